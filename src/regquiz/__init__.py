@@ -1,0 +1,1 @@
+"""Auto-graded exams and exercises on regularization."""

@@ -1,0 +1,10 @@
+"""Where the bundled templates and questions are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries both folders inside the package; a checkout keeps them at its top level.
+_ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1]
+
+TEMPLATES = _ROOT / "templates"
+QUESTION_BANK = _ROOT / "question_bank"
