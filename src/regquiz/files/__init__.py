@@ -1,0 +1,1 @@
+"""Tables as people save them, safe file names and atomic writes."""

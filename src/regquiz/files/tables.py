@@ -1,0 +1,163 @@
+"""Reading any table as rows of text, and writing CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby, islice, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from regquiz.errors import RegquizError
+from regquiz.files.reading import check_size, decode, read_bytes
+from regquiz.files.workbooks import check_cells, is_workbook, read_grids
+from regquiz.files.writing import open_atomic
+
+HEADER_WITHIN_ROWS = 30
+MAX_CELL_CHARACTERS = 1_000_000
+
+_SEPARATORS = "\t;,|"
+_SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_FORMULA_START = re.compile(r"'*\s*[=+\-@＝＋－＠]")
+_SIGNED_NUMBER = re.compile(r"[+-](?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
+_NEEDS_QUOTES = re.compile(r'^ |[",;|\t\r\n]')
+_CUT_NUMBER = re.compile(r"[+\-−]?\d+,\d+")
+
+
+class Row(NamedTuple):
+    number: int  # As the user's spreadsheet shows it.
+    cells: list[str]
+
+    def cell(self, column: int | None) -> str:
+        """The text in a column, trimmed; empty if there is no such column or the row stops short of it."""
+        return self.cells[column].strip() if column is not None and column < len(self.cells) else ""
+
+
+def read_table(path: Path) -> list[Row]:
+    """The rows that are not empty, from a text table or from a workbook's first sheet that has any."""
+    return parse_table(read_bytes(path), str(path))
+
+
+def parse_table(data: bytes, name: str) -> list[Row]:
+    return next(iter(parse_sheets(data, name).values()), [])
+
+
+def parse_sheets(data: bytes, name: str) -> dict[str, list[Row]]:
+    """Every sheet that is not empty, under the name to use for it in messages. A text table is one sheet."""
+    check_size(len(data), name)
+    if not is_workbook(data):
+        rows = _filled_rows(_records(decode(data, name), name), name)
+        return {name: rows} if rows else {}
+    sheets = {title: rows for title, grid in read_grids(data, name).items() if (rows := _filled_rows(grid, name))}
+    return {name if len(sheets) == 1 else f"{name}, sheet {title!r}": rows for title, rows in sheets.items()}
+
+
+def heading_key(heading: str) -> str:
+    """A heading without case, spaces or punctuation: `Student ID` and `student_id` are both `studentid`."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", heading).casefold()))
+
+
+def find_header(rows: Sequence[Row], is_header: Callable[[Row], bool]) -> tuple[Row, list[Row]] | None:
+    """The first row that passes the test, and the rows below it. Titles above it are passed over."""
+    for position, row in enumerate(rows[:HEADER_WITHIN_ROWS]):
+        if is_header(row):
+            return row, list(rows[position + 1 :])
+    return None
+
+
+def describe_row(row: Row) -> str:
+    """The start of a row, for a message."""
+    shown = ", ".join(repr(cell[:40]) for cell in row.cells[:8])
+    return f"{shown}, ..." if len(row.cells) > 8 else shown
+
+
+def named_width(header: Row) -> int:
+    """The number of columns up to the last one with a heading."""
+    return max((column + 1 for column, cell in enumerate(header.cells) if cell.strip()), default=0)
+
+
+def overlong_rows(header: Row, body: Sequence[Row]) -> set[int]:
+    """Numbers of the rows whose cells may have slid to the right, as after an unquoted `0,5`.
+
+    Empty extra cells count too, since the last answer may be blank, unless the whole file is padded that way.
+    """
+    width, allowed = named_width(header), len(header.cells)
+    full = [row for row in body if len(row.cells) >= allowed]
+    padded = min((len(row.cells) for row in full), default=0)
+    if padded > allowed and not all(map(_may_hold_cut_number, full)):
+        allowed = padded
+    return {row.number for row in body if len(row.cells) > allowed or "".join(row.cells[width:]).strip()}
+
+
+def csv_bytes(rows: Iterable[Iterable[object]], *, bom: bool = False) -> bytes:
+    """CSV in UTF-8. Text that a spreadsheet would run gains a leading apostrophe, which `read_table` takes off."""
+    return b"".join(_csv_lines(rows, bom))
+
+
+def write_csv(path: Path, rows: Iterable[Iterable[object]], *, bom: bool = False, durable: bool = False) -> None:
+    """Write `csv_bytes(rows)` atomically, a row at a time."""
+    with open_atomic(path, durable=durable) as stream:
+        stream.writelines(_csv_lines(rows, bom))
+
+
+def _csv_lines(rows: Iterable[Iterable[object]], bom: bool) -> Iterator[bytes]:
+    if bom:
+        yield "\ufeff".encode()
+    for row in rows:
+        yield (",".join(map(_csv_field, row)) + "\r\n").encode("utf-8", "replace")
+
+
+def _csv_field(value: object) -> str:
+    text = "" if value is None else str(value)
+    if _FORMULA_START.match(text) and not _SIGNED_NUMBER.fullmatch(text):
+        text = "'" + text
+    # More is quoted than the csv module would quote, so that any choice of separator leaves the text whole.
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _filled_rows(records: Iterable[list[str]], name: str) -> list[Row]:
+    rows, count = [], 0
+    for number, cells in enumerate(records, start=1):
+        count += len(cells) or 1
+        check_cells(count, name)
+        if "".join(cells).strip():
+            rows.append(Row(number, [c[1:] if c[:1] == "'" and _FORMULA_START.match(c) else c for c in cells]))
+    return rows
+
+
+def _records(text: str, name: str) -> Iterator[list[str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+    if declared := _SEPARATOR_LINE.match(text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:MAX_CELL_CHARACTERS], candidate))
+    # Strict, because otherwise one stray quotation mark swallows the students below it.
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for record in reader:
+            yield record
+            number += 1
+    except csv.Error as error:
+        raise RegquizError(
+            f"{name}, row {number}: a quotation mark is out of place, or a cell is over {MAX_CELL_CHARACTERS:,} "
+            f'characters ({error}). Put quotation marks round the whole cell, and write one inside it as "".'
+        ) from error
+
+
+def _fit(sample: str, separator: str) -> tuple[float, float, int]:
+    """The true separator splits the header as well as the rows under it, and splits them evenly."""
+    reader = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
+    widths = [len(record) for record in islice(filter(None, reader), 200)]
+    split = Counter(width for width in widths if width > 1)
+    if not split:
+        return 0, 0, 0
+    longest_run = max(len(list(run)) for is_split, run in groupby(widths, key=lambda width: width > 1) if is_split)
+    usual_width, count = split.most_common(1)[0]
+    return longest_run / len(widths), count / len(widths), usual_width
+
+
+def _may_hold_cut_number(row: Row) -> bool:
+    return any(_CUT_NUMBER.fullmatch(f"{left},{right}") for left, right in pairwise(row.cells))

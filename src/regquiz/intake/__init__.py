@@ -1,0 +1,1 @@
+"""Rosters and submissions, read from whatever a platform or a spreadsheet produced."""
