@@ -19,7 +19,7 @@ Integers = NDArray[np.int64]
 
 def rounded(values: ArrayLike, decimals: int) -> Floats:
     """The values as they will be printed, with no negative zero."""
-    return np.round(np.asarray(values, np.float64), decimals) + 0.0
+    return np.asarray(values, np.float64).round(decimals) + 0.0
 
 
 def normal(rng: Generator, *shape: int) -> Floats:

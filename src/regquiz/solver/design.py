@@ -52,7 +52,7 @@ class Design:
         self.A: Floats = X - self.centre
         # Rounding errors are relative to the values as given, not as centred.
         self.sizes: Floats = np.sqrt((X * X).sum(axis=0))
-        self.y_size = np.sqrt(y @ y)
+        self.y_size: float = np.sqrt((y * y).sum())
         self.scale: Floats | None = None
         if problem.standardize:
             self.scale = deviations(X - mean, varying(X), problem.ddof)
@@ -71,11 +71,16 @@ class Design:
         """Whether least squares is singular on the face of it."""
         return not self.complete or self.greatest_rank < self.A.shape[1]
 
-    def restore(self, weights: Floats) -> tuple[Floats, Floats]:
-        """Intercepts and coefficients in the original units, from a row of weights per fit."""
+    def in_original_units(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Intercepts and coefficients, from a row of weights per fit."""
         intercepts = self.y_centre - weights @ self.centre
         if self.penalized:
             intercepts, weights = intercepts + weights[:, 0], weights[:, 1:]
-        coefs = np.zeros((len(weights), self.features))
+        coefs = np.zeros((len(weights), self.features), weights.dtype)
         coefs[:, self.kept] = weights if self.scale is None else weights / self.scale
-        return np.asarray(intercepts, np.float64) + 0.0, coefs + 0.0  # Adding 0.0 turns -0.0 into 0.0.
+        return intercepts, coefs
+
+    def restore(self, weights: Floats) -> tuple[Floats, Floats]:
+        """The same as doubles. Adding 0.0 turns -0.0 into 0.0."""
+        intercepts, coefs = self.in_original_units(weights)
+        return np.asarray(intercepts, np.float64) + 0.0, np.asarray(coefs, np.float64) + 0.0

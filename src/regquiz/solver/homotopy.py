@@ -21,7 +21,7 @@ class Segment(NamedTuple):
     start: Floats
     slope: Floats
     event: int  # The variable that enters or leaves at the bottom.
-    inflation: float  # The largest variance inflation factor of a variable on entry, so far.
+    inflation: float  # The largest variance inflation factor so far, which measures how much errors grow.
 
 
 class Ties(NamedTuple):
@@ -41,6 +41,7 @@ def follow(
 ) -> Iterator[Segment]:
     """Yield the segments from t = ∞ to 0. `column(j)` is a fresh copy of column j of G."""
     signs = np.zeros(len(c), c.dtype)
+    squares = signs.copy()  # The diagonal of G, filled in as variables enter.
     active: list[int] = []
     # Row 0 holds the values at t = 0; row k holds their response to the correlation of the kth active variable.
     tableau = np.zeros((greatest_rank + 1, len(c)), c.dtype)
@@ -50,10 +51,12 @@ def follow(
         index = np.array(active, np.intp)
         rows = tableau[: len(active) + 1]
         start, slope, idle = rows[0].copy(), signs[index] @ rows[1:], signs == 0
+        if active:
+            inflation = max(inflation, (rows[1:, index].diagonal() * squares[index]).max())
         if len(active) == greatest_rank:
-            start[idle] = 0  # The active columns span the rest.
+            start[idle] *= 0  # The active columns span the rest.
         if ties:
-            start[np.abs(start) <= np.where(idle, ties.correlation, ties.weight)] = 0
+            start[np.abs(start) <= np.where(idle, ties.correlation, ties.weight)] *= 0
         heading = np.sign(start)
         # A weight that would have changed sign by t = 0 must leave; a correlation that is not 0 there must enter.
         due = heading * (idle - signs) > 0 if positive else heading * (heading * idle - signs) > 0
@@ -76,7 +79,7 @@ def follow(
             pivots = entering[index] @ rows[1:] + entering * idle
             if not pivots[event] > 0:
                 raise Stalled
-            inflation = max(inflation, entering[event] / pivots[event])
+            squares[event] = entering[event]
             active.append(event)
             signs[event] = heading[event]
             rows = tableau[: len(active) + 1]

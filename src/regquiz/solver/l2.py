@@ -52,9 +52,14 @@ def solve_grid(problem: Problem, lambdas: Floats) -> Grid:
             for k in np.flatnonzero(~trusted):
                 weights[k], trusted[k] = _balanced(design, lambdas[k])
         intercepts, coefs = design.restore(weights)
-    if not trusted.all():
-        intercepts[~trusted], coefs[~trusted] = _in_high_precision(problem, lambdas[~trusted])
-    return Grid(lambdas, intercepts, coefs)
+    if trusted.all():
+        return Grid(lambdas, intercepts, coefs)
+    unrounded = dict(
+        zip(np.flatnonzero(~trusted).tolist(), _in_high_precision(problem, lambdas[~trusted]), strict=True)
+    )
+    for k, row in unrounded.items():
+        intercepts[k], coefs[k] = row[0], row[1:]
+    return Grid(lambdas, intercepts + 0.0, coefs + 0.0, _unrounded=unrounded)
 
 
 def _by_svd(A: Floats, y: Floats, lambdas: Floats, sizes: Floats, y_size: float) -> tuple[Floats, Floats]:
@@ -101,7 +106,8 @@ def _balanced(design: Design, lam: float) -> tuple[Floats, bool]:
     return weights[0], bool(_accurate(design, weights, errors, units)[0])
 
 
-def _in_high_precision(problem: Problem, lambdas: Floats) -> tuple[Floats, Floats]:
+def _in_high_precision(problem: Problem, lambdas: Floats) -> Floats:
+    """A row of Decimals for each λ: the intercept, then the coefficients."""
     if not lambdas.all():
         precise.refuse_rounded_dependence(problem)
     with precise.precisely(problem, *lambdas) as high:
@@ -114,6 +120,6 @@ def _in_high_precision(problem: Problem, lambdas: Floats) -> tuple[Floats, Float
         if wide:
             weights = weights @ A
         weights[np.abs(weights) <= high.negligible * np.abs(weights).max(axis=1, keepdims=True)] = 0
-        intercepts, coefs = high.design.restore(weights)
-        intercepts[np.abs(intercepts) <= float(high.negligible * high.design.y_size)] = 0
-        return intercepts, coefs
+        intercepts, coefs = high.design.in_original_units(weights)
+        intercepts[np.abs(intercepts) <= high.negligible * high.design.y_size] = 0
+        return np.column_stack([intercepts, coefs])

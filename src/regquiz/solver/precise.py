@@ -54,6 +54,16 @@ def precisely(problem: Problem, *penalties: float) -> Iterator[Precise]:
         yield Precise(design, cast(float, Decimal(10) ** -(digits * 3 // 5)))
 
 
+def predict(rows: Floats, weights: Floats) -> Floats:
+    """Predictions from a Decimal intercept and coefficients, using all their digits only if the terms cancel."""
+    rough = np.asarray(weights, np.float64)
+    predicted: Floats = rows @ rough[1:] + rough[0]
+    if EPSILON * (np.abs(rows) @ np.abs(rough[1:])).max() <= 1e-12 * np.abs(predicted).max():
+        return predicted
+    with decimal.localcontext(decimal.Context(prec=DIGITS)):
+        return np.asarray(decimals(rows) @ weights[1:] + weights[0], np.float64)
+
+
 def gram(A: Floats) -> Floats:
     """AᵀA, computing each product once."""
     product = np.zeros((A.shape[1], A.shape[1]), A.dtype)
