@@ -28,6 +28,13 @@ class Undefined(ArithmeticError):
     """The expression has no value here; str() says why."""
 
 
+class OutOfRange(Undefined):
+    """There may be a value, but it is past the magnitude limit."""
+
+    def __str__(self) -> str:
+        return "it is too large or too small to work out"
+
+
 def constant(value: Fraction | int) -> Node:
     return Node("constant", (), str(value))
 
@@ -73,7 +80,7 @@ def bounded(value: Fraction) -> Fraction:
 
 def _check_magnitude(bits: float | Fraction) -> None:
     if abs(bits) > MAGNITUDE_BITS:
-        raise Undefined("it is too large or too small to work out")
+        raise OutOfRange
 
 
 @lru_cache(maxsize=1024)
@@ -104,7 +111,7 @@ def _approximate(function: str, *args: Fraction) -> Fraction:
 def _elementary(function: str, largest: float = math.inf) -> Callable[[Fraction], Fraction]:
     def apply(x: Fraction) -> Fraction:
         if abs(x) > largest:
-            raise Undefined("it is too large or too small to work out")
+            raise OutOfRange
         return _approximate(function, x)
 
     return apply
@@ -139,7 +146,7 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
             if root is not None:
                 return root**exponent.numerator
     if abs(exponent) > 10**30:
-        raise Undefined("it is too large or too small to work out")
+        raise OutOfRange
     return _approximate("power", base, exponent)
 
 
