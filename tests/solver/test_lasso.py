@@ -180,3 +180,27 @@ def test_usual_paths_stay_in_doubles(monkeypatch):
 def test_soft_threshold():
     assert str(solver.soft_threshold([-3, -0.5, 1, 2], 1).tolist()) == "[-2.0, 0.0, 0.0, 1.0]"
     assert solver.soft_threshold(3, 1) == 2
+
+
+@pytest.mark.parametrize("unit", [1e-170, 1e-90, 1e-8, 1e8, 1e90])
+def test_changing_units_only_rescales_the_answer(unit):
+    X, y = draw(0, 12, 4)
+    want = solver.lasso(X, y, 6).coef
+    assert solver.lasso(X * unit, y, 6 * unit).coef * unit == pytest.approx(want, rel=1e-9, abs=0)
+    assert solver.lasso(X, y * unit, 6 * unit).coef / unit == pytest.approx(want, rel=1e-9, abs=0)
+    want = solver.least_squares(X, y).coef
+    assert solver.least_squares(X * unit, y).coef * unit == pytest.approx(want, rel=1e-9, abs=0)
+    assert solver.least_squares(X, y * unit).coef / unit == pytest.approx(want, rel=1e-9, abs=0)
+
+
+def test_large_offsets_change_nothing():
+    X, y = draw(0, 12, 4)
+    shifted = solver.lasso_path((X + 1e9).round(2), (y + 1e9).round(2))
+    assert shifted.coefs == pytest.approx(solver.lasso_path(X, y).coefs, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_noiseless_path_ends_at_the_true_weights(seed):
+    X = np.random.default_rng(seed).normal(size=(20, 6))
+    true = [1.5, 0, -2, 0, 0, 0.7]
+    assert solver.lasso_path(X, X @ true + 3).coefs[-1] == pytest.approx(true, rel=1e-9, abs=0)

@@ -183,3 +183,13 @@ def test_bad_input_is_explained(arguments, message):
             method(*arguments)
         assert isinstance(caught.value, RegquizError)
         assert isinstance(caught.value, ValueError)
+
+
+def test_standardised_ridge_on_correlated_counts_in_mixed_units():
+    X, y = draw(5, 263, 19)
+    X = np.c_[np.abs(X[:, :16] * np.logspace(0.5, 3.5, 16)).round(), X[:, 16:] > 0]
+    Z = (X - X.mean(0)) / X.std(0)
+    for lam in (0.01, 400, 1e10):
+        want = np.linalg.solve(Z.T @ Z + lam * np.eye(19), Z.T @ y) / X.std(0)
+        fit = solver.ridge(X, y, lam, standardize=True)
+        assert weights(fit) == pytest.approx([y.mean() - X.mean(0) @ want, *want], rel=1e-8, abs=0)

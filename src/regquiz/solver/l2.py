@@ -49,7 +49,7 @@ def solve_grid(problem: Problem, lambdas: Floats) -> Grid:
         weights, errors = _by_svd(design.A, design.y, lambdas, design.sizes, design.y_size)
         trusted = _accurate(design, weights, errors, 1.0)
         if not trusted.all() and design.greatest_rank * 4 >= design.A.shape[1]:
-            for k in np.flatnonzero(~trusted):
+            for k in np.flatnonzero(~trusted).tolist():
                 weights[k], trusted[k] = _balanced(design, lambdas[k])
         intercepts, coefs = design.restore(weights)
     if trusted.all():
