@@ -12,6 +12,7 @@ from regquiz.files.tables import (
     describe_row,
     find_header,
     heading_key,
+    is_summary,
     named_width,
     overlong_rows,
     read_table,
@@ -19,6 +20,7 @@ from regquiz.files.tables import (
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", ".", "-", "–", "—"}
 _ID_HEADING = re.compile(r"(?i:|id|index|idx|row|rownames?|obs|unnamed: \d+|.*[ _.-]id|id[ _.-].*)|.*[a-z]I[Dd]")
+_PLAIN = str.maketrans("−－＋．，０１２３４５６７８９", "--+.,0123456789")
 _SPACING = "'’ \u00a0\u2009\u202f"
 _NUMBER_WITH = {
     decimal: re.compile(
@@ -48,6 +50,8 @@ def read_numeric_table(path: Path, target: str, features: Sequence[str] = ()) ->
         raise RegquizError(f"{path}: a column is named twice among the target and the features. Name each once.")
 
     notes = []
+    if body and is_summary(body[-1]) and sum(map(is_summary, body)) == 1:
+        notes.append(f"Row {body.pop().number} is left out: it is labelled as a total or an average.")
     if not features:
         for column, name in enumerate(names):
             if column == target_column:
@@ -64,7 +68,10 @@ def read_numeric_table(path: Path, target: str, features: Sequence[str] = ()) ->
         notes.append(f"Rows with a missing value are left out ({len(incomplete)} of {len(body)}): {listed}.")
     kept = sorted({row.number for row in body}.difference(incomplete))
     if len(kept) < 2:
-        raise RegquizError(f"{path} has fewer than two complete rows. Fill the gaps, or name fewer features.")
+        empty = "".join(f" Column {names[column]!r} has no values." for column in values if not values[column])
+        raise RegquizError(f"{path} has fewer than two complete rows.{empty} Fill the gaps, or name other columns.")
+    if len(kept) > 3 and len(values) > 1 and all(_is_total(cells, kept[-1]) for cells in values.values()):
+        notes.append(f"Row {kept.pop()} is left out: it is the total of the others.")
 
     for column in [column for column in values if len({values[column][number] for number in kept}) == 1]:
         if features or column == target_column:
@@ -110,8 +117,14 @@ def _column_named(wanted: str, names: list[str], path: Path) -> int:
     raise RegquizError(f"{path} has no column {wanted!r}. Its columns are {', '.join(filter(None, names))}.")
 
 
+def _is_total(cells: dict[int, float], last: int) -> bool:
+    others = [value for number, value in cells.items() if number != last]
+    # Centred data sums to zero, so a last row at the centre is no evidence.
+    return cells[last] != 0 and math.isclose(cells[last], sum(others), rel_tol=1e-6)
+
+
 def _text(row: Row, column: int) -> str | None:
-    text = row.cell(column).replace("−", "-")
+    text = row.cell(column).translate(_PLAIN)
     return None if text.casefold() in _MISSING else text
 
 

@@ -23,6 +23,8 @@ _SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n|\r|\n)', re.IGNO
 _FORMULA_START = re.compile(r"'*\s*[=+\-@＝＋－＠]")
 _SIGNED_NUMBER = re.compile(r"[+-](?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
 _NEEDS_QUOTES = re.compile(r'^ |[",;|\t\r\n]')
+_CODE_FENCE = re.compile(r"```(?:csv|tsv|text)?")
+_SUMMARY_LABEL = re.compile(r"(?:(?:grand|overall) )?(?:totals?|sum|mean|average)\b[\s:\d]*", re.IGNORECASE)
 _CUT_NUMBER = re.compile(r"[+\-−]?\d+,\d+")
 
 
@@ -71,6 +73,12 @@ def describe_row(row: Row) -> str:
     """The start of a row, for a message."""
     shown = ", ".join(repr(cell[:40]) for cell in row.cells[:8])
     return f"{shown}, ..." if len(row.cells) > 8 else shown
+
+
+def is_summary(row: Row) -> bool:
+    """Whether a row is labelled as a total or an average, as a spreadsheet's last row often is."""
+    words = [cell.strip() for cell in row.cells if any(map(str.isalpha, cell))]
+    return len(words) == 1 and bool(_SUMMARY_LABEL.fullmatch(words[0]))
 
 
 def named_width(header: Row) -> int:
@@ -122,7 +130,8 @@ def _filled_rows(records: Iterable[list[str]], name: str) -> list[Row]:
     for number, cells in enumerate(records, start=1):
         count += len(cells) or 1
         check_cells(count, name)
-        if "".join(cells).strip():
+        joined = "".join(cells).strip()
+        if joined and not _CODE_FENCE.fullmatch(joined):
             rows.append(Row(number, [c[1:] if c[:1] == "'" and _FORMULA_START.match(c) else c for c in cells]))
     return rows
 

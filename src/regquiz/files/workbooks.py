@@ -34,7 +34,7 @@ def read_grids(data: bytes, name: str) -> dict[str, list[list[str]]]:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in workbook.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 last_row, last_column = sheet.end or (0, 0)
                 check_cells((last_row + 1) * (last_column + 1), name)
                 # An error such as #DIV/0! must reach review, not pass for a blank.

@@ -7,13 +7,14 @@ import msgspec
 
 from regquiz.errors import RegquizError
 from regquiz.files.reading import read_bytes
-from regquiz.files.tables import Row, describe_row, find_header, heading_key, named_width, parse_sheets
+from regquiz.files.tables import Row, describe_row, find_header, heading_key, is_summary, named_width, parse_sheets
 from regquiz.intake.identity import ID_KINDS, clean_id, fold, identity_columns, is_rounded
 
 MAX_STUDENTS = 50_000
 MAX_ID_CHARACTERS = 254  # The longest e-mail address.
 
 _NOT_KEPT = {"student_id", "id", "student", "name"}
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 _YES = {"yes", "y", "true", "1", "x", "✓", "largeprint"}
 _NO = {"", "no", "n", "false", "0", "-", "none", "n/a"}
 
@@ -57,6 +58,8 @@ def _read_rows(source: str, header: Row, body: list[Row]) -> Roster:
     for row in body:
         if "canvas_id" in columns and _is_canvas_test_student(row, columns):
             notes.append(f"{source}, row {row.number}: Canvas's test student is left out.")
+        elif row is body[-1] and is_summary(row) and not _has_numeric_id(row, columns):
+            notes.append(f"{source}, row {row.number} is left out as a total: {describe_row(row)}.")
         elif row.cells != header.cells and not ("canvas_id" in columns and _is_canvas_subheading(row, columns)):
             rows.append(row)
     if not rows:
@@ -91,7 +94,7 @@ def _read_rows(source: str, header: Row, body: list[Row]) -> Roster:
         students.append(
             Student(
                 id=student_id,
-                name=" ".join(name.split()),
+                name=" ".join(_CONTROL.sub(" ", name).split()),
                 identifiers={kind: text for kind, text in fields.items() if kind not in _NOT_KEPT},
                 room=row.cell(options.get("room")),
                 large_print=_large_print(row.cell(options.get("largeprint")), place),
@@ -99,6 +102,11 @@ def _read_rows(source: str, header: Row, body: list[Row]) -> Roster:
             )
         )
     return Roster(students, notes)
+
+
+def _has_numeric_id(row: Row, columns: dict[str, int]) -> bool:
+    """Sum and Mean are names as well as labels."""
+    return any(row.cell(columns.get(kind)).isdigit() for kind in ID_KINDS)
 
 
 def _is_canvas_subheading(row: Row, columns: dict[str, int]) -> bool:
