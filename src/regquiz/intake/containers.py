@@ -39,7 +39,7 @@ class Found:
         try:
             with self.opener() as stream:
                 return stream.read(count)
-        except ZIP_ERRORS as error:
+        except Exception as error:  # Each decompressor has its own errors, and some are optional modules.
             raise _unreadable(self.source, error) from error
 
     def read(self, limit: int = MAX_FILE_BYTES) -> bytes:

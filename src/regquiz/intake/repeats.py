@@ -19,9 +19,8 @@ def choose(submissions: Iterable[Submission], repeats: Repeats = "last") -> Coll
     by_student = defaultdict(list)
     for submission in received:
         by_student[submission.student_id].append(submission)
-    chosen, notices = {}, list[Notice]()
-    for student_id, own in by_student.items():
-        chosen[student_id] = own[0] if len(own) == 1 else _settle(own, repeats, notices)
+    notices: list[Notice] = []
+    chosen = {student_id: settle(own, repeats, notices) for student_id, own in by_student.items()}
     return Collected(chosen, notices, received)
 
 
@@ -46,7 +45,10 @@ def _time(submission: Submission, day_first: bool) -> datetime | None:
     return read_time(submission.time, day_first=day_first) or read_time(submission.time, day_first=not day_first)
 
 
-def _settle(own: list[Submission], repeats: Repeats, notices: list[Notice]) -> Submission:
+def settle(own: list[Submission], repeats: Repeats, notices: list[Notice]) -> Submission:
+    """What counts among one student's submissions."""
+    if len(own) == 1:
+        return own[0]
     readings = [_combine(rank(own, repeats, day_first=day_first)) for day_first in (True, False)]
     order_given = own[::-1] if repeats == "last" else own
     counted, used = min(readings, key=lambda reading: order_given.index(reading[1][0]))

@@ -13,7 +13,7 @@ from regquiz.intake.columns import BoxNames, Layout, read_layout
 from regquiz.intake.identity import clean_id
 from regquiz.intake.matching import ClassList
 from regquiz.intake.records import Notice, Repeats, Submission, notice
-from regquiz.intake.repeats import choose, filled, rank
+from regquiz.intake.repeats import filled, rank, settle
 from regquiz.intake.times import settle_times
 
 
@@ -123,9 +123,7 @@ class _Table:
         for (student_id, _), by_box in attempts.items():
             counted = []
             for entries in by_box.values():
-                settled = choose(entries, repeats)
-                self.notices.extend(settled.notices)
-                counted.append(settled.submissions[student_id])
+                counted.append(settle(entries, repeats, self.notices))
             answers = {box: text for entry in counted for box, text in entry.answers.items()}
             whole = replace(counted[0], answers=answers, time=rank(counted, "last")[0].time)
             if filled(whole):

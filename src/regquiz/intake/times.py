@@ -19,6 +19,8 @@ _MONTH = re.compile("|".join(_MONTH_NUMBERS))
 
 def read_time(text: str, *, day_first: bool) -> datetime | None:
     """None if the text is no date, or is none with its day and month in that order."""
+    if not text:
+        return None
     with suppress(ValueError):
         return datetime.fromisoformat(text)
     if _SERIAL.fullmatch(text):
