@@ -120,7 +120,7 @@ class _Table:
                 entry = Submission(student_id, {box: text}, self._source(row), time, self.name)
                 attempts[student_id, row.cell(self.layout.attempt)][box].append(entry)
         self._report_strays(strays)
-        for (student_id, _), by_box in attempts.items():
+        for by_box in attempts.values():
             counted = []
             for entries in by_box.values():
                 counted.append(settle(entries, repeats, self.notices))
