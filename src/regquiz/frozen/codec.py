@@ -1,0 +1,29 @@
+"""Frozen data to and from JSON. Fractions are strings such as "3/7", so nothing is rounded."""
+
+from fractions import Fraction
+from typing import TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+
+def _write_fraction(value: object) -> str:
+    if isinstance(value, Fraction):
+        return str(value)
+    raise NotImplementedError(f"cannot store {value!r}")
+
+
+def _read_fraction(kind: type, text: object) -> Fraction:
+    numerator, _, denominator = str(text).partition("/")
+    if denominator == "0":
+        raise ValueError("a fraction over zero")
+    return Fraction(int(numerator), int(denominator or 1))
+
+
+encode = msgspec.json.Encoder(enc_hook=_write_fraction).encode
+
+
+def decode(data: bytes, kind: type[T]) -> T:
+    """Raises msgspec.DecodeError if the data is not a whole, valid `kind`."""
+    return msgspec.json.decode(data, type=kind, dec_hook=_read_fraction)

@@ -1,0 +1,62 @@
+"""A student's earlier answers, carried into later parts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from regquiz import notation
+from regquiz.notation import Node
+
+
+def cell_name(part_name: str, position: int) -> str:
+    """The symbol by which a rule refers to an earlier answer."""
+    return f"{part_name}[{position}]"
+
+
+@dataclass(frozen=True)
+class Carried:
+    """What a rule gives from the student's own answers. `value` is None while one of them awaits a person."""
+
+    value: Fraction | None
+    source: str  # such as "(a) and (b)"
+
+
+@dataclass
+class Earlier:
+    values: dict[str, Fraction] = field(default_factory=dict)
+    unread: set[str] = field(default_factory=set)
+    # Zeros, or every box ticked: answers that leave no work for the next part, so carry no credit into it.
+    trivial: set[str] = field(default_factory=set)
+    letters: dict[str, str] = field(default_factory=dict)
+
+    def record(self, part_name: str, values: Sequence[Fraction | int], start: int = 0, trivial: bool = False) -> None:
+        for position, value in enumerate(values, start):
+            self.values[cell_name(part_name, position)] = Fraction(value)
+            if trivial:
+                self.trivial.add(cell_name(part_name, position))
+
+    def record_unread(self, part_name: str, count: int, start: int = 0) -> None:
+        self.unread.update(cell_name(part_name, position) for position in range(start, start + count))
+
+    def carry(self, rule: Node | None) -> Carried | None:
+        if rule is None:
+            return None
+        needed = notation.symbols_in(rule)
+        if not needed <= self.values.keys() | self.unread or needed <= self.trivial:
+            return None
+        parts = {name.partition("[")[0] for name in needed}
+        source = " and ".join(sorted(f"({self.letters.get(part, part)})" for part in parts))
+        if needed & self.unread:
+            return Carried(None, source)
+        try:
+            return Carried(notation.evaluate(rule, self.values), source)
+        except notation.Undefined:
+            return None
+
+
+def followed(source: str) -> str:
+    return f"Follow-through: it follows from the answer given in {source}."
+
+
+def awaiting(source: str) -> str:
+    return f"Not the key, but it may follow from the answer in {source}, which could not be read."

@@ -1,0 +1,70 @@
+"""What one part earned, and why."""
+
+from fractions import Fraction
+from typing import Literal
+
+from regquiz.frozen.keys import Frozen, Mistake
+
+Verdict = Literal["correct", "partial", "wrong", "blank", "review"]
+NOTHING, FULL = Fraction(0), Fraction(1)
+
+
+class BoxMark(Frozen, frozen=True):
+    """`credit` is the box's share earned, from 0 to 1. `reason` is plain text and never holds the key."""
+
+    typed: str
+    verdict: Verdict
+    credit: Fraction = NOTHING
+    read_as: str = ""
+    reason: str = ""
+
+    @classmethod
+    def earning(cls, credit: Fraction, typed: str, read_as: str, reason: str) -> "BoxMark":
+        return cls(typed, "correct" if credit == 1 else "partial" if credit else "wrong", credit, read_as, reason)
+
+
+class Mark(Frozen, frozen=True):
+    """A part's boxes share its marks equally. `feedback` is Markdown, from the bank."""
+
+    boxes: tuple[BoxMark, ...]
+    out_of: Fraction
+    mistake: str = ""
+    feedback: str = ""
+
+    @property
+    def marks(self) -> Fraction:
+        """A box still in review counts as nothing for now."""
+        return self.out_of * sum(box.credit for box in self.boxes if box.credit) / len(self.boxes)
+
+    @property
+    def verdict(self) -> Verdict:
+        verdicts = {box.verdict for box in self.boxes}
+        if len(verdicts) == 1:
+            return verdicts.pop()
+        if "review" in verdicts:
+            return "review"
+        return "partial" if verdicts & {"correct", "partial"} else "wrong"
+
+    @property
+    def typed(self) -> str:
+        return self._joined([box.typed for box in self.boxes])
+
+    @property
+    def read_as(self) -> str:
+        return self._joined([box.read_as for box in self.boxes])
+
+    @property
+    def reason(self) -> str:
+        reasons = [box.reason for box in self.boxes]
+        if len(set(reasons)) == 1:
+            return reasons[0]
+        return " ".join(f"{reasons.count(reason)} of {len(reasons)}: {reason}" for reason in dict.fromkeys(reasons))
+
+    @staticmethod
+    def _joined(texts: list[str]) -> str:
+        return " | ".join(texts) if any(texts) else ""
+
+
+def named(mistake: Mistake) -> str:
+    """The reason given for an answer that was foreseen."""
+    return f"Matches a known mistake: {mistake.name.replace('_', ' ')}."

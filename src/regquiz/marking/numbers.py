@@ -1,0 +1,102 @@
+"""Marking numbers, vectors and tables: the key first, then follow-through, then the named mistakes."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from regquiz.frozen.keys import Mistake, NumericKey, Tolerance, VectorKey
+from regquiz.frozen.paper import Part
+from regquiz.marking.follow_through import Earlier, awaiting, followed
+from regquiz.marking.mark import FULL, NOTHING, BoxMark, Mark, named
+from regquiz.marking.reading import read_numbers, set_aside
+from regquiz.notation import DecimalMark, Reading, Unreadable, is_blank
+
+INSIDE, OUTSIDE = "Within the accepted range.", "Outside the accepted range."
+
+
+def mark_numbers(part: Part, key: NumericKey, texts: Sequence[str], decimal: DecimalMark, earlier: Earlier) -> Mark:
+    width = len(key.values) // len(texts)
+    boxes: list[BoxMark] = []
+    missed: dict[int, Sequence[Fraction]] = {}
+    for index, text in enumerate(texts):
+        if is_blank(text):
+            boxes.append(set_aside(text))
+            continue
+        try:
+            reading = read_numbers(key, text, decimal)
+        except Unreadable as problem:
+            earlier.record_unread(part.name, width, index * width)
+            boxes.append(set_aside(text, problem))
+            continue
+        if isinstance(key, VectorKey):
+            box, given = _mark_vector(key, text, reading, earlier), reading.value
+        else:
+            box, given = _mark_cell(key, index, text, reading, earlier), reading.value[-1:]
+        earlier.record(part.name, given, index * width, trivial=not any(given))
+        boxes.append(box)
+        if box.verdict == "wrong":
+            missed[index] = given
+
+    mistake, explained = _likeliest_mistake(part.mistakes, key.tolerance, missed, width)
+    if mistake is None:
+        return Mark(tuple(boxes), part.marks)
+    for index in explained:
+        boxes[index] = BoxMark.earning(mistake.credit, boxes[index].typed, boxes[index].read_as, named(mistake))
+    return Mark(tuple(boxes), part.marks, mistake.name, mistake.feedback)
+
+
+def _mark_cell(
+    key: NumericKey, index: int, text: str, reading: Reading[tuple[Fraction, ...]], earlier: Earlier
+) -> BoxMark:
+    def judge(target: Fraction, reason: str) -> BoxMark | None:
+        inside = [key.tolerance.accepts(target, value) for value in reading.value]
+        if all(inside):
+            return BoxMark(text, "correct", FULL, reading.text, reason)
+        if any(inside):
+            return BoxMark(text, "review", NOTHING, reading.text, "The values given as equal disagree.")
+        return None
+
+    if mark := judge(key.values[index], INSIDE):
+        return mark
+    if key.rules and (carried := earlier.carry(key.rules[index])):
+        if carried.value is None:
+            return BoxMark(text, "review", NOTHING, reading.text, awaiting(carried.source))
+        if mark := judge(carried.value, followed(carried.source)):
+            return mark
+    return BoxMark(text, "wrong", NOTHING, reading.text, OUTSIDE)
+
+
+def _mark_vector(key: VectorKey, text: str, reading: Reading[tuple[Fraction, ...]], earlier: Earlier) -> BoxMark:
+    """A vector is one answer: every entry must be in range, of the key or else of what follows through."""
+    outside = sum(not key.tolerance.accepts(*pair) for pair in zip(key.values, reading.value, strict=True))
+    if not outside:
+        return BoxMark(text, "correct", FULL, reading.text, INSIDE)
+    targets, source = list(key.values), ""
+    for index, rule in enumerate(key.rules):
+        if carried := earlier.carry(rule):
+            if carried.value is None:
+                return BoxMark(text, "review", NOTHING, reading.text, awaiting(carried.source))
+            targets[index], source = carried.value, carried.source
+    if source and _matches(key.tolerance, targets, reading.value):
+        return BoxMark(text, "correct", FULL, reading.text, followed(source))
+    reason = f"Outside the accepted range in {outside} of {len(targets)} entries."
+    return BoxMark(text, "wrong", NOTHING, reading.text, reason)
+
+
+def _likeliest_mistake(
+    mistakes: Sequence[Mistake], tolerance: Tolerance, missed: dict[int, Sequence[Fraction]], width: int
+) -> tuple[Mistake | None, list[int]]:
+    """The mistake that explains most of the wrong boxes. One cell in ten matching is chance, not a diagnosis."""
+    best: tuple[Mistake | None, list[int]] = (None, [])
+    for mistake in mistakes if missed else ():
+        explained = [
+            index
+            for index, given in missed.items()
+            if _matches(tolerance, mistake.values[index * width : (index + 1) * width], given)
+        ]
+        if len(explained) > len(best[1]) and 2 * len(explained) >= len(missed):
+            best = mistake, explained
+    return best
+
+
+def _matches(tolerance: Tolerance, targets: Sequence[Fraction], given: Sequence[Fraction]) -> bool:
+    return all(tolerance.accepts(target, value) for target, value in zip(targets, given, strict=True))

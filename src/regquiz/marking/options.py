@@ -1,0 +1,85 @@
+"""Marking choices, selections, orderings and matchings."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from regquiz.frozen.keys import ChoiceKey, OptionKey, SelectionKey
+from regquiz.frozen.paper import Part
+from regquiz.marking.follow_through import Earlier, awaiting, followed
+from regquiz.marking.mark import FULL, NOTHING, BoxMark, Mark, named
+from regquiz.marking.reading import read_options, set_aside
+from regquiz.notation import DecimalMark, Reading, Unreadable, is_blank
+
+# With fewer options than this, a random selection is one slip from the key too often to pay for it.
+SLIP_NEEDS_OPTIONS = 5
+SLIP_CREDIT = Fraction(1, 2)
+
+
+def selection_credit(answer: Sequence[int], given: Sequence[int], options: int) -> tuple[Fraction, str]:
+    """Full credit for the key, half for one slip, and nothing for ticking all or none."""
+    slips = len(set(answer) ^ set(given))
+    if not slips:
+        return FULL, "Matches the key."
+    if len(given) in (0, options):
+        return NOTHING, "Ticking all or none earns nothing unless that is the key."
+    if slips == 1 and options >= SLIP_NEEDS_OPTIONS:
+        return SLIP_CREDIT, "One option is wrongly ticked or left out: half marks."
+    return NOTHING, f"{slips} of {options} options wrongly ticked or left out."
+
+
+def mark_options(part: Part, key: OptionKey, texts: Sequence[str], decimal: DecimalMark, earlier: Earlier) -> Mark:
+    boxes: list[BoxMark] = []
+    given: tuple[int, ...] = ()
+    for index, text in enumerate(texts):
+        if is_blank(text):
+            boxes.append(set_aside(text))
+            continue
+        try:
+            reading = read_options(key, text, decimal)
+        except Unreadable as problem:
+            earlier.record_unread(part.name, len(key.options))
+            boxes.append(set_aside(text, problem))
+            continue
+        given += reading.value
+        answer = key.answer[index : index + 1] if len(texts) > 1 else key.answer
+        boxes.append(_mark_box(key, answer, text, reading, earlier))
+
+    mark = Mark(tuple(boxes), part.marks)
+    if any(box.verdict in ("blank", "review") for box in boxes):
+        return mark
+    if isinstance(key, SelectionKey):
+        ticks = [int(position in given) for position in range(len(key.options))]
+        earlier.record(part.name, ticks, trivial=len(set(ticks)) == 1)
+    else:
+        earlier.record(part.name, given)
+    if mark.verdict == "correct":
+        return mark
+    for mistake in part.mistakes:
+        if mistake.values == given:
+            why = named(mistake)
+            raised = tuple(
+                box
+                if box.verdict == "correct"
+                else BoxMark.earning(max(box.credit, mistake.credit), box.typed, box.read_as, f"{box.reason} {why}")
+                for box in boxes
+            )
+            return Mark(raised, part.marks, mistake.name, mistake.feedback)
+    return Mark(
+        mark.boxes, part.marks, feedback=key.options[given[0]].explanation if isinstance(key, ChoiceKey) else ""
+    )
+
+
+def _mark_box(
+    key: OptionKey, answer: tuple[int, ...], text: str, reading: Reading[tuple[int, ...]], earlier: Earlier
+) -> BoxMark:
+    if isinstance(key, SelectionKey):
+        credit, reason = selection_credit(answer, reading.value, len(key.options))
+        return BoxMark.earning(credit, text, reading.text, reason)
+    if reading.value == answer:
+        return BoxMark(text, "correct", FULL, reading.text, "Matches the key.")
+    if isinstance(key, ChoiceKey) and (carried := earlier.carry(key.rule)):
+        if carried.value is None:
+            return BoxMark(text, "review", NOTHING, reading.text, awaiting(carried.source))
+        if reading.value[0] == carried.value:
+            return BoxMark(text, "correct", FULL, reading.text, followed(carried.source))
+    return BoxMark(text, "wrong", NOTHING, reading.text, "Does not match the key.")
