@@ -1,0 +1,1 @@
+"""Frozen questions to HTML, Markdown and PDF, through the templates."""

@@ -1,0 +1,42 @@
+"""Self-contained HTML pages."""
+
+import re
+from functools import cache, lru_cache
+from html import unescape
+
+from jinja2 import Environment
+from markupsafe import Markup
+
+from regquiz.frozen.paper import Question
+from regquiz.rendering.markup import to_html
+from regquiz.rendering.templates import fill, new_environment
+
+
+def render(name: str, folders: tuple[str, ...] = (), /, **context: object) -> str:
+    """Fill a template, such as "html/paper.html". `folders` are searched before the bundled templates."""
+    return fill(environment(folders), name, **context)
+
+
+@cache
+def environment(folders: tuple[str, ...] = ()) -> Environment:
+    pages = new_environment(folders, autoescape=True)
+
+    def md(text: str, question: Question | None = None, inline: bool = False) -> Markup:
+        if question is None or "![" not in text:
+            return _without_figures(text, inline)
+        image = vars(pages.get_template("html/figure.html").module)["image"]
+        return Markup(to_html(text, inline=inline, figure=lambda name, alt: image(question.figures[name], alt)))
+
+    pages.filters.update(md=md, inline=lambda text, question=None: md(text, question, True), spoken=spoken)
+    return pages
+
+
+@lru_cache(maxsize=4096)
+def _without_figures(text: str, inline: bool) -> Markup:
+    return Markup(to_html(text, inline=inline))
+
+
+@lru_cache(maxsize=1024)
+def spoken(text: str) -> str:
+    """Markdown as plain text, for a label that is read aloud."""
+    return unescape(re.sub(r"<[^>]*>", "", _without_figures(text, True)))

@@ -1,0 +1,130 @@
+"""Markdown with LaTeX maths to HTML.
+
+Maths, figures and numbers are lifted out first. That keeps Markdown from eating the _, \\\\ and | in formulas, and
+leaves a skeleton that is the same for a whole class, so that it is parsed only once.
+"""
+
+import re
+import threading
+from collections.abc import Callable
+from functools import cache, lru_cache
+from html import escape
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import math_core
+
+from regquiz.errors import RegquizError
+
+if TYPE_CHECKING:
+    from markdown import Markdown
+
+_FIRST_SLOT = 0xF0000  # a private-use plane: one character stands for each slot
+SLOT = re.compile("[\U000f0000-\U000ffffd]")
+# A dollar opens maths only before a non-space and closes it only before a non-digit, so "$5 or $6" stays text.
+SPANS = (
+    r"(?P<code>```.*?```|`[^`\n]+`)"
+    r"|(?P<dollar>\\\$)"
+    r"|\$\$(?P<display>.+?)\$\$"
+    r"|\$(?P<inline>(?!\s)(?:[^$\n]|\n(?!\n))+?(?<!\s))\$(?!\d)"
+)
+FIGURE = re.compile(r"!\[(?P<alt>[^\]]*)\]\((?P<figure>[\w-]+)\)")
+_PIECES = re.compile(
+    r"(?=[`\\$!−\d\U000f0000-\U000ffffd])(?:"
+    + SPANS
+    + "|"
+    + FIGURE.pattern
+    +
+    # Any number but the one that starts an item of a numbered list.
+    r"|(?P<text>(?<![\w&#])(?!(?<![^\n])\d+\. )−?\d+(?:\.\d+)?|"
+    + SLOT.pattern
+    + "))",
+    re.DOTALL,
+)
+_ONE_AT_A_TIME = threading.Lock()
+_MATHML = math_core.LatexToMathML(fancy_error=False)
+
+
+class Slot(NamedTuple):
+    """`content` is plain text, LaTeX or a figure's name."""
+
+    kind: Literal["text", "inline", "display", "figure"]
+    content: str
+    alt: str = ""
+
+
+def outline(text: str) -> tuple[str, list[Slot]]:
+    """The skeleton of some Markdown, and what fills it. `slot_number` says which slot a SLOT character stands for."""
+    slots: list[Slot] = []
+
+    def lift(match: re.Match[str]) -> str:
+        kind = match.lastgroup
+        if kind == "text":
+            slots.append(Slot("text", match[0]))
+        elif kind in ("inline", "display"):
+            slots.append(Slot("inline" if kind == "inline" else "display", match[kind]))
+        elif kind == "figure":
+            slots.append(Slot("figure", match["figure"], " ".join(match["alt"].split())))
+        elif kind == "dollar":
+            slots.append(Slot("text", "$"))
+        else:
+            return SLOT.sub("\ufffd", match[0])
+        return chr(_FIRST_SLOT + len(slots) - 1)
+
+    return _PIECES.sub(lift, text), slots
+
+
+def slot_number(character: str) -> int:
+    return ord(character) - _FIRST_SLOT
+
+
+@cache
+def _parser() -> "Markdown":
+    from markdown import Markdown
+    from markdown.extensions import fenced_code, sane_lists, tables
+
+    extensions = [tables.TableExtension(), fenced_code.FencedCodeExtension(), sane_lists.SaneListExtension()]
+    parser = Markdown(extensions=extensions, output_format="xhtml")
+    # Raw HTML could not be printed or exported, and outside images would need the network: both stay text.
+    parser.preprocessors.deregister("html_block")
+    for pattern in ("html", "entity", "image_link", "image_reference", "short_image_ref"):
+        parser.inlinePatterns.deregister(pattern)
+    return parser
+
+
+@lru_cache(maxsize=4096)
+def skeleton_html(skeleton: str) -> str:
+    """Well-formed XHTML, with the slots' characters still in place."""
+    with _ONE_AT_A_TIME:
+        return _parser().reset().convert(skeleton)
+
+
+@lru_cache(maxsize=4096)
+def _form(skeleton: str, inline: bool) -> str:
+    html = skeleton_html(skeleton)
+    if inline and html.startswith("<p>") and html.count("<p>") == 1 and html.endswith("</p>"):
+        html = html[3:-4]
+    return SLOT.sub(lambda match: f"{{{slot_number(match[0])}}}", html.replace("{", "{{").replace("}", "}}"))
+
+
+@lru_cache(maxsize=8192)
+def mathml(latex: str, display: bool = False) -> str:
+    try:
+        return _MATHML.convert_with_local_state(latex, displaystyle=display)
+    except math_core.LatexError as error:
+        raise RegquizError(f"the maths ${latex.strip()}$ cannot be typeset: {error}") from None
+
+
+def to_html(
+    text: str,
+    *,
+    inline: bool = False,
+    maths: Callable[[str, bool], str] = mathml,
+    figure: Callable[[str, str], str] = lambda name, alt: escape(alt),
+) -> str:
+    """`maths(latex, display)` and `figure(name, alt)` return markup. With `inline`, a lone paragraph has no <p>."""
+    skeleton, slots = outline(text)
+    fillings = [
+        content if kind == "text" else figure(content, alt) if kind == "figure" else maths(content, kind == "display")
+        for kind, content, alt in slots
+    ]
+    return _form(skeleton, inline).format(*fillings)
