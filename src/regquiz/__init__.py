@@ -1,1 +1,61 @@
 """Auto-graded exams and exercises on regularization."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from regquiz import solver as solver
+    from regquiz.authoring import carry as carry
+    from regquiz.authoring import datasets as datasets
+    from regquiz.authoring import fairness as fairness
+    from regquiz.authoring import plots as plots
+    from regquiz.authoring.bank import list_questions as list_questions
+    from regquiz.authoring.fairness import require as require
+    from regquiz.authoring.formula_parts import Formula as Formula
+    from regquiz.authoring.numeric_parts import Integer as Integer
+    from regquiz.authoring.numeric_parts import Number as Number
+    from regquiz.authoring.numeric_parts import Table as Table
+    from regquiz.authoring.numeric_parts import Vector as Vector
+    from regquiz.authoring.option_parts import Choice as Choice
+    from regquiz.authoring.option_parts import Matching as Matching
+    from regquiz.authoring.option_parts import Ordering as Ordering
+    from regquiz.authoring.option_parts import Selection as Selection
+    from regquiz.authoring.option_parts import shuffled as shuffled
+    from regquiz.authoring.variant import Experiment as Experiment
+    from regquiz.authoring.variant import Variant as Variant
+    from regquiz.checking.sweep import check as check
+    from regquiz.errors import RegquizError as RegquizError
+    from regquiz.exams.building import build as build
+    from regquiz.study.preview import gallery as gallery
+    from regquiz.study.preview import show as show
+
+# Each name is imported on first use, so that a command starts without numpy unless it needs it.
+_HOMES = {
+    "solver": ["solver"],
+    "authoring.carry": ["carry"],
+    "authoring.datasets": ["datasets"],
+    "authoring.fairness": ["fairness", "require"],
+    "authoring.plots": ["plots"],
+    "authoring.formula_parts": ["Formula"],
+    "authoring.numeric_parts": ["Integer", "Number", "Table", "Vector"],
+    "authoring.option_parts": ["Choice", "Matching", "Ordering", "Selection", "shuffled"],
+    "authoring.variant": ["Experiment", "Variant"],
+    "errors": ["RegquizError"],
+    "authoring.bank": ["list_questions"],
+    "checking.sweep": ["check"],
+    "exams.building": ["build"],
+    "study.preview": ["gallery", "show"],
+}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(name for names in _HOMES.values() for name in names)
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                module = import_module(f"regquiz.{home}")
+                return module if home.rpartition(".")[2] == name else getattr(module, name)
+        raise AttributeError(f"module 'regquiz' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,63 @@
+"""Answers that are formulas."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import SupportsFloat
+
+from regquiz import notation
+from regquiz.authoring.part import Answer, Names
+from regquiz.frozen.keys import FormulaKey, Mistake
+from regquiz.notation import Domain, Node
+
+
+class Formula(Answer[object]):
+    """A formula in `symbols`, as text or a sympy expression. Any equal form is accepted.
+
+    Symbols range over the reals, unless listed as `positive` or as `unit` (between 0 and 1).
+    """
+
+    def __init__(
+        self,
+        answer: object,
+        *,
+        symbols: Sequence[str],
+        positive: Sequence[str] = (),
+        unit: Sequence[str] = (),
+        marks: SupportsFloat = 1,
+        mistakes: Mapping[str, object] | None = None,
+        credit: Mapping[str, SupportsFloat] | None = None,
+    ) -> None:
+        super().__init__(marks, mistakes, credit)
+        if unknown := {*positive, *unit} - set(symbols):
+            raise ValueError(f"{sorted(unknown)} must also be listed in symbols")
+        self._domains: dict[str, Domain] = {
+            name: "unit" if name in unit else "positive" if name in positive else "real" for name in symbols
+        }
+        self._answer = answer
+        self._formula = _parse(answer, tuple(symbols))
+
+    def key(self, names: Names) -> FormulaKey:
+        latex = notation.to_latex(self._formula) if isinstance(self._answer, str) else sympy_latex(self._answer)
+        return FormulaKey(self._formula, latex, self._domains)
+
+    def mistake(self, name: str, wrong: object, credit: Fraction) -> Mistake:
+        return Mistake(name, credit=credit, formula=_parse(wrong, tuple(self._domains)))
+
+
+@lru_cache(maxsize=1024)
+def _parse(formula: object, symbols: tuple[str, ...]) -> Node:
+    try:
+        return notation.read_formula(str(formula), symbols).value
+    except notation.Unreadable as problem:
+        raise ValueError(f"the formula {str(formula)!r} cannot be read: {problem}") from None
+
+
+@lru_cache(maxsize=1024)
+def sympy_latex(expression: object) -> str:
+    """As sympy prints it, with symbols spelled as they are in students' answers."""
+    import sympy
+
+    symbols = sympy.sympify(expression, strict=True).free_symbols
+    names = {symbol: notation.to_latex(notation.symbol(symbol.name)) for symbol in symbols}
+    return str(sympy.latex(expression, symbol_names=names, ln_notation=True))

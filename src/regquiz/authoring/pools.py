@@ -1,0 +1,158 @@
+"""Parts written wholly in Markdown: options sampled from a pool, and written answers with a rubric.
+
+- [x] A true statement.           - [Ridge] An item to match.         - [1] The first step.
+  > Its explanation.
+- [ ] @zeros A false statement. At most one item tagged @zeros is shown.
+"""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from numpy.random import Generator
+
+from regquiz.authoring.fairness import require
+from regquiz.authoring.source import PoolKind, PoolSettings
+from regquiz.decimals import exact
+from regquiz.frozen.keys import ChoiceKey, Criterion, Key, MatchingKey, Option, OrderingKey, SelectionKey, WrittenKey
+from regquiz.frozen.paper import Part
+
+SHOWN_BY_DEFAULT = 5
+MATCHING_OPTIONS = 5  # at least this many, where the pool has spare answers
+_LENGTH_TRIES = 20
+
+_ITEM = re.compile(r"\[(?P<mark>(?:\$[^$]*\$|[^\]$])*)\] +(?:@(?P<tag>[\w-]+) +)?(?P<text>.+)", re.DOTALL)
+
+
+class Item(NamedTuple):
+    mark: str
+    tag: str | None
+    text: str
+    explanation: str
+
+
+@lru_cache(maxsize=512)
+def read_items(text: str) -> tuple[Item, ...]:
+    before, *entries = re.split(r"^[-*] (?=\[)", text, flags=re.MULTILINE)
+    if before.strip() or not entries:
+        raise ValueError("write only items here, each starting with '- [ ]', '- [x]' or '- [label]'")
+    items = []
+    for entry in entries:
+        statement, *explanation = re.split(r"\n[ \t]*> ?", entry.strip())
+        match = _ITEM.fullmatch(" ".join(statement.split()).replace("[]", "[ ]", 1))
+        if not match:
+            raise ValueError(f"the item {statement!r} needs a mark in brackets, then its text")
+        mark = match["mark"].strip()
+        items.append(Item("x" if mark == "X" else mark, match["tag"], match["text"], " ".join(explanation)))
+    return tuple(items)
+
+
+def written_part(name: str, rubric: str, settings: PoolSettings) -> Part:
+    criteria = tuple(Criterion(Fraction(item.mark), item.text) for item in read_items(rubric))
+    return Part(name, exact(settings.marks or sum(point.weight for point in criteria)), WrittenKey(criteria))
+
+
+def pool_part(name: str, pool: str, settings: PoolSettings, rng: Generator) -> Part:
+    items = read_items(pool)
+    kind = settings.kind or _kind(items)
+    count = len(items) if kind == "ordering" or not settings.shuffle else min(SHOWN_BY_DEFAULT, len(items))
+    count = settings.show or count
+    if count > len(items) or count < 2:
+        raise ValueError(f"the pool has {len(items)} items, too few to show {max(count, 2)}")
+    mixed = [items[position] for position in rng.permutation(len(items))]
+    key: Key
+    if kind == "matching":
+        key = _matching(mixed, count, settings.shuffle, items, rng)
+    elif kind == "ordering":
+        steps = mixed[:count]
+        order = sorted(range(count), key=lambda position: int(steps[position].mark))
+        key = OrderingKey(options=_options(steps), answer=tuple(order))
+    else:
+        shown = _choice(items, count, rng) if kind == "choice" else _ticked_and_not(mixed, count, kind, rng)
+        shown = [shown[at] for at in rng.permutation(count)] if settings.shuffle else sorted(shown, key=items.index)
+        ticked = tuple(position for position, item in enumerate(shown) if item.mark)
+        key = (ChoiceKey if kind == "choice" else SelectionKey)(options=_options(shown), answer=ticked)
+    return Part(name, exact(settings.marks or (1 if kind == "choice" else 2)), key)
+
+
+def _kind(items: Sequence[Item]) -> PoolKind:
+    marks = [item.mark for item in items]
+    if set(marks) <= {"x", ""}:
+        return "choice" if marks.count("x") == 1 else "selection"
+    return "ordering" if all(mark.isdigit() for mark in marks) else "matching"
+
+
+def _options(items: Sequence[Item]) -> tuple[Option, ...]:
+    return tuple(Option(ascii_uppercase[at], item.text, item.explanation) for at, item in enumerate(items))
+
+
+def _take(candidates: Sequence[Item], count: int, taken: list[Item]) -> None:
+    """Add the first `count` candidates that are new and share no tag with an item already taken."""
+    wanted = len(taken) + count
+    for item in candidates:
+        if len(taken) < wanted and not any(item == other or (item.tag and item.tag == other.tag) for other in taken):
+            taken.append(item)
+    require(len(taken) == wanted, "the pool has too few items with different tags")
+
+
+def _ticked_and_not(items: Sequence[Item], count: int, kind: PoolKind, rng: Generator) -> list[Item]:
+    if strays := {item.mark for item in items} - {"x", ""}:
+        raise ValueError(f"mark each option [x] or [ ], not {sorted(strays)}")
+    true, false = [item for item in items if item.mark], [item for item in items if not item.mark]
+    fewest, most = max(0, count - len(false)), min(count, len(true))
+    if kind == "choice":
+        if not fewest <= 1 <= most:
+            raise ValueError(f"a choice of {count} needs one [x] item and {count - 1} [ ] items")
+        ticked = 1
+    else:
+        # Every mixed count is equally likely, so the number of ticks is no clue.
+        counts = range(max(fewest, 1), min(most, count - 1) + 1) or range(fewest, most + 1)
+        ticked = counts[rng.integers(len(counts))]
+    taken: list[Item] = []
+    _take(true, ticked, taken)
+    _take(false, count - ticked, taken)
+    return taken
+
+
+def _choice(items: Sequence[Item], count: int, rng: Generator) -> list[Item]:
+    """The right option's rank in length is drawn first, so that "the longest one" is no better than a guess."""
+    rank = rng.integers(count)
+    for _ in range(_LENGTH_TRIES if count < len(items) else 1):
+        right, *wrong = _ticked_and_not([items[at] for at in rng.permutation(len(items))], count, "choice", rng)
+        if sum(printed_length(item.text) < printed_length(right.text) for item in wrong) == rank:
+            break
+    return [right, *wrong]
+
+
+@lru_cache(maxsize=4096)
+def printed_length(text: str) -> int:
+    """Roughly: a LaTeX command is one character."""
+    return len(re.sub(r"[${}^_]", "", re.sub(r"\\[a-zA-Z]+", "x", text)))
+
+
+def _matching(items: Sequence[Item], count: int, shuffle: bool, written: Sequence[Item], rng: Generator) -> MatchingKey:
+    marks = list(dict.fromkeys(item.mark for item in written))
+    taken: list[Item] = []
+    for _ in range(count):
+        # The answer is drawn before the item, so that a label with many items is not the best guess.
+        tags = {item.tag for item in taken if item.tag}
+        left = [item for item in items if item not in taken and item.tag not in tags]
+        open_marks = [mark for mark in marks if any(item.mark == mark for item in left)]
+        require(open_marks, "the pool has too few items with different tags")
+        wanted = open_marks[rng.integers(len(open_marks))]
+        taken.append(next(item for item in left if item.mark == wanted))
+    used = {item.mark for item in taken}
+    require(len(used) > 1, "every item has the same match")
+    spare = [marks[at] for at in rng.permutation(len(marks)) if marks[at] not in used]
+    offered = used | set(spare[: max(count, MATCHING_OPTIONS) - len(used)])
+    order = rng.permutation(len(marks)) if shuffle else range(len(marks))
+    answers = [marks[at] for at in order if marks[at] in offered]
+    taken = [taken[at] for at in rng.permutation(count)]
+    return MatchingKey(
+        tuple(Option(str(number), item.text, item.explanation) for number, item in enumerate(taken, 1)),
+        options=tuple(Option(ascii_uppercase[at], text) for at, text in enumerate(answers)),
+        answer=tuple(answers.index(item.mark) for item in taken),
+    )

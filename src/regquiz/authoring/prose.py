@@ -1,0 +1,46 @@
+"""Jinja for question prose. The delimiters are << >> and <% %>, since LaTeX is full of braces."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Undefined
+
+from regquiz.authoring.filters import FILTERS, GLOBALS, settle_signs, show
+from regquiz.resources import QUESTION_BANK
+
+Prose = Callable[[Mapping[str, object]], str]
+
+# Jinja's trim_blocks would also eat the line break after a tag that ends a line of text, merging list items.
+_STATEMENT_LINE = re.compile(r"^[ \t]*((?:<%(?! *include)(?:(?!%>).)*%>|<#(?:(?!#>).)*#>)+)[ \t]*\n", re.MULTILINE)
+
+
+def _print(value: object) -> object:
+    return value if isinstance(value, Undefined) else show(value)
+
+
+@cache
+def _environment(root: Path) -> Environment:
+    environment = Environment(
+        variable_start_string="<<",
+        variable_end_string=">>",
+        block_start_string="<%",
+        block_end_string="%>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+        undefined=StrictUndefined,
+        finalize=_print,
+        loader=FileSystemLoader([root, QUESTION_BANK]),
+    )
+    environment.filters.update(FILTERS)
+    environment.globals.update(GLOBALS)
+    return environment
+
+
+def compile_prose(source: str, root: Path) -> Prose:
+    """`root` is the bank's folder, from which files may be included."""
+    if not re.search("<[<%#]", source):
+        return lambda context: source
+    template = _environment(root).from_string(_STATEMENT_LINE.sub(r"\1", source))
+    return lambda context: settle_signs(template.render(context).strip())
