@@ -1,0 +1,38 @@
+"""Data that several families draw in the same way."""
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from regquiz import datasets, require, solver
+from regquiz.decimals import to_figures
+
+Floats = NDArray[np.float64]
+
+
+def decade_grid(rng: Generator, count: int, lowest_power: int) -> list[float]:
+    """`count` values of λ, each ten times the last, starting at 1, 2, 3 or 5 times that power of ten."""
+    factor = (1, 2, 3, 5)[rng.integers(4)]
+    return [float(f"{factor}e{lowest_power + step}") for step in range(count)]
+
+
+def curve_suiting(rng: Generator, lam: float) -> datasets.Curve:
+    """A curve on [-1, 1], noisy enough that a polynomial fit tends to do best near this λ.
+
+    The best λ is about the noise variance over the variance of the true weights.
+    """
+    ratio = 1.5 * lam**0.5
+    amplitude = 12 / (1 + ratio**2) ** 0.5
+    curve = datasets.smooth_curve(rng, noise=ratio * amplitude * 0.7, amplitude=amplitude)
+    curve.coefficients[0] += rng.integers(35, 70)
+    return curve
+
+
+def standardised(X: Floats, decimals: int = 2) -> Floats:
+    require(np.ptp(X, axis=0).all(), "a column is constant in this sample")
+    return datasets.rounded(solver.standardize(X), decimals)
+
+
+def to_significant(values: Floats, figures: int) -> Floats:
+    """As a table will print them."""
+    return np.array([float(to_figures(value, figures)) for value in values.tolist()])

@@ -1,0 +1,88 @@
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from regquiz import Choice, Experiment, Number, Table, Variant, carry, datasets, fairness, require, solver
+from regquiz.decimals import to_text
+
+from .._shared.samples import curve_suiting, decade_grid, standardised
+
+DEGREE, ROWS, CANDIDATES = 10, 12, 5
+
+
+class Plan(NamedTuple):
+    lambdas: list[float]
+    winner: int
+
+
+def plan(rng: Generator) -> Plan:
+    return Plan(decade_grid(rng, CANDIDATES, -4), int(rng.integers(CANDIDATES)))
+
+
+def own_samples(rng: Generator, data: datasets.Dataset) -> tuple[datasets.Sample, datasets.Sample, str]:
+    """One feature, rescaled to [-1, 1], with both ends in the training set so that nothing is extrapolated."""
+    table = data.sample(rng, 2 * ROWS, 1)
+    x = standardised(table.X, 6)[:, 0]
+    x = datasets.rounded(2 * (x - x.min()) / np.ptp(x) - 1, 2)
+    require(len(set(x.tolist())) >= ROWS, "the feature takes too few different values")
+    order = np.argsort(x, kind="stable")
+    order[-2:] = order[-2:][::-1].copy()
+    y = datasets.rounded(table.y, max(0, 3 - int(np.log10(np.ptp(table.y) or 1))))
+    train, held_out = order[::2], order[1::2]
+    return datasets.Sample(x[train], y[train]), datasets.Sample(x[held_out], y[held_out]), table.features[0]
+
+
+def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
+    lambdas, feature = plan.lambdas, ""
+    if data:
+        train, held_out, feature = own_samples(rng, data)
+    else:
+        curve = curve_suiting(rng, lambdas[plan.winner])
+        train = curve.sample(rng, ROWS)
+        held_out = curve.sample(rng, ROWS, inside=train.x)
+    X, X_held_out = (solver.polynomial_features(sample.x, DEGREE) for sample in (train, held_out))
+
+    def errors_of(fits: solver.Grid) -> datasets.Floats:
+        return np.column_stack([fits.mse(X, train.y), fits.mse(X_held_out, held_out.y)])
+
+    fits = solver.ridge_grid(X, train.y, lambdas)
+    errors = errors_of(fits)
+    winner = fairness.clear_winner(errors[:, 1])
+    # A real table has its own best λ, which cannot be steered.
+    require(data or winner == plan.winner, "another λ wins")
+    norms = np.linalg.norm(fits.coefs, axis=1)
+
+    table = Table(
+        errors,
+        rows=[to_text(lam) for lam in lambdas],
+        columns=["Training MSE", "Validation MSE"],
+        corner=r"$\lambda$",
+        marks=5,
+        mistakes={
+            "intercept_penalised": errors_of(solver.ridge_grid(X, train.y, lambdas, intercept="penalized")),
+            "summed": ROWS * errors,
+            "root": np.sqrt(errors),
+        },
+        credit={"summed": 0.5, "root": 0.5},
+    )
+    best = Choice(
+        carry.position_of_least(table.answer[:, 1]),
+        options=lambdas,
+        mistakes={"least_training_error": lambdas[0] if winner else None},
+    )
+    norm = Number(
+        carry.pick(best.answer, norms),
+        mistakes={"squared": norms[winner] ** 2, "intercept_included": np.hypot(norms[winner], fits[winner].intercept)},
+    )
+    return Variant(
+        values={"train": train, "held_out": held_out, "lambdas": lambdas, "feature": feature, "data": data},
+        working={"fit": fits[winner], "mse": errors, "norms": norms, "winner": winner},
+        parts={"errors": table, "best": best, "norm": norm},
+        data={
+            "split": ["train"] * ROWS + ["validation"] * ROWS,
+            "x": np.r_[train.x, held_out.x],
+            "y": np.r_[train.y, held_out.y],
+        },
+        experiment=Experiment("ridge", lambdas[winner], train, held_out, degree=DEGREE),
+    )

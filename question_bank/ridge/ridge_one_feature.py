@@ -1,0 +1,39 @@
+from numpy.random import Generator
+
+from regquiz import Number, Variant, datasets, require
+from regquiz.solver.exact import ridge_slope
+
+
+def draw(rng: Generator) -> Variant:
+    n = int(rng.integers(3, 6))
+    x = datasets.small_integers(rng, n, -4, 5, distinct=True, zero=False)
+    x.sort()
+    y = (-3, -2, 2, 3, 4)[rng.integers(5)] * x + datasets.small_integers(rng, n, -3, 3)
+    sxx, sxy, new_x = int(x @ x), int(x @ y), int(rng.integers(6, 10))
+    lam = int(rng.integers(max(3, sxx // 5), max(4, 3 * sxx // 4)))
+    least_squares, ridge = ridge_slope(x, y, 0), ridge_slope(x, y, lam)
+    require(sxy % sxx, "the least-squares slope is a whole number, and could be guessed")
+
+    unpenalised = Number(least_squares, mistakes={"inverted": 1 / least_squares})
+    slope = Number(
+        ridge,
+        marks=2,
+        mistakes={
+            "no_penalty": least_squares,
+            "half_lambda": sxy / (sxx + lam / 2),
+            "double_lambda": sxy / (sxx + 2 * lam),
+            "mean_error": sxy / (sxx + n * lam),
+            "lambda_squared": sxy / (sxx + lam**2) if lam != n else None,
+            "subtracted": sxy / (sxx - lam),
+        },
+        credit={"half_lambda": 0.5, "double_lambda": 0.5},
+    )
+    return Variant(
+        values={"x": x, "y": y, "n": n, "lam": lam, "new_x": new_x},
+        working={"sxx": sxx, "sxy": sxy, "ols": least_squares, "w": ridge},
+        parts={
+            "least_squares": unpenalised,
+            "slope": slope,
+            "prediction": Number(slope.answer * new_x, mistakes={"unpenalised": least_squares * new_x}),
+        },
+    )

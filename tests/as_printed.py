@@ -1,0 +1,100 @@
+"""A variant as its student sees it, so that a test can work the question for itself and have its answers marked."""
+
+import csv
+import io
+import re
+from functools import cache
+
+import numpy as np
+
+from regquiz.authoring.bank import Bank
+from regquiz.authoring.drawing import Drawer
+from regquiz.marking import mark_part
+
+NUMBER = r"-?\d+(?:\.\d+)?"
+
+
+def numbers(text):
+    return [float(number) for number in re.findall(NUMBER, text.replace("−", "-"))]
+
+
+@cache
+def _drawer(family_id):
+    return Drawer(Bank()[family_id])
+
+
+def papers(family_id, count=25, data=None):
+    drawer = Drawer(Bank()[family_id], data) if data else _drawer(family_id)
+    return [Printed(drawer.study(f"test {seed}", figures=False)) for seed in range(count)]
+
+
+class Printed:
+    def __init__(self, drawn):
+        self.question = drawn.question
+        self.plots = drawn.variant.plots  # what the figures show
+        self._parts = {part.name: part for part in self.question.parts}
+        self.text = "\n\n".join([self.question.stem, *(part.prompt for part in self.question.parts)]).replace("−", "-")
+
+    def find(self, pattern):
+        """The number, or numbers, standing where the pattern has #. The rest of the pattern is literal."""
+        match = re.search(re.escape(pattern).replace(r"\#", rf"\(?({NUMBER})\)?"), self.text)
+        assert match, f"{pattern!r} is not printed in:\n{self.text}"
+        found = [float(group) for group in match.groups()]
+        return found[0] if len(found) == 1 else found
+
+    def table(self, index=0):
+        """A printed table's rows of text, header first."""
+        lines = re.findall(r"(?:^\|.*\|$\n?)+", self.text, re.MULTILINE)[index].splitlines()
+        return [line[2:-2].split(" | ") for line in [lines[0], *lines[2:]]]
+
+    def columns(self, index=0, start=0):
+        """The columns of an upright table, from column `start`."""
+        return np.array([[numbers(cell)[0] for cell in row[start:]] for row in self.table(index)[1:]]).T
+
+    def rows(self, index=0):
+        """The rows of a table that lies on its side."""
+        return np.array([[numbers(cell)[0] for cell in row[1:]] for row in self.table(index)])
+
+    def matrix(self, index=0):
+        body = re.findall(r"\\begin\{pmatrix\}(.*?)\\end\{pmatrix\}", self.text)[index]
+        return np.array([numbers(row) for row in body.split(r"\\")])
+
+    def csv(self):
+        """The attached file's columns: numbers where they can be, otherwise text."""
+        header, *rows = csv.reader(io.StringIO(self.question.data))
+        columns = dict(zip(header, np.array(rows).T, strict=True))
+        return {name: cells if cells[0][:1].isalpha() else cells.astype(float) for name, cells in columns.items()}
+
+    def options(self, part):
+        """Each option's label by its printed text."""
+        return {option.text or option.label: option.label for option in self._parts[part].key.options}
+
+    def option(self, part, words):
+        """The label of the one option that has these words."""
+        (label,) = [label for text, label in self.options(part).items() if words in text]
+        return label
+
+    def items(self, part):
+        """The texts to be matched."""
+        return [item.text for item in self._parts[part].key.items]
+
+    def headings(self, part):
+        """The row headings of a table to be filled in."""
+        return list(self._parts[part].key.rows)
+
+    def mark(self, part, answer):
+        """Marks against the key alone. Numbers are first rounded as coarsely as the paper allows."""
+        part = self._parts[part]
+        cells = [self._typed(part, cell) for cell in np.array(answer, dtype=object).ravel()]
+        return mark_part(part, cells if part.box_count > 1 else ["; ".join(cells) or "none"])
+
+    def expect(self, part, answer):
+        mark = self.mark(part, answer)
+        assert mark.verdict == "correct", f"{self.question.id}.{part}: {mark}\n{self._parts[part].key}\n{self.text}"
+
+    @staticmethod
+    def _typed(part, cell):
+        if isinstance(cell, str):
+            return cell
+        unit, digits = part.key.tolerance.precision() if hasattr(part.key, "tolerance") else ("exact", 0)
+        return format(float(cell), {"figures": f".{digits}g", "places": f".{digits}f", "exact": ".12g"}[unit])

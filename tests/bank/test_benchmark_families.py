@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from as_printed import papers
+from sklearn.datasets import load_diabetes
+from sklearn.linear_model import Lasso, Ridge
+
+from regquiz.authoring.datasets import Dataset
+
+_diabetes = load_diabetes(scaled=False)
+DIABETES = Dataset(tuple(_diabetes.feature_names), "progress", _diabetes.data, _diabetes.target)
+
+
+@pytest.mark.parametrize("data", [None, DIABETES])
+def test_compute_sweep(data):
+    for paper in papers("compute-sweep", data=data):
+        x, y, x_valid, y_valid = paper.columns()
+        assert paper.csv()["y"].tolist() == [*y, *y_valid]
+        X, X_valid = (values[:, None] ** np.arange(1, 11) for values in (x, x_valid))
+        lambdas = [float(text) for text in paper.headings("errors")]
+        fits = [Ridge(alpha=lam).fit(X, y) for lam in lambdas]
+        errors = np.array(
+            [[np.mean((y - f.predict(X)) ** 2), np.mean((y_valid - f.predict(X_valid)) ** 2)] for f in fits]
+        )
+        best = errors[:, 1].argmin()
+        paper.expect("errors", errors)
+        paper.expect("best", lambdas[best])
+        paper.expect("norm", np.linalg.norm(fits[best].coef_))
+        assert paper.mark("errors", 12 * errors).mistake == "summed"
+
+
+def test_pick_lambda():
+    for paper in papers("pick-lambda"):
+        lambdas, training, validation, test = paper.columns()
+        paper.expect("choice", lambdas[validation.argmin()])
+        paper.expect("report", test[validation.argmin()])
+        assert paper.mark("choice", lambdas[training.argmin()]).mistake == "least_training_error"
+        assert paper.mark("choice", lambdas[test.argmin()]).mistake == "least_test_error"
+        assert paper.plots["errors"].layers[1].y.tolist() == validation.tolist()
+
+
+@pytest.mark.parametrize("data", [None, DIABETES])
+def test_lasso_zero_set_accepts_scikit_learn_at_its_default_tolerance(data):
+    for paper in papers("lasso-zero-set", 60, data):
+        *names, target = columns = paper.csv()
+        X = np.column_stack([columns[name] for name in names])
+        assert X.shape == (40, 8)
+        weights = Lasso(alpha=paper.find(r"\lambda = #") / 80).fit(X, columns[target]).coef_
+        study = paper.text.split("An earlier study kept ")[1].split(", and dropped")[0].replace(",", "").split()
+        paper.expect("zeros", [name for name, weight in zip(names, weights, strict=True) if weight == 0])
+        paper.expect("weights", weights)
+        paper.expect("compare", sum((name in study) != bool(w) for name, w in zip(names, weights, strict=True)))
+
+
+def test_ridge_one_feature():
+    for paper in papers("ridge-one-feature"):
+        x, y = paper.rows()
+        slope = Ridge(alpha=paper.find(r"slope when $\lambda = #"), fit_intercept=False).fit(x[:, None], y).coef_[0]
+        paper.expect("least_squares", np.linalg.lstsq(x[:, None], y)[0][0])
+        paper.expect("slope", slope)
+        paper.expect("prediction", slope * paper.find("at $x = #"))
