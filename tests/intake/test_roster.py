@@ -2,7 +2,8 @@ import openpyxl
 import pytest
 
 from regquiz.errors import RegquizError
-from regquiz.intake.roster import Student, read_roster
+from regquiz.frozen.exam import Student
+from regquiz.intake.roster import read_roster
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 from regquiz.errors import RegquizError
+from regquiz.frozen.exam import Student
 from regquiz.intake import containers
-from regquiz.intake.roster import Student
 from regquiz.intake.submissions import Expected, Submission, choose, collect
 from regquiz.intake.times import read_time
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 import msgspec
 
-from regquiz.intake.roster import Student
+from regquiz.frozen.exam import Student
 
 Repeats = Literal["last", "first"]
 NoticeKind = Literal[

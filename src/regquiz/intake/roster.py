@@ -8,6 +8,7 @@ import msgspec
 from regquiz.errors import RegquizError
 from regquiz.files.reading import read_bytes
 from regquiz.files.tables import Row, describe_row, find_header, heading_key, is_summary, named_width, parse_sheets
+from regquiz.frozen.exam import Student
 from regquiz.intake.identity import ID_KINDS, clean_id, fold, identity_columns, is_rounded
 
 MAX_STUDENTS = 50_000
@@ -17,15 +18,6 @@ _NOT_KEPT = {"student_id", "id", "student", "name"}
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 _YES = {"yes", "y", "true", "1", "x", "✓", "largeprint"}
 _NO = {"", "no", "n", "false", "0", "-", "none", "n/a"}
-
-
-class Student(msgspec.Struct, frozen=True, omit_defaults=True):
-    id: str
-    name: str = ""
-    identifiers: dict[str, str] = {}  # The roster's other identity columns: "email", "username", "canvas_id", ...
-    room: str = ""
-    large_print: bool = False
-    extra_time: int = 0  # Per cent.
 
 
 class Roster(msgspec.Struct, frozen=True):

@@ -1,0 +1,1 @@
+"""Sweeping seeds for faults and unfairness in a bank."""

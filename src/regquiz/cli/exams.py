@@ -1,0 +1,43 @@
+"""Commands for setting an exam."""
+
+from pathlib import Path
+
+from regquiz.cli.options import Commands, Options, add_command, add_workers, count, print_notes, workers
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "build", build)
+    parser.add_argument("exam", type=Path, metavar="EXAM.toml")
+    parser.add_argument("--roster", type=Path, metavar="FILE", help="the class list: a paper for each student")
+    parser.add_argument("--variants", type=int, metavar="N", help="versions A, B, …, dealt across the roster if given")
+    parser.add_argument("-o", "--out", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--format", default="html", help="html (the default), pdf or html,pdf")
+    parser.add_argument("--seed", metavar="TEXT", help="the secret behind every draw (default: random, kept in staff/)")
+    parser.add_argument(
+        "--resit-of", type=Path, action="append", default=[], metavar="DIR", help="repeat no variant seen in that exam"
+    )
+    add_workers(parser)
+
+
+def build(options: Options) -> None:
+    """Write each student's paper, worked solutions and key.
+
+    Building again into the same folder adds late students and changes no existing paper.
+    """
+    from regquiz.exams.building import build
+
+    built = build(
+        options.exam,
+        options.out,
+        roster=options.roster,
+        variants=options.variants,
+        formats=options.format,
+        seed=options.seed,
+        resit_of=options.resit_of,
+        workers=workers(options),
+    )
+    print_notes(built.notes)
+    kept = len(built.students) - len(built.added)
+    print(f"Built {count(len(built.added), 'paper')}" + (f"; {kept:,} already there and unchanged." if kept else "."))
+    print(f"  Hand out:     {built.folder / 'students'}")
+    print(f"  Keep private: {built.folder / 'staff'}")

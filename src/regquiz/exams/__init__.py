@@ -1,0 +1,1 @@
+"""From an exam file and a roster to a folder of papers."""

@@ -1,0 +1,164 @@
+"""Composing one paper: which questions, in what order, with whose numbers."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from msgspec.structs import asdict, replace
+
+from regquiz.authoring.bank import Bank
+from regquiz.authoring.drawing import Drawer, generator
+from regquiz.decimals import exact
+from regquiz.errors import AuthoringError, RegquizError
+from regquiz.exams.exam_file import Entry, ExamFile, Overrides
+from regquiz.exams.own_data import read_dataset
+from regquiz.frozen import codec
+from regquiz.frozen.exam import Column
+from regquiz.frozen.keys import Tolerance
+from regquiz.frozen.paper import Paper, Part, Question
+from regquiz.frozen.printing import marks_text
+
+RESIT_DRAWS = 200
+
+
+@dataclass(frozen=True)
+class _Slot:
+    """One question of the exam. Every variant must have the layout of `sample`."""
+
+    label: str
+    entry: Entry
+    drawer: Drawer
+    sample: Question
+
+
+class Composer:
+    """Loads and checks an exam's questions once, then composes any number of papers."""
+
+    def __init__(self, exam: ExamFile, path: Path) -> None:
+        self._exam = exam
+        self.notes: list[str] = []
+        self._groups: list[list[_Slot]] = []
+        self._data_fingerprints: dict[str, str] = {}
+        bank = Bank(exam.banks)
+        uses: Counter[str] = Counter()
+        for number, entry in enumerate(exam.questions, 1):
+            try:
+                self._groups.append([self._slot(bank, entry, family_id, uses) for family_id in entry.ids])
+                _require_equal_marks(self._groups[-1])
+            except AuthoringError:
+                raise
+            except RegquizError as error:
+                raise RegquizError(f"{path}, question {number}: {error}") from None
+
+    def _slot(self, bank: Bank, entry: Entry, family_id: str, uses: Counter[str]) -> _Slot:
+        data = None
+        if entry.data:
+            data, notes = read_dataset(Path(entry.data), entry.target, entry.features)
+            self.notes += [note for note in notes if note not in self.notes]
+            self._data_fingerprints[entry.data] = hashlib.sha256(data.X.tobytes() + data.y.tobytes()).hexdigest()[:12]
+        drawer = Drawer(bank[family_id], data)
+        if data and not drawer.takes_data:
+            raise RegquizError(f"{family_id} makes its own numbers and cannot use `data`. Remove that setting.")
+        uses[family_id] += 1
+        # No id holds an underscore, so a repeat's label cannot be another question's.
+        label = family_id if uses[family_id] == 1 else f"{family_id}_{uses[family_id]}"
+        sample = drawer.draw(generator("sample"), "sample", label=label, figures=False).question
+        if unknown := entry.parts.keys() - drawer.sections.keys():
+            raise RegquizError(f"{family_id} has no part {min(unknown)!r}. It has: {', '.join(drawer.sections)}.")
+        return _Slot(label, entry, drawer, _adjusted(sample, entry))
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        samples = [slot.sample for group in self._groups for slot in group]
+        return tuple(
+            Column(each.label, each.marks, tuple(box for part in each.parts for box in each.boxes(part)))
+            for each in samples
+        )
+
+    @property
+    def recipe(self) -> dict[str, str]:
+        """Everything that shapes the papers, under names that a person can read in a list of differences."""
+        recipe = {name: str(value) for name, value in asdict(self._exam.settings).items() if name != "repeats"}
+        recipe["shuffle"] = str(self._exam.shuffle)
+        recipe["questions"] = ", ".join("/".join(slot.label for slot in group) for group in self._groups)
+        for slot in (slot for group in self._groups for slot in group):
+            entry = replace(slot.entry, id="", among=(), data=self._data_fingerprints.get(slot.entry.data, ""))
+            recipe[f"settings of {slot.label}"] = codec.encode(entry).decode()
+            recipe[f"files of {slot.label}"] = slot.drawer.family.fingerprint()
+        return recipe
+
+    def paper(self, secret: str, owner: str, seen: Collection[str] = ()) -> Paper:
+        """`seen` holds fingerprints of variants to avoid.
+
+        Each random choice has a generator of its own, so no question's numbers depend on any other's.
+        """
+
+        def lot(purpose: str, slot: _Slot) -> float:
+            return generator("exam", secret, owner, slot.label, purpose).random()
+
+        slots: list[_Slot] = []
+        for group in self._groups:
+            picked = sorted(group, key=lambda slot: lot("pick", slot))[: group[0].entry.pick] if group[1:] else group
+            slots += [slot for slot in group if any(slot is each for each in picked)]
+        if self._exam.shuffle:
+            slots.sort(key=lambda slot: lot("order", slot))
+        return Paper(tuple(_question(slot, secret, owner, seen) for slot in slots))
+
+
+def _question(slot: _Slot, secret: str, owner: str, seen: Collection[str]) -> Question:
+    rng, seed = generator("exam", secret, owner, slot.label), f"of {owner}"
+    for _ in range(RESIT_DRAWS):
+        question = _adjusted(slot.drawer.draw(rng, seed, label=slot.label).question, slot.entry)
+        if question.layout() != slot.sample.layout():
+            raise AuthoringError(
+                f"{slot.drawer.family.path}, seed {seed}: this variant's answer boxes or marks differ from another's."
+                " Give every variant the same parts, sizes and marks."
+            )
+        if not seen or question.fingerprint() not in seen:
+            return question
+    raise RegquizError(
+        f"{slot.label} has no variant left that {owner} has not seen. Use another question in the resit."
+    )
+
+
+def _require_equal_marks(group: Sequence[_Slot]) -> None:
+    if group[0].entry.pick < len(group) and len({slot.sample.marks for slot in group}) > 1:
+        worth = ", ".join(f"{slot.label} {marks_text(slot.sample.marks)}" for slot in group)
+        raise RegquizError(f"these carry different marks ({worth}), so papers would differ in total. Set `marks`.")
+
+
+def _adjusted(question: Question, entry: Entry) -> Question:
+    """With the exam file's marks and tolerances. They are applied after the draw, so they change nobody's numbers."""
+    parts = []
+    for part in question.parts:
+        own = entry.parts.get(part.name, Overrides())
+        part = _with_tolerance(_with_tolerance(part, entry), own)
+        parts.append(replace(part, marks=exact(own.marks)) if own.marks else part)
+    if entry.marks:
+        shares = share_out(exact(entry.marks), [part.marks for part in parts])
+        parts = [replace(part, marks=share) for part, share in zip(parts, shares, strict=True)]
+    return replace(question, parts=tuple(parts))
+
+
+def _with_tolerance(part: Part, overrides: Overrides) -> Part:
+    if overrides.abs_tol is None and overrides.rel_tol is None:
+        return part
+    return part.with_tolerance(Tolerance(exact(overrides.abs_tol or 0), exact(overrides.rel_tol or 0)))
+
+
+def share_out(total: Fraction, weights: Sequence[Fraction]) -> list[Fraction]:
+    """`total` in proportion to the weights, in half or quarter marks where that leaves every part something."""
+    shares = [total * weight / sum(weights) for weight in weights]
+    if all((4 * share).denominator == 1 for share in shares):
+        return shares
+    for unit in (Fraction(1, 2), Fraction(1, 4)):
+        units = [share // unit for share in shares]
+        if (total / unit).denominator == 1 and all(units):
+            by_remainder = sorted(range(len(shares)), key=lambda at: -(shares[at] % unit))
+            for at in by_remainder[: int(total / unit) - sum(units)]:
+                units[at] += 1
+            return [count * unit for count in units]
+    return shares

@@ -1,0 +1,106 @@
+"""The exam file: a TOML description of an exam."""
+
+import difflib
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec.structs import replace
+
+from regquiz.errors import RegquizError
+from regquiz.files.reading import decode, read_bytes
+from regquiz.frozen.exam import Settings
+from regquiz.frozen.keys import Frozen
+
+Marks = Annotated[float, msgspec.Meta(gt=0, le=1000)]
+Absolute = Annotated[float, msgspec.Meta(ge=0, le=1e12)]
+Share = Annotated[float, msgspec.Meta(ge=0, lt=1)]
+MOST_QUESTIONS = 200
+
+
+class Overrides(Frozen, frozen=True, kw_only=True):
+    """Either tolerance replaces the question's own; give both to allow the larger."""
+
+    marks: Marks | None = None
+    abs_tol: Absolute | None = None
+    rel_tol: Share | None = None
+
+
+class Entry(Overrides, frozen=True, kw_only=True):
+    """One `[[questions]]` table: a question by `id`, or `pick` of those listed in `from`."""
+
+    id: str = ""
+    pick: Annotated[int, msgspec.Meta(ge=1)] = 1
+    among: tuple[str, ...] = msgspec.field(default=(), name="from")
+    parts: dict[str, Overrides] = {}  # noqa: RUF012 - msgspec copies the default
+    data: str = ""
+    target: str = ""
+    features: tuple[str, ...] = ()
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return self.among or (self.id,)
+
+
+class ExamFile(Settings, frozen=True, kw_only=True):
+    questions: Annotated[tuple[Entry, ...], msgspec.Meta(min_length=1, max_length=MOST_QUESTIONS)]
+    shuffle: bool = False
+    banks: tuple[str, ...] = ()
+    templates: tuple[str, ...] = ()
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**{name: getattr(self, name) for name in Settings.__struct_fields__})
+
+
+def read_exam_file(path: Path) -> ExamFile:
+    """Paths in the result are absolute; in the file they are relative to it."""
+    try:
+        exam = msgspec.convert(tomllib.loads(decode(read_bytes(path), str(path))), ExamFile)
+    except tomllib.TOMLDecodeError as error:
+        remedy = "Put text in straight quotes; use single quotes around text with backslashes."
+        raise RegquizError(f"{path} is not valid TOML: {error}. {remedy}") from None
+    except msgspec.ValidationError as error:
+        raise RegquizError(f"{path}: {_explain(str(error))}") from None
+
+    for number, entry in enumerate(exam.questions, 1):
+        if problem := _problem(entry):
+            raise RegquizError(f"{path}, question {number}: {problem}")
+
+    def beside(name: str) -> str:
+        return str((path.parent / Path(name).expanduser()).resolve())
+
+    for name in (*exam.banks, *exam.templates):
+        if not Path(beside(name)).is_dir():
+            raise RegquizError(f"{path}: there is no folder {name!r} beside it. Create it, or correct the name.")
+    return replace(
+        exam,
+        questions=tuple(replace(entry, data=beside(entry.data)) if entry.data else entry for entry in exam.questions),
+        banks=tuple(map(beside, exam.banks)),
+        templates=tuple(map(beside, exam.templates)),
+    )
+
+
+def _problem(entry: Entry) -> str:
+    if bool(entry.id) == bool(entry.among):
+        return 'give either id = "…", or pick = 2 with from = ["…", "…", "…"].'
+    if entry.pick > len(entry.ids) or len(set(entry.ids)) < len(entry.ids):
+        return f"`from` must list at least {entry.pick} questions, each once."
+    if bool(entry.data) != bool(entry.target):
+        return "`data` (a CSV file) and `target` (the column to predict) go together. Give both."
+    return ""
+
+
+def _explain(message: str) -> str:
+    """msgspec's message, counting questions from 1 and suggesting what a misspelt setting should be."""
+    message = re.sub(r"\$\.questions\[(\d+)\]\.?", lambda match: f"question {int(match[1]) + 1} ", message)
+    message = (
+        message.replace("$.", "").replace(" `", " '").replace("`", "'").replace(" '.", "'").replace(" - at", " in")
+    )
+    if unknown := re.search(r"unknown field '(\w+)'", message):
+        known = (Entry if "question " in message else ExamFile).__struct_encode_fields__
+        close = difflib.get_close_matches(unknown[1].lower(), known, n=1)
+        return f"{message}. " + (f"Did you mean '{close[0]}'?" if close else f"The settings are: {', '.join(known)}.")
+    return f"{message}. Correct that setting."

@@ -1,0 +1,82 @@
+"""Running one job over many tasks on every core, with progress."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+from tqdm import tqdm
+
+from regquiz.errors import RegquizError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_job: Callable[[Any], Any]
+tqdm.monitor_interval = 0  # its helper thread would make forking unsafe
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_all(
+    job: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    doing: str,
+    *,
+    workers: int | None = None,
+    worth_a_worker: int = 12,
+) -> Iterator[Result]:
+    """Each task's result, in order. `job` must be picklable; it is sent to each worker once.
+
+    A spawned worker imports the caller's script again, so by default workers are used only where they can be forked.
+    """
+    method = multiprocessing.get_start_method(allow_none=True) or multiprocessing.get_all_start_methods()[0]
+    if method == "fork" and "typst" in sys.modules:
+        method = "spawn"  # Typst's thread pool does not survive a fork
+    if workers is None:
+        workers = all_cores() if method == "fork" else 1
+    workers = min(workers, len(tasks) // worth_a_worker)
+    if workers <= 1:
+        yield from _with_progress(map(job, tasks), len(tasks), doing)
+        return
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker, (job,))
+    try:
+        chunk = max(1, min(25, len(tasks) // (workers * 16)))
+        yield from _with_progress(pool.map(_run, tasks, chunksize=chunk), len(tasks), doing)
+    except BrokenProcessPool:
+        raise RegquizError("a worker process was stopped, perhaps for lack of memory. Try --workers 1.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _with_progress(results: Iterable[Result], total: int, doing: str) -> Iterable[Result]:
+    # In a log file, a line every few seconds is plenty.
+    interval = 0.2 if sys.stderr.isatty() else 3.0
+    layout = "{desc}: {n}/{total} [{elapsed}, {remaining} left]"
+    return tqdm(results, doing, total, leave=False, delay=1.0, mininterval=interval, bar_format=layout)
+
+
+def _start_worker(job: Callable[[Any], Any]) -> None:
+    global _job
+    _job = job
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    """An orphaned worker would hold the exam folder's lock for ever."""
+    parent = multiprocessing.parent_process()
+    if parent:
+        parent.join()
+        os._exit(1)
+
+
+def _run(task: object) -> Any:
+    return _job(task)

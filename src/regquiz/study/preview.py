@@ -1,0 +1,103 @@
+"""Looking at the bank: one variant with its solution, or a gallery of every family."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from regquiz.authoring.bank import Bank
+from regquiz.authoring.drawing import Drawer
+from regquiz.errors import RegquizError
+from regquiz.exams.own_data import read_dataset
+from regquiz.files.writing import write_atomic
+from regquiz.frozen import codec
+from regquiz.frozen.paper import Question
+from regquiz.frozen.printing import right_answers
+from regquiz.marking import Mark, mark_question
+from regquiz.rendering import html, markdown
+from regquiz.rendering.documents import render_document, suffix_of
+
+
+def seed_or_new(seed: str | int | None) -> str:
+    return str(secrets.randbelow(1_000_000) if seed is None else seed)
+
+
+@dataclass(frozen=True)
+class Preview:
+    """One variant. It prints as Markdown, and displays itself in Jupyter."""
+
+    question: Question
+    seed: str
+    solutions: bool = True
+
+    @property
+    def answers(self) -> dict[str, str]:
+        """The right answer for each box."""
+        return right_answers(self.question)
+
+    def mark(self, **typed: str | list[str]) -> dict[str, Mark]:
+        """Mark answers given by part name, with a list for a part that has several boxes."""
+        parts = {part.name: part for part in self.question.parts}
+        answers: dict[str, str] = {}
+        for name, text in typed.items():
+            texts = [text] if isinstance(text, str) else text
+            if name not in parts or len(texts) != parts[name].box_count:
+                wanted = ", ".join(f"{part.name} ({part.box_count})" for part in parts.values())
+                raise RegquizError(f"{name!r} does not fit. The parts, with their numbers of boxes, are: {wanted}.")
+            answers |= zip(self.question.boxes(parts[name]), texts, strict=True)
+        return dict(zip(parts, mark_question(self.question, answers), strict=True))
+
+    def save(self, path: str | Path) -> None:
+        """As HTML, Markdown or PDF, by the extension."""
+        write_atomic(Path(path), render_document("preview", suffix_of(Path(path)), **self._context))
+
+    def json(self) -> str:
+        fields = {name: getattr(self.question, name) for name in self.question.__struct_fields__}
+        return codec.encode(fields | {"seed": self.seed, "answers": self.answers}).decode()
+
+    def __str__(self) -> str:
+        return markdown.render("markdown/preview.md", embed_figures=False, **self._context)
+
+    def __repr__(self) -> str:
+        return f"<Preview of {self.question.id}, seed {self.seed}>"
+
+    def _repr_html_(self) -> str:
+        page = html.render("html/preview.html", **self._context)
+        return html.render("html/notebook.html", title=self.question.title, page=page)
+
+    @property
+    def _context(self) -> dict[str, object]:
+        return {"title": self.question.id, "questions": [self.question], "seed": self.seed, "solutions": self.solutions}
+
+
+def show(
+    question_id: str,
+    seed: str | int | None = None,
+    *,
+    banks: Iterable[str | Path] = (),
+    solutions: bool = True,
+    data: str | Path | None = None,
+    target: str = "",
+) -> Preview:
+    """One variant of a family. `data` and `target` try a data question on a table of your own."""
+    drawer = Drawer(Bank(banks)[question_id], read_dataset(Path(data), target)[0] if data else None)
+    if data and not drawer.takes_data:
+        raise RegquizError(f"{question_id} makes its own numbers and cannot use a data file.")
+    seed = seed_or_new(seed)
+    return Preview(drawer.study(seed).question, seed, solutions)
+
+
+def gallery(
+    out: str | Path,
+    *,
+    topics: Iterable[str] = (),
+    seed: str | int | None = None,
+    banks: Iterable[str | Path] = (),
+    solutions: bool = True,
+) -> str:
+    """Write one variant of every family. Returns the seed."""
+    suffix, seed = suffix_of(Path(out)), seed_or_new(seed)
+    questions = [Drawer(family).study(seed).question for family in Bank(banks).in_topics(topics)]
+    context = {"title": "Question gallery", "questions": questions, "seed": seed, "solutions": solutions}
+    write_atomic(Path(out), render_document("preview", suffix, **context))
+    return seed
