@@ -33,6 +33,11 @@ def standardised(X: Floats, decimals: int = 2) -> Floats:
     return datasets.rounded(solver.standardize(X), decimals)
 
 
+def require_well_conditioned(X: Floats) -> None:
+    """On nearly dependent features, lasso software at its default tolerance stops far from the solution."""
+    require(np.linalg.cond(X - X.mean(axis=0)) < 8, "the features are too strongly correlated")
+
+
 def to_significant(values: Floats, figures: int) -> Floats:
     """As a table will print them."""
     return np.array([float(to_figures(value, figures)) for value in values.tolist()])

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from regquiz import Experiment, Integer, Selection, Variant, Vector, datasets, fairness, require, solver
 from regquiz.decimals import to_figures
 
-from .._shared.samples import standardised
+from .._shared.samples import require_well_conditioned, standardised
 
 ROWS, FEATURES = 40, 8
 SMALLEST_SURVIVOR = 0.05
@@ -33,6 +33,7 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
         X, y, _ = datasets.sparse_linear(rng, ROWS, FEATURES, FEATURES - plan.zeros, correlation=0.5, noise=1.5)
         X = standardised(X)
 
+    require_well_conditioned(X)
     path = solver.lasso_path(X, y)
     zero_counts = ((path.coefs[:-1] + path.coefs[1:]) == 0).sum(axis=1)
     # A real table may have no wide stretch with the planned count, so there any mixed stretch will do.
