@@ -23,8 +23,8 @@ _LOOKALIKES = str.maketrans(
         "∛": " cbrt ",
     }
 )
-_RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿᵀ]+(?:[.·˙/][⁰¹²³⁴-⁹]+)?")
-_LOWERED = re.compile("[₀-₉₊ₐ-ₜᵢ-ᵪⱼ]+")
+_RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱ⁼ªºʰ-ʸˠ-ˤᴬ-ᵡᶛ-ᶿ]+(?:[.·˙/][⁰¹²³⁴-⁹]+)?")
+_LOWERED = re.compile("[₀-₎ₐ-ₜᵢ-ᵪⱼ]+")
 _SMALL_FRACTION = re.compile("[⁰¹²³⁴-⁹]+/[₀-₉]+")
 _VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
 
@@ -59,7 +59,9 @@ def clean(text: str, limit: int = MAX_CHARACTERS) -> str:
         raise Unreadable(f"the answer is longer than {limit} characters")
     if not (text.isascii() and text.isprintable()):
         text = _without_unicode(text)
-    text = text.replace("{,}", ",").replace("{.}", ".").replace("$", "")
+    text = text.replace("{,}", ",").replace("{.}", ".")
+    if "$" in text:
+        text = re.sub(r"(?<=\d)\$+(?=\d)", "#", text).replace("$", "")  # dropping it must not join two numbers
     if "\\" in text:
         if "\\begin" in text:  # LaTeX ends a row with \\, and a line break means nothing
             text = text.replace("\n", " ")
@@ -77,6 +79,8 @@ def clean(text: str, limit: int = MAX_CHARACTERS) -> str:
 def _without_unicode(text: str) -> str:
     if "\u202e" in text:
         raise Unreadable("a hidden character reverses the text, so it is not stored as it is shown")
+    if re.search(r"(?<!\d)\xad\.?\d", text):
+        raise Unreadable("an invisible hyphen stands before a number, and may have been a minus sign")
     text = text.replace("\r\n", "\n").translate(_LOOKALIKES)
     text = "".join(character for character in text if not _is_invisible(character))
     # Normalising alone would turn 10² into 102 and 1½ into 11/2.

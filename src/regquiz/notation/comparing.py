@@ -33,7 +33,7 @@ class Counterexample:
             and decimal_text(self.key, digits) == decimal_text(self.given, digits)
         ):
             digits += 2
-        theirs = "has no value" if self.given is None else f"gives {decimal_text(self.given, digits)}"
+        theirs = "cannot be worked out" if self.given is None else f"gives {decimal_text(self.given, digits)}"
         opening = f"At {where}, your" if where else "Your"
         return f"{opening} formula {theirs}, but the right one gives {decimal_text(self.key, digits)}."
 
@@ -75,18 +75,16 @@ def _difference(key: Node, given: Node, values: Values, right: Fraction) -> Coun
     theirs = _value(given, values)
     if theirs == right:
         return None
-    rng = random.Random(0)
-    for _ in range(3):
-        shaken_key, shaken_given = _shaken(key, rng)[0], _shaken(given, rng)[0]
+    for seed, noise in ((0, _NOISE), (0, -_NOISE), (1, _NOISE)):
+        rng = random.Random(seed)
+        shaken_key, shaken_given = _shaken(key, rng, noise)[0], _shaken(given, rng, noise)[0]
         if (shaken_key, shaken_given) == (key, given):
             break
         other_right, other_theirs = _value(shaken_key, values), _value(shaken_given, values)
-        if other_right is None or (theirs is None) != (other_theirs is None):
+        if other_right is None or other_theirs is None:
+            continue  # shaken over the edge of a domain; the opposite shake will tell
+        if theirs is None or abs(theirs - right) <= 1000 * (abs(other_right - right) + abs(other_theirs - theirs)):
             return None
-        if theirs is not None and other_theirs is not None:
-            noise = abs(other_right - right) + abs(other_theirs - theirs)
-            if abs(theirs - right) <= 1000 * noise:
-                return None
     return Counterexample(values, right, theirs)
 
 
@@ -94,22 +92,28 @@ def _value(node: Node, values: Values) -> Fraction | None:
     try:
         return evaluate(node, values)
     except OutOfRange:
-        raise
+        raise  # not the same as having no value
     except Undefined:
         return None
 
 
-def _shaken(node: Node, rng: random.Random) -> tuple[Node, int]:
+def _shaken(node: Node, rng: random.Random, noise: Fraction) -> tuple[Node, int]:
     """The tree with each inexact step off by far more than its rounding error, and the tree's degree."""
-    shaken = [_shaken(arg, rng) for arg in node.args]
+    shaken = [_shaken(arg, rng, noise) for arg in node.args]
     degree = sum(degree for _, degree in shaken) or 1 + len(node.text) // 100
     exact = is_rational(node)
     if node.op == "pow" and exact:
         degree = shaken[0][1] * abs(int(evaluate(node.args[1], {})))
-    result = Node(node.op, tuple(arg for arg, _ in shaken), node.text)
+    args = tuple(arg for arg, _ in shaken)
     if exact and degree <= _EXACT_DEGREE:
-        return result, degree
-    return Node("mul", (result, constant(1 - _NOISE * rng.randint(1, 1000)))), min(degree, _EXACT_DEGREE + 1)
+        return Node(node.op, args, node.text), degree
+
+    def nudged(inner: Node) -> Node:
+        return Node("mul", (inner, constant(1 + noise * rng.randint(1, 1000))))
+
+    # A function rounds its argument too, which matters for ln(1 + tiny).
+    args = (*map(nudged, args[:1]), *args[1:])
+    return nudged(Node(node.op, args, node.text)), min(degree, _EXACT_DEGREE + 1)
 
 
 def _friendliest(key: Node, given: Node, found: Counterexample, domains: Mapping[str, Domain]) -> Counterexample:
@@ -119,9 +123,13 @@ def _friendliest(key: Node, given: Node, found: Counterexample, domains: Mapping
         ):
             continue
         try:
-            friendly = _difference(key, given, values, evaluate(key, values))
+            right = evaluate(key, values)
         except Undefined:
             continue
+        try:
+            friendly = _difference(key, given, values, right)
+        except OutOfRange:
+            friendly = Counterexample(values, right, None)
         if friendly and (friendly.given is None) == (found.given is None):
             return friendly
     return found

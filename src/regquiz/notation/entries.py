@@ -10,9 +10,8 @@ from regquiz.notation.reading import Unreadable
 
 Pairs = list[tuple[str, str]]
 
-_NAMED = re.compile(
-    rf"""(?:^|(?<=[,;\s]))(?:and )?["']?((?>{NAME})(?:\[\d+\]|\(\d+\))?)(?:\*|\^\{{?\*\}}?)?["']? ?[=:≈]\s?"""
-)
+_ENTRY_NAME = rf"(?>{NAME})(?: (?>{NAME})){{0,3}}(?:\[\d+\]|\(\d+\))?"
+_NAMED = re.compile(rf"""(?:^|(?<=[,;\s]))(?:and )?["']?({_ENTRY_NAME})(?:\*|\^\{{?\*\}}?)?["']? ?[=:≈]\s?""")
 _FURNITURE = re.compile(
     r"(?:Name: .*)?dtype: \w+|Columns? \d+(?: (?:through|and) \d+)?:?|\d+ x \d+ (?:sparse )?Matrix of class .*"
     r"|Coefficients:|(?:\[,\d+\]\s?)+"
@@ -39,6 +38,8 @@ def without_printout(text: str, shape: tuple[int, ...]) -> tuple[str, Pairs]:
     if re.search(r"^Columns? \d", text, re.MULTILINE) and len(shape) == 1:
         blocks = [at for at, line in enumerate(lines) if all(map(_VALUE.fullmatch, line.split()))]
         return "\n".join([*lines[: min(blocks, default=0)], " ".join(lines[min(blocks, default=0) :])]), []
+    if len(lines) > 1 and _R_ROW.match(lines[1]) and all(map(_is_name, lines[0].split())):
+        _check_in_order(lines.pop(0).split())
     if lines and all(map(_R_ROW.match, lines)):
         return _r_rows(lines), []
     table = [line.split() for line in lines]
@@ -74,10 +75,14 @@ def _frame(table: list[list[str]], shape: tuple[int, ...]) -> str:
     header, *body = table
     if len(header) != shape[1] or [len(row) for row in body] != [shape[1] + 1] * shape[0]:
         return ""
-    for labels in (header, [row[0] for row in body]):
-        if entry_order(labels, (len(labels),), (), printed=True) != list(range(len(labels))):
-            raise Unreadable("the table's rows or columns are out of order")
+    _check_in_order(header)
+    _check_in_order([row[0] for row in body])
     return "\n".join(" ".join(row[1:]) for row in body)
+
+
+def _check_in_order(labels: list[str]) -> None:
+    if len(labels) > 1 and entry_order(labels, (len(labels),), (), printed=True) != list(range(len(labels))):
+        raise Unreadable("the table's rows or columns are out of order")
 
 
 def _named_columns(table: list[list[str]]) -> Pairs:
@@ -97,6 +102,8 @@ def _named_rows(table: list[list[str]], count: int) -> Pairs:
         return []
     names = [" ".join(row[:-1]) for row in table]
     numbered = any(names == [str(first + at) for at in range(count)] for first in (0, 1))
+    if names[0] == "1" and all(re.fullmatch(r"\d{3}(?:[.,]\d+)?", row[-1]) for row in table):
+        return []  # "1 200" over "2 300" may be thousands
     if not numbered and not all(_is_name(word) for row in table for word in row[:-1]):
         return []
     return [(name, "0" if row[-1] == "." else row[-1]) for name, row in zip(names, table, strict=True)]

@@ -118,7 +118,7 @@ class _Parser:
             raise Unreadable(f"brackets or powers are nested more than {MAX_DEPTH} deep")
         node = (not exponent and self.mixed_number()) or self.atom()
         if self.next.text == "%":
-            if exponent or self.tokens[max(self.at - 2, 0)].text == "/":
+            if exponent or node.op != "constant" or self.tokens[max(self.at - 2, 0)].text == "/":
                 raise Unreadable("it is unclear how much of the answer % applies to: add brackets")
             self.take()
             node = Node("div", (node, constant(100)))
@@ -136,9 +136,10 @@ class _Parser:
         if last.kind == "sign" or self.next.spaced:
             return
         runs_on = self.factor_follows() and (last.kind != "numeral" or base.op in ("e", "constant"))
-        over = self.next.text == "/"
-        root = over and last.text == "1" and self.tokens[self.at + 1].kind == "numeral"
-        if runs_on or root or (over and base.op == "e" and last.kind != "numeral"):
+        below = self.tokens[self.at + 1].kind if self.next.text == "/" else None
+        root = below == "numeral" and last.text == "1"  # x^1/2
+        scaled = below in ("numeral", "symbol") and base.op == "e" and last.kind != "numeral"  # e^-x/2
+        if runs_on or root or scaled:
             raise Unreadable("it is unclear where the power ends: put it in brackets")
 
     def mixed_number(self) -> Node | None:

@@ -62,7 +62,7 @@ class Labels:
         self.numbered = len(stems) == 1 and None not in stems and not self.values
 
     def _add(self, at: int, label: str) -> None:
-        if re.match(r"[-−+$]*(?:\.?\d|\\frac)", label):
+        if re.match(r"\$?(?:\\?[^\W\d]+ ?= ?)?[-−+]?(?:\.?\d|\\frac)", label):
             with suppress(Unreadable):
                 if not re.search(r"\d-\d|\s[^\W\d]{2}", label):
                     self.values.setdefault(read_number(label).value[0], set()).add(at)

@@ -26,7 +26,20 @@ _SIGNS = {
     **dict.fromkeys(("to", "rightarrow", "Rightarrow", "implies"), "→"),
     **dict.fromkeys(("dots", "ldots", "cdots"), "..."),
     **{sign: sign for sign in "{}%_&#"},
-    **{"\\": ";", "div": "/", "pm": "±", "infty": "∞", "prime": "'", "langle": "(", "rangle": ")", "gt": ">"},
+    "\\": ";",
+    "partial": "∂",
+    "nabla": "∇",
+    "in": "∈",
+    "lt": "<",
+    "le": "≤",
+    "ge": "≥",
+    "div": "/",
+    "pm": "±",
+    "infty": "∞",
+    "prime": "'",
+    "langle": "(",
+    "rangle": ")",
+    "gt": ">",
 }
 
 
@@ -38,7 +51,7 @@ def without_latex(text: str, depth: int = 0) -> str:
         pieces.append(text[at : command.start()])
         plain, at = _expand(command[1], text, command.end(), depth)
         pieces.append(plain)
-    return "".join(pieces) + text[at:]
+    return re.sub(r" ?(_\{?) ?", r"\1", "".join(pieces) + text[at:])
 
 
 def _expand(name: str, text: str, at: int, depth: int) -> tuple[str, int]:
@@ -47,6 +60,10 @@ def _expand(name: str, text: str, at: int, depth: int) -> tuple[str, int]:
         above, at = _argument(text, at, depth)
         below, at = _argument(text, at, depth)
         return f"{{{_grouped(above)}/{_grouped(below)}}}", at
+    if name == "binom":  # the quick way to type a column of two
+        above, at = _argument(text, at, depth)
+        below, at = _argument(text, at, depth)
+        return f"[{above};{below}]", at
     if name == "sqrt":
         degree = _ROOT_DEGREE.match(text, at)
         inside, at = _argument(text, degree.end() if degree else at, depth)
@@ -62,7 +79,7 @@ def _expand(name: str, text: str, at: int, depth: int) -> tuple[str, int]:
         return inside[:1] + _ACCENTS[name] + inside[1:], at
     if _STYLES.fullmatch(name):
         inside, at = _argument(text, at, depth)
-        # Without its braces, a styled sum or a second number would merge with its neighbours.
+        # Without its braces, a styled sum would merge with its neighbours.
         merges = re.search(r"\w\s*[-+*/]", inside) and not re.search("[=≈,]", inside)
         return (f"{{{inside}}}" if merges else inside), at
     return "" if _SIZES.fullmatch(name) else _SIGNS.get(name, "\\" + name), at

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from regquiz.notation.cleaning import clean, refuse_non_answers
 from regquiz.notation.labels import Item, Labels, exact_items, indexed
 from regquiz.notation.printing import text_latex
 from regquiz.notation.reading import MAX_CHARACTERS, DecimalMark, Reading, Unreadable, quoted
+from regquiz.notation.scalars import SMALL_NUMBERS, read_number
 
 T = TypeVar("T")
 
@@ -20,12 +22,13 @@ _NONE = re.compile(
     re.IGNORECASE,
 )
 _ALL = re.compile(rf"(?:all|every(?: ?one|thing)?){_THESE}", re.IGNORECASE)
+_ALL_COUNTED = re.compile(rf"all (\w+){_THESE}", re.IGNORECASE)
 _EXCEPT = re.compile(rf"{_ALL.pattern},? (?:except(?: for)?|but(?: not)?|apart from|other than|excluding):? ", re.I)
 _PREAMBLE = re.compile(
     r"^(?:(?:(?:the |my |final )?answers?|ans|selected|order|ranking) ?[:=]|=|\[1\](?= ?\"))\s?", re.I
 )
 _SET_NAME = re.compile(r"^[^\W\d_] ?= ?(?=[{\[(])")
-_CONSTRUCTOR = re.compile(r"^(?:c(?=\([\"'])|(?:np\.)?array(?=\()|set(?=\(.+\))|Index(?=\())|, dtype=[^()]+(?=\)$)")
+_CONSTRUCTOR = re.compile(r"^(?:c(?=\(.+\)$)|(?:np\.)?array(?=\()|set(?=\(.+\))|Index(?=\())|, dtype=[^()]+(?=\)$)")
 _THROUGH = ("-", "to", "through", "thru", "..", "...")
 _ONWARDS = re.compile(r"then|first|next|last|finally|followed|by|before|[-=]*>|[→-]", re.IGNORECASE)
 _PAIRING = (":", "=", ".", "-", "→", "->", "=>")
@@ -36,6 +39,12 @@ def read_choice(text: str, labels: Sequence[str], decimal: DecimalMark = "auto")
     if text in labels:
         return _reading(labels.index(text), text)
     known = indexed(tuple(labels))
+    if known.values:  # one option is wanted, so the comma of 0,1 parts nothing
+        with suppress(Unreadable):
+            value, *rest = set(read_number(text, decimal).value)
+            if not rest and len(known.values.get(value, ())) == 1:
+                (position,) = known.values[value]
+                return _reading(position, labels[position])
     chosen = set(_positions(_items(_prepared(text), known, decimal), known, text))
     if len(chosen) > 1:
         raise Unreadable("more than one option is given where one is wanted")
@@ -73,14 +82,9 @@ def read_sequence(
 def _check_order_words(items: list[Item]) -> None:
     """In "A, C, B first" the words overrule the order of writing."""
     for at, item in enumerate(items):
-        word = item.lower() if isinstance(item, str) else ""
-        others = items[:at] if word == "first" else items[at:] if word in ("last", "finally") else []
-        if sum(isinstance(other, int) for other in others) > 0 and not _beside_end(items, at, word):
+        word = str(item).lower()
+        if (word == "first" and at > 1) or (word in ("last", "finally") and at < len(items) - 2):
             raise Unreadable(f"{quoted(word)} is out of place: list them in the order asked")
-
-
-def _beside_end(items: list[Item], at: int, word: str) -> bool:
-    return at <= 1 if word == "first" else at >= len(items) - 2
 
 
 def _reading(value: T, text: str) -> Reading[T]:
@@ -110,6 +114,9 @@ def _selected(typed: str, known: Labels, decimal: DecimalMark) -> set[int]:
             return set()
         if _ALL.fullmatch(text) or (text.lower() == "both" and len(everything) == 2):
             return everything
+    counted = _ALL_COUNTED.fullmatch(text)
+    if counted and SMALL_NUMBERS.get(counted[1].lower(), counted[1]) == str(len(everything)):
+        return everything
     excepted = _EXCEPT.match(text)
     items = _items(text[excepted.end() :] if excepted else text, known, decimal)
     positions = _positions(_with_ranges(items, known), known, typed)
@@ -120,6 +127,8 @@ def _selected(typed: str, known: Labels, decimal: DecimalMark) -> set[int]:
 
 def _items(text: str, known: Labels, decimal: DecimalMark, any_letters: bool = False) -> list[Item]:
     """Labels and the signs that matter between them, with "ACD" spelled out."""
+    if known.lettered:
+        text = re.sub(r"(?<=[A-Za-z])\.\s", " ", text)
     try:
         found = known.items(_CONSTRUCTOR.sub("", text) or text, decimal)
     except Unreadable:
@@ -142,7 +151,7 @@ def _items(text: str, known: Labels, decimal: DecimalMark, any_letters: bool = F
 
 
 def _position(item: Item, known: Labels) -> Item:
-    numbers = map(str, range(1, len(known.labels) + 1))
+    numbers = [str(number) for number in range(1, len(known.labels) + 1)]
     return int(item) - 1 if known.numbered and item in numbers else item
 
 

@@ -4,7 +4,7 @@ import re
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from regquiz.notation.names import ACCENTS, GREEK, name_key
+from regquiz.notation.names import GREEK, name_key
 from regquiz.notation.tree import Node
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
@@ -16,6 +16,7 @@ _LATEX_FUNCTIONS = {
     "log2": r"\log_{2}",
 }
 _ESCAPES = {**{sign: "\\" + sign for sign in "{}%&#_$"}, **dict.fromkeys("\\^~", " ")}
+_USUAL_INDEX = re.compile(r"[Ss][xy]{2}|lambda(?:min|max)|[a-z][ij]")
 _NAME_PARTS = re.compile(rf"({'|'.join(GREEK)}|[A-Za-z])([A-Za-z0-9]*?)(hat|bar|tilde)?")
 
 
@@ -119,12 +120,11 @@ def _bracketed(latex: str) -> str:
 
 
 def _symbol_latex(name: str) -> str:
-    parts = _NAME_PARTS.fullmatch(name_key(name))
-    if parts:
-        stem, index, accent = parts.groups()
-        word = re.match(r"[A-Za-z][a-z]{2}|[a-z]{2}", name) and stem not in GREEK and not accent
-        if not word or re.fullmatch(r"S[xy]{2}", name):
+    if parts := _NAME_PARTS.fullmatch(name_key(name)):
+        stem, index, accent = parts.groups("")
+        marked = name_key(name.split("_")[0]) in (stem, stem + accent)
+        if marked or index.isdecimal() or not index or _USUAL_INDEX.fullmatch(stem + index):
             stem = "\\" + stem if stem in GREEK else stem
-            stem = rf"\{accent}{{{stem}}}" if accent in ACCENTS else stem
+            stem = rf"\{accent}{{{stem}}}" if accent else stem
             return f"{stem}_{{{index}}}" if index else stem
     return rf"\mathrm{{{name}}}" if name.isascii() and name.isalnum() else text_latex(name)

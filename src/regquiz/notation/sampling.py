@@ -16,6 +16,11 @@ Domain = Literal["real", "positive", "unit"]
 Point = dict[str, float]
 Function = Callable[[Point], float]
 
+
+def _sign(x: float) -> int:
+    return (x > 0) - (x < 0)
+
+
 _MAGNITUDES = (1e-100, 1e-6, 0.03, 0.7, 3.1, 40.0, 1e6, 1e100)
 _GRIDS: dict[Domain, list[float]] = {
     "real": [*(-x for x in reversed(_MAGNITUDES)), *_MAGNITUDES],
@@ -23,7 +28,7 @@ _GRIDS: dict[Domain, list[float]] = {
     "unit": [1e-100, 1e-6, 0.03, 0.3, 0.55, 0.8, 0.97, 1 - 1e-15],
 }
 _SEARCH_STEPS = 400_000  # nodes evaluated; far more than any formula from a course needs
-_MAX_PIECES = 64
+_MAX_PIECES = 200
 _FLOAT_OPERATORS: dict[str, Callable[..., float]] = {
     "add": operator.add,
     "sub": operator.sub,
@@ -31,7 +36,7 @@ _FLOAT_OPERATORS: dict[str, Callable[..., float]] = {
     "div": operator.truediv,
     "neg": operator.neg,
     "abs": abs,
-    "sign": lambda x: (x > 0) - (x < 0),
+    "sign": _sign,
     "ln": math.log,
     "min": min,
     "max": max,
@@ -42,24 +47,21 @@ _WAVES = ("sin", "cos", "tan")
 def sample_points(formulas: Sequence[Node], domains: Mapping[str, Domain]) -> Iterator[Point]:
     rng = random.Random(0)
     nodes = list(dict.fromkeys(node for formula in formulas for node in _inside_out(formula)))
-    kinks = [kink for node in nodes for kink in _kinks(node) if symbols_in(kink)]
     # Two ratios of polynomials that agree at a random point agree everywhere; other functions can hide more.
-    spreads = (
-        [1, 2, 4] if all(node.op in _FLOAT_OPERATORS or is_rational(node) for node in nodes) else [1, 1, 1, 2, 2, 3, 6]
-    )
+    decades = [1, 2, 4] if all(map(is_rational, nodes)) else [1, 1, 1, 2, 2, 3, 6, 12]
     if any(node.op in _WAVES for node in nodes):
-        spreads += [1, 2] * 6
-    points = [
-        {
-            name: _draw(rng, domain, spread, negative=(at >> (place % 2)) % 2 == 1)
-            for place, (name, domain) in enumerate(domains.items())
-        }
-        for at, spread in enumerate(spreads)
-    ]
-    yield from points
-    if kinks:
-        # A pole or the foot of a square can hide two sign changes between neighbouring grid points.
-        guides = [guide for node in nodes for guide in _kinks(node) or _turning_points(node) if symbols_in(guide)]
+        decades += [1, 2] * 6
+    points = []
+    for at, spread in enumerate(decades):
+        points.append(
+            {
+                name: _draw(rng, domain, spread, negative=at > 0 and rng.random() < 0.5)
+                for name, domain in domains.items()
+            }
+        )
+        yield points[-1]
+    if any(symbols_in(kink) for node in nodes for kink in _kinks(node)):
+        guides = [guide for node in nodes for guide in (*_turning_points(node), *_kinks(node)) if symbols_in(guide)]
         yield from _Search(list(dict.fromkeys(guides)), domains).pieces(points)
 
 
@@ -99,9 +101,9 @@ def _kinks(node: Node) -> list[Node]:
 
 
 def _turning_points(node: Node) -> list[Node]:
-    if node.op == "mul":
-        return [arg for arg in node.args if arg.op in ("add", "sub", "symbol")]
-    return [node.args[0]] if node.op == "pow" else [node.args[1]] if node.op == "div" else []
+    """Factors, poles and the like, round which a kink's expression may change sign twice in a short way."""
+    args = {"mul": node.args, "min": node.args, "max": node.args, "pow": node.args[:1], "div": node.args[1:]}
+    return [arg for arg in args.get(node.op, ()) if arg.op in ("add", "sub")]
 
 
 def _compiled(node: Node) -> Function:
@@ -172,8 +174,7 @@ class _Search:
 
     def signs(self, point: Point) -> tuple[int, ...]:
         self.steps += sum(size for _, _, size in self.guides)
-        values = [_value(function, point) for function, _, _ in self.guides]
-        return tuple((value > 0) - (value < 0) for value in values)
+        return tuple(_sign(_value(function, point)) for function, _, _ in self.guides)
 
     def along(self, start: Point, name: str) -> list[Point]:
         """A point between each two neighbouring kinks on the line through `start` along one symbol."""
@@ -193,12 +194,7 @@ class _Search:
             near = [cut * side for cut in cuts for side in (1 - 1e-13, 1 + 1e-13) if grid[0] < cut * side < grid[-1]]
             samples = [(x, at(x)) for x in sorted({*grid, *near})]
             for (low, below), (high, above) in pairwise(samples):
-                if (
-                    (below > 0 and above <= 0)
-                    or (below <= 0 and above > 0)
-                    or (below < 0 and above == 0)
-                    or (below == 0 and above < 0)
-                ):
+                if _sign(below) != _sign(above) and not math.isnan(below * above):
                     cuts.add(_root(at, low, below, high, above))
         if not cuts:
             return []
@@ -215,7 +211,7 @@ def _root(function: Callable[[float], float], low: float, below: float, high: fl
     for _ in range(56):
         middle = math.copysign(math.sqrt(abs(low)) * math.sqrt(abs(high)), high)
         value = function(middle)
-        if (value > 0, value < 0) == (below > 0, below < 0):
+        if _sign(value) == _sign(below):
             low = middle
         else:
             high = middle

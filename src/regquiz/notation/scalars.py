@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
@@ -16,17 +17,16 @@ _MAX_LINKS = 10
 _PLAIN = re.compile(r"(-?(?:0|[1-9][0-9]{0,14}))(?:\.([0-9]{1,15}))?")
 _ROUGHLY = r"approximately|approx\b\.?|about|around|roughly|circa|ca?\.(?= )|exactly"
 _EQUALS = re.compile(
-    rf"(?:(?:=>|->|<-|:=|[=≈→]|:(?!\d)|(?<!\d):|\b(?:is equal to|equals|is|are|{_ROUGHLY})(?![^\W\d]))\s*)+",
+    rf"(?:(?:=>|->|<-(?= )|:=|[=≈→]|:|\b(?:is equal to|it's|equals|is|are|{_ROUGHLY})(?![^\W\d]))\s*)+",
     re.IGNORECASE,
 )
 _WORD = rf"(?:{NAME}|\|{{1,2}}{NAME}\|{{1,2}}(?:_\{{?\d\}}?)?)"
-_DECORATION = r"[*']|\^(?:\{[\w*' ]{1,12}\}|[*'2]|[^\W\d]+\b)|\([^()]{1,30}\)|\[[^\[\]]{1,30}\]|\.[^\W\d]\w*"
-_LABEL = re.compile(
-    rf"(?>{_WORD})(?>{_DECORATION}|[ -](?>{_WORD})(?<![ -].)| (?>{_WORD})| \([^()]{{1,30}}\)|_\{{\d\}})*+"
-)
+_DECORATION = r"[*']|\^(?:\{[\w*'() ]{1,12}\}|[*'2]|[^\W\d]+\b)|\([^()]{1,30}\)|\[[^\[\]]{1,30}\]|\.[^\W\d]\w*"
+_LABEL = re.compile(rf"(?:\d+-(?=fold))?(?>{_WORD})(?:{_DECORATION}|[ -](?>{_WORD})| \([^()]{{1,30}}\)|_\{{\d\}})*+")
+_DERIVATIVE = re.compile(r"[d∂][^\W\d]\w{0,5}/[d∂]\w{1,8}|∇\w{0,12}(?:\(\w+\))?")
 # "log λ = -2" names a number, but not the one that a reader of "-2" would suppose.
 _TRANSFORMED = re.compile(
-    r"(?<![a-z])(?:log|ln|sqrt|exp|minus|negative|half|twice|over|under|no|never|but|except|wrong)(?![a-z])",
+    r"(?<![a-z])(?:log(?!.l[oi])|ln|sqrt|exp|minus|negative|half|twice|over|under|no|never|but|except|wrong)(?![a-z])",
     re.IGNORECASE,
 )
 _WORKING = re.compile(r"(?!.*\d\s+[^\W\d]{2})(?=.*[^\W\d_])[^,;\n]+")
@@ -47,7 +47,8 @@ _SMALL_WORDS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
     " seventeen eighteen nineteen twenty"
 )
-_WORDS = {word: str(value) for value, word in enumerate(_SMALL_WORDS.split())} | {
+SMALL_NUMBERS = {word: str(value) for value, word in enumerate(_SMALL_WORDS.split())}
+_WORDS = SMALL_NUMBERS | {
     "nought": "0",
     "half": "1/2",
     **{
@@ -56,7 +57,9 @@ _WORDS = {word: str(value) for value, word in enumerate(_SMALL_WORDS.split())} |
         for parts, part in enumerate(("half", "third", "quarter"), start=2)
     },
 }
-_LOST_POWER = re.compile(r"(?:^|[*·xX] ?)10-\d{1,2}$|[*·xX] ?10 ?[-+] ?\d{1,2}$|^[eE] ?[-+] ?\d+$")
+_LOST_POWER = re.compile(
+    r"(?:^|[*·xX] ?)10-\d{1,2}$|[*·xX] ?10 ?[-+] ?\d{1,2}$|^[eE] ?[-+] ?\d+$|^-?\d[.,]\d+ ?[*·xX] ?10\d$"
+)
 _DASHED_PAIR = re.compile(r"(-?[\d.,]+) ?- ?(-?[\d.,]+)")
 _SIGNED_NEIGHBOURS = re.compile(r"[-+]?[\d.,/]+(?:\s[-+][\d.,/]+)+")
 
@@ -107,6 +110,8 @@ def without_remarks(text: str) -> str:
 
 def split_links(text: str) -> list[str]:
     """Split at each "=", "≈", "is" or the like that stands outside brackets."""
+    if re.match(r"[\d.]+ ?:", text):
+        raise Unreadable("a colon after a number could be a ratio, a time or a list: give one value")
     links, start, depth, counted = [], 0, 0, 0
     for sign in _EQUALS.finditer(text):
         depth += sum((character in "([{") - (character in ")]}") for character in text[counted : sign.start()])
@@ -131,7 +136,7 @@ def number_value(text: str, decimal: DecimalMark) -> Fraction:
     text = re.sub(r" ?per ?cent$", "%", text, flags=re.IGNORECASE)
     if word := _WORDS.get(text.lstrip("-").lower().replace("-", " ")):
         text = "-" * text.startswith("-") + word
-    text = re.sub(r"(?<=\d)\.\.\.$", "", text)
+    text = re.sub(r"([.,]\d{3,})\.\.\.$", r"\1", text)
     if "\n" in text or "\t" in text or _SIGNED_NEIGHBOURS.fullmatch(text):
         raise Unreadable("there is more than one value where one is wanted")
     if _LOST_POWER.search(text):
@@ -156,7 +161,7 @@ def read_formula(text: str, symbols: Sequence[str], decimal: DecimalMark = "auto
     if not any(name.lower() in ("or", "if", "not", "guess", "above", "below") for name in symbols):
         refuse_non_answers(text)
     *labels, formula = split_links(text)
-    if not all(is_label(label) or _is_derivative(label) for label in labels):
+    if not all(_names_formula(label, symbols) for label in labels):
         raise Unreadable("there is an equation or more than one formula: give the final formula alone")
     if re.search(r"[^-+*/(]\n[^*/)]", formula):
         raise Unreadable("there is more than one line: give one formula")
@@ -165,10 +170,14 @@ def read_formula(text: str, symbols: Sequence[str], decimal: DecimalMark = "auto
     return Reading(node, to_text(node), to_latex(node))
 
 
-def _is_derivative(text: str) -> bool:
-    return bool(
-        re.fullmatch(r"(?:[d∂∇]\w{0,8}/[d∂]|∇)[\w{}]{1,8}(?:\(\w+\))?|\{\{[d∂∇].{1,12}\}/\{[d∂].{1,12}\}\}", text)
-    )
+def _names_formula(text: str, symbols: Sequence[str]) -> bool:
+    """Whether the left of "=" is a label or a derivative, and not one side of an equation such as λw = z."""
+    if _DERIVATIVE.fullmatch(re.sub(r"[{} ]", "", text)):
+        return True
+    with suppress(Unreadable):
+        if "(" not in text and parse(text, symbols, "auto").op == "mul":
+            return False
+    return is_label(text)
 
 
 def _check_constants(node: Node) -> None:

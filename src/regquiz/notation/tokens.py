@@ -23,7 +23,7 @@ _TOKEN = re.compile(
 _LIBRARY = re.compile(r"\b(?:np|numpy|math|sp|sympy|torch)\.(?=[A-Za-z])")
 _CONVERSION = re.compile(r"\b(?:(?:float|int)(?:16|32|64)?|double|array|tensor)(?=\()")
 _X_BEFORE_TEN = re.compile(r"(?<=[\d.]) ?[xXх] ?(?=10 ?(?:\^|\*\*|[-+]))")
-_X_BETWEEN = re.compile(r"(?<=\d)[xX](?=\d)|(?<=[\w)}]) [xX] (?=[\w({.]|-\d)")
+_X_BETWEEN = re.compile(r"(?<=\d)(?<!\b0)[xX](?=\d)|(?<=[\w)}]) [xX] (?=[\w({.]|-\d)")
 _RAISED_POINT = re.compile(r"(?<![\d.,^])\d+·(?!10 ?(?:\^|\*\*))\d+(?![\d.,])")
 _SEVERAL_ARGUMENTS = re.compile(r"(?:max|min|imum|pow|power|fraction|rational) ?[({\[]", re.IGNORECASE)
 _CONSTANTS = {"pi": "pi", "Pi": "pi", "PI": "pi", "e": "e", "E": "e"}
@@ -105,6 +105,8 @@ def _names(run: str, known: dict[str, str], powered: bool) -> list[Token]:
     if whole and whole.kind != "constant":
         return [whole]
     other_case = {name for key, name in known.items() if key.lower() == name_key(run).lower()}
+    if run in "ΣΠ":  # a sum or a product, not σ or π
+        other_case = set()
     if whole:
         if other_case:
             raise Unreadable(f"{quoted(run)} could be a constant or the symbol {min(other_case)}: check its case")

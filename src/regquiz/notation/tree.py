@@ -52,7 +52,7 @@ def symbols_in(node: Node) -> set[str]:
 def evaluate(node: Node, values: Mapping[str, Fraction]) -> Fraction:
     """The value: exact where it is rational, otherwise good to about 50 digits."""
     if node.op == "constant":
-        return _fraction(node.text)
+        return _constant_value(node.text)
     if node.op == "symbol":
         if node.text not in values:
             raise Undefined(f"{node.text} has no value")
@@ -78,14 +78,14 @@ def bounded(value: Fraction) -> Fraction:
     return round(value / unit) * unit
 
 
-def _check_magnitude(bits: float | Fraction) -> None:
+def _check_magnitude(bits: int) -> None:
     if abs(bits) > MAGNITUDE_BITS:
         raise OutOfRange
 
 
 @lru_cache(maxsize=1024)
-def _fraction(text: str) -> Fraction:
-    return Fraction(text)
+def _constant_value(text: str) -> Fraction:
+    return bounded(Fraction(text))
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from regquiz.notation.cleaning import clean, refuse_non_answers
-from regquiz.notation.entries import entry_order, named_entries, without_printout
+from regquiz.notation.entries import Pairs, entry_order, named_entries, without_printout
 from regquiz.notation.printing import number_latex, number_text
 from regquiz.notation.reading import MAX_CHARACTERS, MAX_DEPTH, MAX_VECTOR_CHARACTERS, DecimalMark, Reading, Unreadable
 from regquiz.notation.scalars import is_label, number_chain, number_value, split_links, without_remarks
@@ -20,8 +20,8 @@ _CONSTRUCTOR = re.compile(
 _DTYPE = re.compile(r", ?dtype ?= ?[\w.]+")
 _TRANSPOSE = re.compile(r"(?<=[)\]}]) ?(?:\^ ?\{? ?[Tt'] ?\}?|\.?'|\.?T)$")
 _TIGHT_COMMA = re.compile(r"(?<=\d),(?=\d)")
-_ANY_COMMA = r",(?: and )?|&| and "
-_LOOSE_COMMA = r"(?:(?<!\d),|,(?!\d))(?: and )?|&| and "
+_ANY_COMMA = r",(?: and )?|&| and | \| "
+_LOOSE_COMMA = r"(?:(?<!\d),|,(?!\d))(?: and )?|&| and | \| "
 # White space parts entries unless it stands beside an operator: "1 -2" is two entries and "1 - 2" is one.
 _GAP = r"(?<![-+*/^·≈=])(?<! x)\s(?![*/^·≈=%]|[-+x]\s)"
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
@@ -37,12 +37,22 @@ def read_vector(
     if pairs:
         order = entry_order([name for name, _ in pairs], shape, names, printed=True)
         values = [_entry(pairs[at][1], decimal) for at in order]
-    elif pairs := named_entries(_without_brackets(text)):
+    elif pairs := _named(text):
         order = entry_order([name for name, _ in pairs], shape, names, printed=False)
         values = [_entry(pairs[at][1], decimal) for at in order]
     else:
         values = _chain(text, shape, decimal, names)
     return _reading(values, shape)
+
+
+def _named(text: str) -> Pairs:
+    """Named entries, perhaps in brackets and after a label of their own."""
+    labelled = re.match(r"([^=:]{1,40}?) ?(?:[=:]|<- | is | are )\s?", text)
+    rest = text[labelled.end() :] if labelled and is_label(labelled[1]) else ""
+    for candidate in (rest, text):
+        if pairs := named_entries(_without_brackets(_CONSTRUCTOR.sub("", candidate))):
+            return pairs
+    return []
 
 
 def _reading(values: list[Fraction], shape: tuple[int, ...]) -> Reading[tuple[Fraction, ...]]:
@@ -66,6 +76,8 @@ def _chain(text: str, shape: tuple[int, ...], decimal: DecimalMark, names: Seque
         if not all(map(is_label, heads)):
             if _array(link, shape, decimal) != values:
                 raise Unreadable("the two sides of = are not exactly equal: give one of them")
+        elif link[-1].isdecimal() and len(heads) == 1 and last == _without_brackets(last) and "," in last:
+            raise Unreadable("only some entries are named: name all of them or none")
         elif len(heads) > 1:
             order = entry_order(heads, shape, names, printed=False)
     return [values[at] for at in order]
@@ -193,7 +205,7 @@ def _entry(text: str, decimal: DecimalMark) -> Fraction:
         raise Unreadable(f"an entry is longer than {MAX_CHARACTERS} characters")
     if named_entries(text, fewest=1):
         raise Unreadable("only some entries are named: name all of them or none")
-    first, *rest = number_chain(text, decimal)
+    first, *rest = number_chain(re.sub(r"""^(["'])(.+)\1$""", r"\2", text), decimal)
     if any(value != first for value in rest):
         raise Unreadable("an entry is given as two different values: give one")
     return first
