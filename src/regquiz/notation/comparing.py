@@ -102,6 +102,8 @@ def _shaken(node: Node, rng: random.Random, noise: Fraction) -> tuple[Node, int]
     shaken = [_shaken(arg, rng, noise) for arg in node.args]
     degree = sum(degree for _, degree in shaken) or 1 + len(node.text) // 100
     exact = is_rational(node)
+    if node.op == "pow" and not symbols_in(node.args[1]):
+        shaken[1] = node.args[1], 1  # a negative base needs its exponent to stay whole
     if node.op == "pow" and exact:
         degree = shaken[0][1] * abs(int(evaluate(node.args[1], {})))
     args = tuple(arg for arg, _ in shaken)

@@ -14,7 +14,7 @@ from regquiz.notation.scalars import SMALL_NUMBERS, read_number
 T = TypeVar("T")
 
 _NOUN = r"(?:options?|answers?|choices?|letters?|statements?|features?|predictors?|variables?|coefficients?|columns?)"
-_FILLER = re.compile(rf"{_NOUN}|the|is|are|only|just|both|and|also|[,;&()\[\]\n]", re.IGNORECASE)
+_FILLER = re.compile(rf"{_NOUN}|the|is|are|only|just|both|and|also|plus|[,;&()\[\]\n]", re.IGNORECASE)
 _THESE = rf"(?: of (?:them|these|those|the above|the {_NOUN})| (?:the )?{_NOUN})?"
 _NONE = re.compile(
     rf"(?:none|neither){_THESE}|no {_NOUN}|nothing|(?:the )?(?:empty|null) set|empty|∅|ø|(?:set|c|list)?\( ?\)"

@@ -194,7 +194,7 @@ class _Search:
             near = [cut * side for cut in cuts for side in (1 - 1e-13, 1 + 1e-13) if grid[0] < cut * side < grid[-1]]
             samples = [(x, at(x)) for x in sorted({*grid, *near})]
             for (low, below), (high, above) in pairwise(samples):
-                if _sign(below) != _sign(above) and not math.isnan(below * above):
+                if _sign(below) != _sign(above):  # a value lost to overflow has sign 0, and may hide a root
                     cuts.add(_root(at, low, below, high, above))
         if not cuts:
             return []
@@ -208,6 +208,8 @@ def _root(function: Callable[[float], float], low: float, below: float, high: fl
     guess = (low * above - high * below) / (above - below)  # most kinks are linear, and this finds them at once
     if below and above and low < guess < high and function(guess * (1 - 1e-14)) * function(guess * (1 + 1e-14)) < 0:
         return guess
+    if math.isnan(below):
+        low, below, high = high, above, low
     for _ in range(56):
         middle = math.copysign(math.sqrt(abs(low)) * math.sqrt(abs(high)), high)
         value = function(middle)

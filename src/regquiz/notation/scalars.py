@@ -66,11 +66,13 @@ _SIGNED_NEIGHBOURS = re.compile(r"[-+]?[\d.,/]+(?:\s[-+][\d.,/]+)+")
 
 def read_number(text: str, decimal: DecimalMark = "auto") -> Reading[tuple[Fraction, ...]]:
     """One value, or one for each link of a chain such as "w = 3/7 ≈ 0.429"."""
-    if (plain := _PLAIN.fullmatch(text)) and decimal != "comma":
+    if (plain := _PLAIN.fullmatch(text)) and not (decimal == "comma" and len(plain[2] or "") == 3):
         places = plain[2] or ""
         return Reading((Fraction(int(plain[1] + places), 10 ** len(places)),), text, text)
     text = clean(text)
     refuse_non_answers(text)
+    if re.match(r"=-[\d.]+\^", text):
+        raise Unreadable("spreadsheets take =-2^2 as 4 and mathematics as -4: add brackets")
     values = number_chain(re.sub(r"^(?:## |#> )?\[1\] (?=[-\d])", "", text), decimal)
     texts = [number_text(value) for value in values]
     signs = ["", *("=" if a == b else "≈" for a, b in pairwise(values))]
@@ -139,6 +141,8 @@ def number_value(text: str, decimal: DecimalMark) -> Fraction:
     text = re.sub(r"([.,]\d{3,})\.\.\.$", r"\1", text)
     if "\n" in text or "\t" in text or _SIGNED_NEIGHBOURS.fullmatch(text):
         raise Unreadable("there is more than one value where one is wanted")
+    if re.match(r"-?\d\.10 ?(?:\^|\*\*)", text):
+        raise Unreadable(f"the point in {quoted(text)} could be a multiplication sign: write it as in 1e-2")
     if _LOST_POWER.search(text):
         raise Unreadable(f"{quoted(text)} could be a power of ten that has lost its ^: write it as in 1e-2")
     node = parse(text, None, decimal)

@@ -33,6 +33,8 @@ def read_vector(
     """The entries in row order. `names`, the paper's names for them, lets "age = 1, bmi = 2" be read in any order."""
     text = without_remarks(clean(text, MAX_VECTOR_CHARACTERS))
     refuse_non_answers(text)
+    if "\n" in text and all(line.startswith("- ") for line in text.split("\n")):
+        raise Unreadable("the dashes could be bullets or minus signs: list the entries with commas")
     text, pairs = without_printout(_DTYPE.sub("", text), shape)
     if pairs:
         order = entry_order([name for name, _ in pairs], shape, names, printed=True)
