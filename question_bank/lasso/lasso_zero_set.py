@@ -76,7 +76,7 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
             "zeros": zeros,
             "weights": Vector(
                 fit.coef, abs_tol=0.01, marks=2, mistakes={"lost_two": doubled, "unpenalised": path.coefs[-1]}
-            ),
+            ).named(names),
             "compare": Integer(disagreements),
         },
         data={**dict(zip(names, X.T, strict=True)), target: y},

@@ -25,7 +25,11 @@ if TYPE_CHECKING:
     from regquiz.authoring.variant import Variant as Variant
     from regquiz.checking.sweep import check as check
     from regquiz.errors import RegquizError as RegquizError
+    from regquiz.exams.blueprint import blueprint as blueprint
     from regquiz.exams.building import build as build
+    from regquiz.results.amend import amend as amend
+    from regquiz.results.amend import withdraw as withdraw
+    from regquiz.results.grade import grade as grade
     from regquiz.study.preview import gallery as gallery
     from regquiz.study.preview import show as show
 
@@ -44,6 +48,9 @@ _HOMES = {
     "authoring.bank": ["list_questions"],
     "checking.sweep": ["check"],
     "exams.building": ["build"],
+    "exams.blueprint": ["blueprint"],
+    "results.amend": ["amend", "withdraw"],
+    "results.grade": ["grade"],
     "study.preview": ["gallery", "show"],
 }
 

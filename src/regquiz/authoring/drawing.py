@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import secrets
 import tomllib
 import traceback
 from collections import Counter
@@ -41,6 +42,11 @@ _DISCARDED = (Unfair, SingularProblem, NonUniqueSolution)
 def generator(*seed: str) -> Generator:
     """A generator that depends on these strings and nothing else."""
     return Generator(PCG64(int.from_bytes(hashlib.sha256(json.dumps(seed).encode()).digest())))
+
+
+def seed_or_new(seed: str | int | None) -> str:
+    """Short enough to read out, since it only has to reproduce study material."""
+    return str(secrets.randbelow(1_000_000) if seed is None else seed)
 
 
 @dataclass(frozen=True)

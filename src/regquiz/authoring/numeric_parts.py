@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, SupportsFloat, TypeAlias
+from typing import Any, Self, SupportsFloat, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -93,10 +93,20 @@ class _Several(_Numeric):
 class Vector(_Several):
     """A vector or a matrix, typed in one box. Every entry must be in range."""
 
+    _names: tuple[str, ...] = ()
+
+    def named(self, names: Sequence[str]) -> Self:
+        """Let students label the entries with these names, as a pasted pandas or R printout does."""
+        if (len(names),) != self.shape:
+            raise ValueError("give one name for each entry")
+        self._names = tuple(names)
+        return self
+
     def key(self, names: Names) -> VectorKey:
         if len(self.shape) not in (1, 2) or not self._values:
             raise ValueError("a Vector takes a list of numbers, or a list of rows")
-        return VectorKey(self.shape, values=self._values, tolerance=self.tolerance, rules=self._rules(names))
+        rules = self._rules(names)
+        return VectorKey(self.shape, self._names, values=self._values, tolerance=self.tolerance, rules=rules)
 
 
 class Table(_Several):

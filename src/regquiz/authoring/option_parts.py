@@ -18,6 +18,7 @@ from regquiz.authoring.carry import Expr
 from regquiz.authoring.part import Answer, Names, Wrong
 from regquiz.decimals import to_text
 from regquiz.frozen.keys import ChoiceKey, MatchingKey, Mistake, Option, OrderingKey, SelectionKey
+from regquiz.frozen.printing import NONE_OF_THESE
 from regquiz.notation import DecimalMark
 
 Name = TypeVar("Name", bound=Hashable)
@@ -91,6 +92,8 @@ class Selection(_WithOptions[Iterable[object]]):
         return np.array(ticks, dtype=object)
 
     def key(self, names: Names) -> SelectionKey:
+        if any(option.label.lower() == NONE_OF_THESE or ";" in option.label for option in self.options):
+            raise ValueError("an option cannot be called 'none' or hold a semicolon. Give the options as a mapping")
         return SelectionKey(options=self.options, answer=self._answer)
 
 

@@ -5,7 +5,6 @@ so an interrupted build can never leave a paper that cannot be marked.
 """
 
 import secrets
-import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,13 +19,12 @@ from regquiz.exams.resit import EarlierSittings
 from regquiz.exams.seating import paper_code, seat_everyone
 from regquiz.files.reading import read_bytes
 from regquiz.files.tables import find_header, heading_key, read_table, write_csv
-from regquiz.files.writing import explaining_write_errors, folder_lock, sweep_temporaries, write_atomic
+from regquiz.files.writing import folder_lock, move_into, staging, sweep_temporaries, write_atomic
 from regquiz.frozen.exam import Exam
 from regquiz.intake.roster import read_roster
 from regquiz.parallel import run_all
-from regquiz.store.folder import ExamFolder, key_bytes
-
-FORMATS = ("html", "pdf")
+from regquiz.rendering.documents import page_suffixes
+from regquiz.store.folder import KEY, ExamFolder
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ def build(
     workers: int | None = None,
 ) -> Built:
     """Write each student's paper, worked solutions and key into `out`."""
-    path, folder, chosen = Path(exam), ExamFolder(Path(out)), _formats(formats)
+    path, folder, chosen = Path(exam), ExamFolder(Path(out)), page_suffixes(formats)
     if roster is None and variants is None:
         raise RegquizError("say who the papers are for: give --roster FILE, --variants N, or both.")
     exam_file = read_exam_file(path)
@@ -63,11 +61,10 @@ def build(
     with folder_lock(folder.root):
         built, secret = _open(folder, fresh, None if seed is None else str(seed))
         seats, notes = seat_everyone(built.seats, listed.students if listed else None, variants)
-        staging = ExamFolder(folder.staff / ".incoming")
-        shutil.rmtree(staging.root, ignore_errors=True)
         sweep_temporaries(folder.staff)
-        try:
-            press = Press(exam_file, path, built, secret, chosen, folder, staging, earlier, composer)
+        with staging(folder.staff / ".incoming") as scratch:
+            staged = ExamFolder(scratch)
+            press = Press(exam_file, path, built, secret, chosen, folder, staged, earlier, composer)
             pressed = list(run_all(press, seats, "Building papers", workers=workers))
             finished = replace(
                 built,
@@ -76,20 +73,11 @@ def build(
                 checksums={seat.paper: each.checksum for seat, each in zip(seats, pressed, strict=True)},
                 templates=exam_file.templates,
             )
-            _commit(finished, secret, pressed, staging, folder)
-        finally:
-            shutil.rmtree(staging.root, ignore_errors=True)
+            _commit(finished, secret, pressed, staged, folder)
     ids = [seat.student.id for seat in seats]
     return Built(
         folder.root, ids, ids[len(built.seats) :], [*(listed.notes if listed else ()), *composer.notes, *notes]
     )
-
-
-def _formats(formats: str | Sequence[str]) -> tuple[str, ...]:
-    names = [name.strip().lower() for name in (formats.split(",") if isinstance(formats, str) else formats)]
-    if not names or not set(names) <= set(FORMATS):
-        raise RegquizError(f"the format must be html, pdf or html,pdf, not {','.join(names)!r}.")
-    return tuple(dict.fromkeys(names))
 
 
 def _open(folder: ExamFolder, fresh: Exam, seed: str | None) -> tuple[Exam, str]:
@@ -130,16 +118,16 @@ def _differences(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
     ]
 
 
-def _commit(exam: Exam, secret: str, pressed: Sequence[Pressed], staging: ExamFolder, folder: ExamFolder) -> None:
+def _commit(exam: Exam, secret: str, pressed: Sequence[Pressed], staged: ExamFolder, folder: ExamFolder) -> None:
     header = ["student_id", *exam.boxes]
     answers = ([seat.student.id, *each.answers] for seat, each in zip(exam.seats, pressed, strict=True))
-    write_csv(staging.staff / "answers.csv", [header, *answers])
+    write_csv(staged.staff / "answers.csv", [header, *answers])
     if rows := _responses(folder.staff / "responses.csv", header, [seat.student.id for seat in exam.seats]):
-        write_csv(staging.staff / "responses.csv", rows, durable=True)
+        write_csv(staged.staff / "responses.csv", rows, durable=True)
     write_atomic(folder.secret_file, secret + "\n", durable=True)
-    _move_into(staging.staff, folder.staff)
-    write_atomic(folder.key_file, key_bytes(exam), durable=True)
-    _move_into(staging.students, folder.students)
+    move_into(staged.staff, folder.staff)
+    KEY.write(folder.key_file, exam)
+    move_into(staged.students, folder.students)
 
 
 def _responses(path: Path, header: list[str], ids: Sequence[str]) -> list[list[str]]:
@@ -157,12 +145,3 @@ def _responses(path: Path, header: list[str], ids: Sequence[str]) -> list[list[s
     late = [each for each in ids if each.lstrip("0") not in present]
     blank = [[each if at == column else "" for at in range(len(headings))] for each in late]
     return [headings, *body, *blank] if late else []
-
-
-def _move_into(source: Path, target: Path) -> None:
-    with explaining_write_errors(target):
-        if source.is_dir() and target.is_dir():
-            for child in source.iterdir():
-                _move_into(child, target / child.name)
-        elif source.exists():
-            source.replace(target)

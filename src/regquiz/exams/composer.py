@@ -22,6 +22,7 @@ from regquiz.frozen.paper import Paper, Part, Question
 from regquiz.frozen.printing import marks_text
 
 RESIT_DRAWS = 200
+_CENT = Fraction(1, 100)
 
 
 @dataclass(frozen=True)
@@ -137,9 +138,13 @@ def _adjusted(question: Question, entry: Entry) -> Question:
         own = entry.parts.get(part.name, Overrides())
         part = _with_tolerance(_with_tolerance(part, entry), own)
         parts.append(replace(part, marks=exact(own.marks)) if own.marks else part)
-    if entry.marks:
-        shares = share_out(exact(entry.marks), [part.marks for part in parts])
-        parts = [replace(part, marks=share) for part, share in zip(parts, shares, strict=True)]
+    question = replace(question, parts=tuple(parts))
+    return with_marks(question, exact(entry.marks)) if entry.marks else question
+
+
+def with_marks(question: Question, marks: Fraction) -> Question:
+    shares = share_out(marks, [part.marks for part in question.parts])
+    parts = (replace(part, marks=share) for part, share in zip(question.parts, shares, strict=True))
     return replace(question, parts=tuple(parts))
 
 
@@ -149,16 +154,19 @@ def _with_tolerance(part: Part, overrides: Overrides) -> Part:
     return part.with_tolerance(Tolerance(exact(overrides.abs_tol or 0), exact(overrides.rel_tol or 0)))
 
 
-def share_out(total: Fraction, weights: Sequence[Fraction]) -> list[Fraction]:
-    """`total` in proportion to the weights, in half or quarter marks where that leaves every part something."""
+def share_out(
+    total: Fraction, weights: Sequence[Fraction], units: Sequence[Fraction | int] = (Fraction(1, 2), Fraction(1, 4))
+) -> list[Fraction]:
+    """`total` in proportion to the weights, rounded to the first of the units that leaves every share something."""
     shares = [total * weight / sum(weights) for weight in weights]
-    if all((4 * share).denominator == 1 for share in shares):
+    if all(share % units[-1] == 0 for share in shares):
         return shares
-    for unit in (Fraction(1, 2), Fraction(1, 4)):
-        units = [share // unit for share in shares]
-        if (total / unit).denominator == 1 and all(units):
+    for unit in units:
+        counts = [share // unit for share in shares]
+        if total % unit == 0 and all(counts):
             by_remainder = sorted(range(len(shares)), key=lambda at: -(shares[at] % unit))
-            for at in by_remainder[: int(total / unit) - sum(units)]:
-                units[at] += 1
-            return [count * unit for count in units]
-    return shares
+            for at in by_remainder[: total // unit - sum(counts)]:
+                counts[at] += 1
+            return [Fraction(count * unit) for count in counts]
+    # Some share is smaller than any unit, so round to hundredths, which is how marks are printed.
+    return shares if units[-1] == _CENT else share_out(total, weights, [_CENT])

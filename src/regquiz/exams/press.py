@@ -12,13 +12,14 @@ from regquiz.exams.composer import Composer
 from regquiz.exams.exam_file import ExamFile
 from regquiz.exams.resit import EarlierSittings
 from regquiz.exams.seating import paper_code
-from regquiz.files.writing import explaining_write_errors
+from regquiz.files.writing import write_staged
 from regquiz.frozen import codec
 from regquiz.frozen.exam import Copy, Exam, Seat
 from regquiz.frozen.paper import Paper
 from regquiz.frozen.printing import right_answers
 from regquiz.rendering.documents import render_document
-from regquiz.store.folder import ExamFolder, checksum
+from regquiz.store.folder import ExamFolder
+from regquiz.store.formats import checksum
 
 
 class Pressed(NamedTuple):
@@ -35,7 +36,7 @@ class Press:
     path: Path
     built: Exam
     secret: str
-    formats: tuple[str, ...]
+    suffixes: tuple[str, ...]
     folder: ExamFolder
     staging: ExamFolder
     earlier: EarlierSittings
@@ -54,7 +55,7 @@ class Press:
         copy = Copy(self.built.settings, seat, paper)
         for path, contents in self._files(copy):
             if seat.paper not in self.built.checksums or not (self.folder.root / path).exists():
-                _write(self.staging.root / path, contents())
+                write_staged(self.staging.root / path, contents())
         answers: dict[str, str] = {}
         for question in paper.questions:
             answers |= right_answers(question, self.built.settings.decimal)
@@ -66,14 +67,14 @@ class Press:
         self.composer = self.composer or Composer(self.exam_file, self.path)
         paper = self.composer.paper(self.secret, seat.paper, self.earlier.seen_by(seat))
         data = codec.encode(paper)
-        _write(self.staging.paper_file(seat.paper), data)
+        write_staged(self.staging.paper_file(seat.paper), data)
         return paper, checksum(data)
 
     def _files(self, copy: Copy) -> Iterator[tuple[Path, Callable[[], bytes]]]:
         """Each file's place within the exam's folder, and how to make it."""
         places, student = ExamFolder(Path()), copy.seat.student
         own = places.student_folder(student.id)
-        for suffix in (f".{name}" for name in self.formats):
+        for suffix in self.suffixes:
             document = partial(self._document, suffix=suffix, copy=copy)
             yield own / f"paper{suffix}", partial(document, "paper")
             yield places.solutions_file(student.id, suffix), partial(document, "solutions")
@@ -85,10 +86,3 @@ class Press:
 
     def _document(self, name: str, suffix: str, **context: object) -> bytes:
         return render_document(name, suffix, self.exam_file.templates, **context)
-
-
-def _write(path: Path, data: bytes) -> None:
-    """Staged files need no care: nothing reads them until the whole build has succeeded."""
-    with explaining_write_errors(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)

@@ -2,8 +2,9 @@
 
 import errno
 import os
+import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -65,6 +66,42 @@ def write_atomic(path: Path, data: bytes | str, *, durable: bool = False) -> Non
     """Replace `path` with `data` (text is written as UTF-8), creating its folders."""
     with open_atomic(path, durable=durable) as stream:
         stream.write(data.encode() if isinstance(data, str) else data)
+
+
+def write_new(files: Mapping[Path, str]) -> None:
+    """Write files that the user will go on to edit, or none of them if any is there already."""
+    for path in files:
+        if path.exists():
+            raise RegquizError(f"{path} already exists, and was left as it is. Choose another name, or remove it.")
+    for path, text in files.items():
+        write_atomic(path, text)
+
+
+def write_staged(path: Path, data: bytes) -> None:
+    """A plain write, for a `staging` folder that nothing reads until the whole job has succeeded."""
+    with explaining_write_errors(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+
+
+@contextmanager
+def staging(folder: Path) -> Iterator[Path]:
+    """A scratch folder, cleared of what a killed run left, and removed afterwards. Hold `folder_lock`."""
+    shutil.rmtree(folder, ignore_errors=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def move_into(source: Path, target: Path) -> None:
+    """Move a staged file or folder into place, replacing files of the same name and keeping the rest."""
+    with explaining_write_errors(target):
+        if source.is_dir() and target.is_dir():
+            for child in source.iterdir():
+                move_into(child, target / child.name)
+        elif source.exists():
+            source.replace(target)
 
 
 def sweep_temporaries(folder: Path) -> None:

@@ -71,9 +71,10 @@ class NumberKey(NumericKey, frozen=True, tag="number"):
 
 
 class VectorKey(NumericKey, frozen=True, tag="vector"):
-    """A vector or a matrix in one box, row by row."""
+    """A vector or a matrix in one box, row by row. `names` lets a student label the entries in any order."""
 
     shape: tuple[int, ...]
+    names: tuple[str, ...] = ()
 
 
 class TableKey(NumericKey, frozen=True, tag="table"):

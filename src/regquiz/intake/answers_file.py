@@ -39,6 +39,7 @@ def read_answers_file(
     saved = _parse(data, source, notices)
     if saved is None:
         return None
+    students.enrol(saved.student_id, saved.paper_code)
     student_id = students.identify({"student_id": saved.student_id}, source, notices)
     if student_id is None or not students.sat_paper(student_id, saved.paper_code, source, notices):
         return None

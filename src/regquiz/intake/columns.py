@@ -13,7 +13,7 @@ _TIME = (
     *("completiontime", "completed", "submissiontime", "submittedat", "submitted", "savedat", "timestamp"),
     *("zeitstempel", "horodateur", "marcatemporal", "datetime", "date", "time"),
 )
-_CODE = ("papercode", "code", "paper")
+_CODE = ("papercode", "code", "paper", "version")
 _BOX = ("box", "part", "question", "questionid", "item")
 _ANSWER = ("answer", "typed", "response")
 

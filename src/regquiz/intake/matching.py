@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from regquiz.files.tables import heading_key
+from regquiz.frozen.exam import Student
 from regquiz.intake.identity import ID_KINDS, clean_id, fold, is_rounded
 from regquiz.intake.records import Expected, Notice, notice, some_of
 
@@ -21,23 +22,37 @@ class ClassList:
     """The expected students, indexed by everything that can identify them."""
 
     def __init__(self, expected: Sequence[Expected]) -> None:
-        self._codes = {each.student.id: each.code for each in expected}
+        self.enrolled: list[Expected] = []
+        self._papers: dict[str, Expected] = {}
         self._has_canvas_ids = any("canvas_id" in each.student.identifiers for each in expected)
         self._holders: dict[str, list[str]] = defaultdict(list)
         self._index: dict[tuple[str, str], set[str]] = defaultdict(set)
+        self._unnamed = {name: each for each in expected if each.unnamed for name in _paper_names(each)}
         for each in expected:
-            student = each.student
-            self._holders[heading_key(each.code)].append(student.id)
-            self._index["name", _name_key(student.name)].add(student.id)
-            for kind, text in [("student_id", student.id), *student.identifiers.items()]:
-                if kind in ID_KINDS:
-                    self._index[kind, fold(text)].add(student.id)
-                if kind in ID_KINDS and kind != "canvas_id":  # Canvas's own numbers can equal other people's ids.
-                    self._index["any", fold(text)].add(student.id)
-                    self._index["loose", _loose(text)].add(student.id)
-            if "email" not in student.identifiers:
-                for login in (student.id, *map(student.identifiers.get, ("username", "sis_login_id"))):
-                    self._index["mailbox", fold(login or "")].add(student.id)
+            self._add(each)
+
+    def _add(self, each: Expected) -> None:
+        student = each.student
+        self._papers[student.id] = each
+        for name in _paper_names(each):
+            self._holders[name].append(student.id)
+        self._index["name", _name_key(student.name)].add(student.id)
+        for kind, text in [("student_id", student.id), *student.identifiers.items()]:
+            if kind in ID_KINDS:
+                self._index[kind, fold(text)].add(student.id)
+            if kind in ID_KINDS and kind != "canvas_id":  # Canvas's own numbers can equal other people's ids.
+                self._index["any", fold(text)].add(student.id)
+                self._index["loose", _loose(text)].add(student.id)
+        if "email" not in student.identifiers:
+            for login in (student.id, *map(student.identifiers.get, ("username", "sis_login_id"))):
+                self._index["mailbox", fold(login or "")].add(student.id)
+
+    def enrol(self, claimed_id: str, code: str) -> None:
+        """With no roster, a new id that comes with a version's code or letter is a new student."""
+        paper, student_id = self._unnamed.get(heading_key(code)), clean_id(claimed_id)
+        if paper and student_id and not is_rounded(student_id) and ("any", fold(student_id)) not in self._index:
+            self.enrolled.append(Expected(Student(student_id), paper.code, paper.version))
+            self._add(self.enrolled[-1])
 
     def identify(self, claims: Mapping[str, str], source: str, notices: list[Notice]) -> str | None:
         """The one student that the claims (text by kind of column) point to. Anything inexact is noticed."""
@@ -64,17 +79,18 @@ class ClassList:
             what = f"a spreadsheet has rounded the id to {first}. Not marked: download the file again, or retype it."
             notices.append(notice("unknown_id", source, what, first))
         else:
-            what = f"{_quoted(claims)} is not on the roster. Not marked: correct the id, or add the student."
+            remedy = "add a column headed version" if self._unnamed else "correct the id, or add the student"
+            what = f"{_quoted(claims)} is not on the roster. Not marked: {remedy}."
             notices.append(notice("unknown_id", source, what, first))
         return None
 
     def sat_paper(self, student_id: str, code: str, source: str, notices: list[Notice]) -> bool:
         """Whether the code is that of the student's own paper; if not, its answers must not meet their key."""
-        own = self._codes[student_id]
-        if heading_key(code) == heading_key(own):
+        own = self._papers[student_id]
+        if heading_key(code) in _paper_names(own):
             return True
         holders = self._holders.get(heading_key(code))
-        what = f"{student_id} was given paper {own}, but these answers are for {code[:40]!r}"
+        what = f"{student_id} was given paper {own.code}, but these answers are for {code[:40]!r}"
         if holders:
             what += f", the paper of {some_of(holders)}. Not marked: check the id and the code."
         else:
@@ -103,13 +119,18 @@ class ClassList:
     def _candidates(self, kind: str, text: str) -> tuple[set[str], bool]:
         """The students who fit best, and whether the fit needs no remark."""
         if kind == "canvas_id" and not self._has_canvas_ids:
-            return {text} if text in self._codes else set(), False
-        if text in self._codes and kind in ("student_id", "id", "student"):
+            return {text} if text in self._papers else set(), False
+        if text in self._papers and kind in ("student_id", "id", "student"):
             return {text}, True
         for key, exact in _lookups(kind, text):
             if students := self._index.get(key):
                 return students, exact and all(fold(each) != fold(text) or each == text for each in students)
         return set(), False
+
+
+def _paper_names(each: Expected) -> list[str]:
+    """A script may give its paper's code, or just its version."""
+    return [heading_key(name) for name in (each.code, each.version) if name]
 
 
 def _lookups(kind: str, text: str) -> Iterator[tuple[tuple[str, str], bool]]:

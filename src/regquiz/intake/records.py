@@ -31,6 +31,8 @@ NoticeKind = Literal[
 class Expected(msgspec.Struct, frozen=True):
     student: Student
     code: str  # Shared by students who were dealt the same version.
+    version: str = ""
+    unnamed: bool = False  # Built with no roster: any id may come with this code or version.
 
 
 class Submission(msgspec.Struct, frozen=True):
@@ -53,6 +55,7 @@ class Collected(msgspec.Struct, frozen=True):
     submissions: dict[str, Submission]  # What counts, by student id.
     notices: list[Notice]
     received: list[Submission] = []  # Everything accepted, in order, superseded or not.
+    enrolled: list[Expected] = []  # Students who first appeared here, each with an unnamed version.
 
 
 def notice(kind: NoticeKind, source: str, what: str, student_id: str = "", *, serious: bool = True) -> Notice:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from regquiz.errors import RegquizError
 from regquiz.files.tables import Row, describe_row, find_header, is_summary, overlong_rows, parse_sheets
 from regquiz.intake.columns import BoxNames, Layout, read_layout
-from regquiz.intake.identity import clean_id
+from regquiz.intake.identity import ID_KINDS, clean_id
 from regquiz.intake.matching import ClassList
 from regquiz.intake.records import Notice, Repeats, Submission, notice
 from regquiz.intake.repeats import filled, rank, settle
@@ -160,8 +160,9 @@ class _Table:
         return "" if text == "-" and self.layout.dash_is_blank else text
 
     def _student(self, row: Row) -> str | None:
-        student_id = self.students.identify(self._claims(row), self._source(row), self.notices)
-        code = row.cell(self.layout.code)
+        claims, code = self._claims(row), row.cell(self.layout.code)
+        self.students.enrol(next(filter(None, map(claims.get, ID_KINDS)), ""), code)
+        student_id = self.students.identify(claims, self._source(row), self.notices)
         if student_id and code and not self.students.sat_paper(student_id, code, self._source(row), self.notices):
             return None
         return student_id

@@ -38,14 +38,16 @@ def collect(
             collector.notices.append(unreadable_notice(str(path), error))
     chosen = choose(collector.received, repeats)
     collector.report_gaps(boxes)
-    return Collected(chosen.submissions, collector.notices + chosen.notices, chosen.received)
+    return Collected(
+        chosen.submissions, collector.notices + chosen.notices, chosen.received, collector.students.enrolled
+    )
 
 
 class _Collector:
     def __init__(self, expected: Sequence[Expected], boxes: Sequence[str], repeats: Repeats) -> None:
         self.received: list[Submission] = []
         self.notices: list[Notice] = []
-        self._students = ClassList(expected)
+        self.students = ClassList(expected)
         self._boxes = frozenset(boxes)
         self._names = BoxNames(boxes)
         self._repeats = repeats
@@ -99,21 +101,21 @@ class _Collector:
         if named or file.suffix in {".txt", *_TABLE_SUFFIXES}:
             try:
                 return read_response_table(
-                    file.read(), file.source, self._students, self._names, self._repeats, self.notices
+                    file.read(), file.source, self.students, self._names, self._repeats, self.notices
                 )
             except RegquizError as error:
                 # Data files and a platform's text receipts travel with submissions, and are no fault.
                 if named or not (file.suffix == ".txt" or isinstance(error, NoAnswersError)):
                     raise
-        self._ignored.append((file.source, self._students.named_in(file.inner_name)))
+        self._ignored.append((file.source, self.students.named_in(file.inner_name)))
         return []
 
     def _read_answers(self, file: Found) -> list[Submission]:
         data = file.read(answers_file.MAX_BYTES)
-        submission = answers_file.read_answers_file(data, file.source, self._students, self._boxes, self.notices)
+        submission = answers_file.read_answers_file(data, file.source, self.students, self._boxes, self.notices)
         if submission is None:
             return []
-        student_id, named = submission.student_id, self._students.named_in(file.inner_name)
+        student_id, named = submission.student_id, self.students.named_in(file.inner_name)
         if named and student_id not in named:
             what = f"the file's name points to {some_of(sorted(named))}, but it holds the answers of {student_id}."
             what += f" It is treated as {student_id}'s: check who handed it in."

@@ -1,5 +1,6 @@
 """Marking numbers, vectors and tables: the key first, then follow-through, then the named mistakes."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -11,6 +12,7 @@ from regquiz.marking.reading import read_numbers, set_aside
 from regquiz.notation import DecimalMark, Reading, Unreadable, is_blank
 
 INSIDE, OUTSIDE = "Within the accepted range.", "Outside the accepted range."
+_PER_CENT = re.compile(r"[%％٪]|per ?cent", re.IGNORECASE)
 
 
 def mark_numbers(part: Part, key: NumericKey, texts: Sequence[str], decimal: DecimalMark, earlier: Earlier) -> Mark:
@@ -57,6 +59,8 @@ def _mark_cell(
 
     if mark := judge(key.values[index], INSIDE):
         return mark
+    if _PER_CENT.search(text) and key.tolerance.accepts(key.values[index], 100 * reading.value[-1]):
+        return BoxMark(text, "review", NOTHING, reading.text, "The per cent sign may only repeat the unit asked for.")
     if key.rules and (carried := earlier.carry(key.rules[index])):
         if carried.value is None:
             return BoxMark(text, "review", NOTHING, reading.text, awaiting(carried.source))

@@ -22,7 +22,7 @@ from regquiz.notation import DecimalMark, Node, Reading, Unreadable
 def read_numbers(key: NumericKey, text: str, decimal: DecimalMark) -> Reading[tuple[Fraction, ...]]:
     """A vector's entries, or every value of a chain such as 3/7 ≈ 0.429."""
     if isinstance(key, VectorKey):
-        return notation.read_vector(text, key.shape, decimal)
+        return notation.read_vector(text, key.shape, decimal, key.names)
     return notation.read_number(text, decimal)
 
 

@@ -20,6 +20,7 @@ def data_uri(text: str, media_type: str) -> str:
 FILTERS: dict[str, Callable[..., Any]] = {
     "accepted": wording.accepted,
     "answer": wording.answer,
+    "box_label": wording.box_label,
     "data_uri": data_uri,
     "explanations": wording.explanations,
     "how_to_answer": wording.how_to_answer,

@@ -84,6 +84,14 @@ def _symbol(name: str) -> str:
     return f"${latex}$" if latex == name else f"${latex}$ (typed `{name}`)"
 
 
+def box_label(part: Part, position: int) -> str:
+    """Which cell of a table, or which item of a matching, a box is."""
+    if isinstance(part.key, TableKey):
+        row, column = divmod(position, len(part.key.columns))
+        return f"{part.key.rows[row]}, {part.key.columns[column]}"
+    return f"Item {position + 1}"
+
+
 def answer(part: Part, mistake: Mistake | None = None) -> str:
     """The right answer in one line, or else that mistake's."""
     key = part.key

@@ -1,44 +1,19 @@
 """Where everything is in an exam's folder, and reading its frozen key."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-
-import msgspec
 
 from regquiz.errors import RegquizError
 from regquiz.files.names import safe_name
 from regquiz.files.reading import read_bytes
 from regquiz.frozen import codec
 from regquiz.frozen.exam import Copy, Exam, Seat
-from regquiz.frozen.keys import Frozen
 from regquiz.frozen.paper import Paper
+from regquiz.store.formats import Format, checksum
 
-KEY_FORMAT, KEY_VERSION = "regquiz-key", 1
 _RESTORE = "Restore it from a backup, or build into a new folder with the seed in staff/secret.txt."
-
-
-class _Header(msgspec.Struct):
-    format: str
-    version: int
-
-
-class _KeyFile(Frozen, frozen=True):
-    """The version covers the papers too: each is tied to this file by its checksum."""
-
-    format: str
-    version: int
-    checksum: str
-    exam: msgspec.Raw
-
-
-def checksum(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
-
-
-def key_bytes(exam: Exam) -> bytes:
-    body = codec.encode(exam)
-    return codec.encode(_KeyFile(KEY_FORMAT, KEY_VERSION, checksum(body), msgspec.Raw(body)))
+# Its version covers the papers too, since each is tied to this file by its checksum.
+KEY = Format("regquiz-key", 1, Exam, _RESTORE)
 
 
 @dataclass(frozen=True)
@@ -74,26 +49,15 @@ class ExamFolder:
     def solutions_file(self, student_id: str, suffix: str) -> Path:
         return self.staff / "solutions" / f"{safe_name(student_id)}{suffix}"
 
+    def require_built(self) -> None:
+        if not self.key_file.is_file():
+            raise RegquizError(
+                f"{self.key_file} is missing, so this is not a built exam. Give the folder from `build`."
+            )
+
     def read_exam(self) -> Exam:
-        path = self.key_file
-        if not path.is_file():
-            raise RegquizError(f"{self.root} is not a built exam: {path} is missing. Give the folder made by `build`.")
-        data = read_bytes(path)
-        try:
-            header = codec.decode(data, _Header)
-            if header.format == KEY_FORMAT and header.version > KEY_VERSION:
-                raise RegquizError(
-                    f"{path} was written by a newer regquiz (format version {header.version}; this one reads"
-                    f" {KEY_VERSION}). Upgrade regquiz."
-                )
-            stored = codec.decode(data, _KeyFile)
-            # An editor may have re-indented the file without changing what it says.
-            body = msgspec.json.format(stored.exam, indent=-1)
-            if (stored.format, stored.version, stored.checksum) != (KEY_FORMAT, KEY_VERSION, checksum(body)):
-                raise ValueError("its contents have changed since the build")
-            return codec.decode(body, Exam)
-        except (msgspec.DecodeError, ValueError) as error:
-            raise RegquizError(f"{path} is damaged: {error}. {_RESTORE}") from None
+        self.require_built()
+        return KEY.read(self.key_file)
 
     def read_paper(self, exam: Exam, paper: str) -> Paper:
         path = self.paper_file(paper)

@@ -1,12 +1,11 @@
 """Looking at the bank: one variant with its solution, or a gallery of every family."""
 
-import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from regquiz.authoring.bank import Bank
-from regquiz.authoring.drawing import Drawer
+from regquiz.authoring.drawing import Drawer, seed_or_new
 from regquiz.errors import RegquizError
 from regquiz.exams.own_data import read_dataset
 from regquiz.files.writing import write_atomic
@@ -16,10 +15,6 @@ from regquiz.frozen.printing import right_answers
 from regquiz.marking import Mark, mark_question
 from regquiz.rendering import html, markdown
 from regquiz.rendering.documents import render_document, suffix_of
-
-
-def seed_or_new(seed: str | int | None) -> str:
-    return str(secrets.randbelow(1_000_000) if seed is None else seed)
 
 
 @dataclass(frozen=True)

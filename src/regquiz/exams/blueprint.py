@@ -1,0 +1,110 @@
+"""Choosing an exam's questions to fit its topics, modes, marks and minutes."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import get_args
+
+from regquiz.authoring.bank import Bank, Family
+from regquiz.authoring.drawing import Drawer, generator, seed_or_new
+from regquiz.authoring.source import Mode, split_sections
+from regquiz.errors import RegquizError
+from regquiz.exams.composer import share_out
+from regquiz.files.writing import write_new
+from regquiz.frozen.printing import marks_text
+from regquiz.rendering.templates import fill, new_environment
+
+_SHUFFLES = 30
+_LEAST_FILLED = 0.8  # of the time allowed
+
+
+def choose_questions(
+    bank: Bank,
+    *,
+    topics: Iterable[str] = (),
+    modes: Iterable[str] = (),
+    marks: int | None = None,
+    minutes: int | None = None,
+    seed: str,
+    written: bool = False,
+) -> list[tuple[str, Fraction]]:
+    """Family ids, easiest first, with the marks that each should carry. Topics are covered as evenly as they can be.
+
+    The questions never need more than `minutes`. Without `written`, all of them are marked automatically.
+    """
+    if not (marks or minutes) or min(marks or 1, minutes or 1) < 1:
+        raise RegquizError("a blueprint needs its total marks, its minutes, or both, each above zero.")
+    topics, modes = list(topics), [mode.lower() for mode in modes]
+    if unknown := set(modes) - set(get_args(Mode)):
+        raise RegquizError(f"there is no mode {min(unknown)!r}. The modes are: {', '.join(get_args(Mode))}.")
+    candidates = [
+        family
+        for family in bank.in_topics(topics)
+        if (not modes or family.about.mode in modes) and (written or not is_written(family))
+    ]
+    if not candidates:
+        raise RegquizError("no question has those topics and modes. Add a topic or a mode.")
+    # With no time given, a mark is taken to be worth a minute and a half.
+    budget = minutes or max(round(1.5 * (marks or 0)), min(family.about.minutes for family in candidates))
+    rng = generator("blueprint", seed)
+    tries = [_fill([candidates[at] for at in rng.permutation(len(candidates))], budget) for _ in range(_SHUFFLES)]
+    chosen = max(tries, key=lambda families: (len({family.topic for family in families}), _minutes(families)))
+
+    if not chosen or (minutes and _minutes(chosen) < _LEAST_FILLED * minutes):
+        raise RegquizError(
+            f"the {len(candidates)} questions with those topics and modes fill only {_minutes(chosen)} of {budget}"
+            " minutes. Change the minutes, or add a topic or a mode."
+        )
+    if missing := {family.topic for family in bank.in_topics(topics) if topics} - {each.topic for each in chosen}:
+        raise RegquizError(f"no question on {min(missing)} fits. Allow more time or more modes, or drop that topic.")
+    chosen.sort(key=lambda family: (("easy", "medium", "hard").index(family.about.difficulty), family.topic))
+    worth = [Drawer(family).study(0, figures=False).question.marks for family in chosen]
+    shares = share_out(Fraction(marks), worth, units=(1, Fraction(1, 2))) if marks else worth
+    return [(family.id, share) for family, share in zip(chosen, shares, strict=True)]
+
+
+def is_written(family: Family) -> bool:
+    return any(section.rubric for section in split_sections(family.path, family.body)[1].values())
+
+
+def _fill(candidates: list[Family], minutes: int) -> list[Family]:
+    chosen: list[Family] = []
+    while fitting := [each for each in candidates if each.about.minutes <= minutes - _minutes(chosen)]:
+        topics = Counter(family.topic for family in chosen)
+        modes = Counter(family.about.mode for family in chosen)
+        chosen.append(min(fitting, key=lambda family: (topics[family.topic], modes[family.about.mode])))
+        candidates.remove(chosen[-1])
+    return chosen
+
+
+def _minutes(families: Sequence[Family]) -> int:
+    return sum(family.about.minutes for family in families)
+
+
+def blueprint(
+    out: str | Path,
+    *,
+    topics: Iterable[str] = (),
+    modes: Iterable[str] = (),
+    marks: int | None = None,
+    minutes: int | None = None,
+    title: str = "Regularization exam",
+    written: bool = False,
+    seed: str | int | None = None,
+    banks: Iterable[str | Path] = (),
+) -> str:
+    """Write an exam file that fits the blueprint. Returns the seed that chose its questions."""
+    bank, seed = Bank(banks), seed_or_new(seed)
+    chosen = choose_questions(
+        bank, topics=topics, modes=modes, marks=marks, minutes=minutes, seed=seed, written=written
+    )
+    home = Path(out).resolve().parent
+    folders = [(path.relative_to(home) if path.is_relative_to(home) else path).as_posix() for path in bank.folders]
+    environment = new_environment((), autoescape=False)
+    environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False)  # valid TOML for text and lists
+    questions = [(bank[family_id], marks_text(share)) for family_id, share in chosen]
+    text = fill(environment, "course/blueprint.toml", title=title, minutes=minutes, banks=folders, questions=questions)
+    write_new({Path(out): text})
+    return seed

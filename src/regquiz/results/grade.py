@@ -1,0 +1,109 @@
+"""Grading a class, or grading it again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from regquiz.errors import RegquizError
+from regquiz.files.writing import explaining_write_errors, folder_lock, move_into, staging, sweep_temporaries
+from regquiz.frozen.exam import Exam
+from regquiz.grading.amendments import Amendment, read_amendments
+from regquiz.grading.review import ReviewSheet
+from regquiz.grading.sitting import Sitting, read_sitting, take_in, write_sitting
+from regquiz.grading.summary import Result
+from regquiz.intake.submissions import Notice, choose
+from regquiz.parallel import run_all
+from regquiz.rendering.documents import page_suffixes
+from regquiz.results.marker import Marker
+from regquiz.results.tables import write_tables
+from regquiz.store.folder import ExamFolder
+from regquiz.store.totals import Total, read_totals, write_totals
+
+
+@dataclass(frozen=True)
+class Graded:
+    folder: Path
+    results: list[Result]
+    changes: list[tuple[Total, Total]]  # before and after, for each student whose total or status changed
+    notices: list[Notice]
+
+    @property
+    def totals(self) -> dict[str, Total]:
+        return {result.total.student.id: result.total for result in self.results}
+
+    @property
+    def to_review(self) -> int:
+        """How many decisions the review sheet still needs."""
+        return len({query.item for result in self.results for query in result.queries})
+
+
+def grade(
+    folder: str | Path,
+    submissions: str | Path | Sequence[str | Path] = (),
+    *,
+    add: bool = False,
+    formats: str | Sequence[str] = ("html",),
+    dry_run: bool = False,
+    workers: int | None = None,
+) -> Graded:
+    """Mark answers files, folders, zips or tables. With none, mark the stored submissions again.
+
+    Late scripts are added to those already graded. Any other files replace them, unless `add` is set.
+    """
+    home, suffixes = ExamFolder(Path(folder)), page_suffixes(formats)
+    paths = [Path(each) for each in ([submissions] if isinstance(submissions, str | Path) else submissions)]
+    home.require_built()
+    with folder_lock(home.root):
+        exam, stored = home.read_exam(), read_sitting(home)
+        sitting = take_in(exam, paths, stored, add) if paths else stored
+        if sitting is None:
+            raise RegquizError(f"nothing has been graded in {home.root} yet. Give the files that hold the answers.")
+        if sitting != stored and not dry_run:
+            write_sitting(home, sitting)
+        return grade_sitting(home, exam, sitting, read_amendments(home), () if dry_run else suffixes, workers)
+
+
+def grade_sitting(
+    home: ExamFolder,
+    exam: Exam,
+    sitting: Sitting,
+    amendments: Sequence[Amendment],
+    suffixes: Sequence[str],
+    workers: int | None,
+) -> Graded:
+    """With no `suffixes` for the feedback, nothing is written. The caller holds the folder's lock."""
+    counted = choose(sitting.received, exam.settings.repeats)
+    notices = [*sitting.notices, *counted.notices]
+    tasks = [(seat, counted.submissions.get(seat.student.id)) for seat in (*exam.seats, *sitting.enrolled)]
+    tasks = [(seat, submission) for seat, submission in tasks if submission or not seat.unnamed]
+    before = {total.student.id: total for total in read_totals(home)}
+    review_file = home.staff / "review.csv"
+
+    with staging(home.staff / ".results") as scratch:
+        marker = Marker(home, exam, ReviewSheet(review_file).decisions, amendments, scratch / "feedback", suffixes)
+        results = list(run_all(marker, tasks, "Marking", workers=workers, worth_a_worker=25))
+        if suffixes:
+            write_tables(scratch, exam, results, notices)
+            sweep_temporaries(home.staff)
+            # Read again, in case somebody saved the sheet while the class was being marked.
+            ReviewSheet(review_file).update(query for result in results for query in result.queries)
+            _publish(scratch, home.results)
+            write_totals(home, [result.total for result in results])
+
+    pairs = [(before.get(result.total.student.id), result.total) for result in results]
+    changes = [(old, new) for old, new in pairs if old and _standing(old) != _standing(new)]
+    return Graded(home.root, results, changes, notices)
+
+
+def _standing(total: Total) -> object:
+    return total.marks, total.out_of, total.status
+
+
+def _publish(scratch: Path, results: Path) -> None:
+    """A page left from an earlier grading could show a mark that no longer stands, so it goes."""
+    fresh = {path.name for path in scratch.glob("feedback/*")}
+    with explaining_write_errors(results):
+        for page in list(results.glob("feedback/*")):
+            if page.name not in fresh and page.suffix in (".html", ".pdf"):
+                page.unlink()
+    move_into(scratch, results)
