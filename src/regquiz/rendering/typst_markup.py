@@ -1,0 +1,141 @@
+"""Markdown to Typst content, from the same parse as the HTML. The functions it calls are in templates/pdf/style.typ."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from html import unescape
+from xml.etree.ElementTree import Element, fromstring
+
+from regquiz.rendering.markup import SLOT, Slot, outline, skeleton_html, slot_number
+from regquiz.rendering.typst_maths import to_maths
+from regquiz.rendering.typst_values import Source, argument, literal
+
+_BLOCKS = {"p", "ul", "ol", "table", "pre", "blockquote", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
+_WRAPPERS = {"strong": "strong", "em": "emph", "blockquote": "aside"} | {f"h{n}": "label-line" for n in range(1, 7)}
+_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot);)#?\w+;")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_SPACES = re.compile(r"[ \t\r\n]+")
+_LATEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
+_CHARACTERS_IN_A_LINE = 85
+
+
+def to_content(text: str, figures: Mapping[str, str], inline: bool = False) -> Source:
+    """With `inline`, a lone paragraph can run on within a line."""
+    if "![" in text:
+        return _Converter(text, figures).content(inline)
+    return _without_figures(text, inline)
+
+
+@lru_cache(maxsize=4096)
+def _without_figures(text: str, inline: bool) -> Source:
+    return _Converter(text, {}).content(inline)
+
+
+@lru_cache(maxsize=4096)
+def lines_needed(text: str) -> int:
+    """A generous guess at some Markdown's height in ordinary type, for deciding what may be kept on one page."""
+    tall = 20 * text.count("![") + text.count("$$") + 2 * text.count("\\\\")
+    return tall + sum(1 + len(line) // _CHARACTERS_IN_A_LINE for line in text.splitlines())
+
+
+@lru_cache(maxsize=4096)
+def _tree(skeleton: str) -> Element:
+    html = skeleton_html(_NOT_XML.sub("\ufffd", skeleton))
+    return fromstring(
+        "<div>"
+        + _ENTITY.sub(lambda match: unescape(match[0]).replace("&", "&amp;").replace("<", "&lt;"), html)
+        + "</div>"
+    )
+
+
+class _Converter:
+    def __init__(self, text: str, figures: Mapping[str, str]) -> None:
+        skeleton, self.slots = outline(text)
+        self.root, self.figures = _tree(skeleton), figures
+
+    def content(self, inline: bool) -> Source:
+        lone = inline and len(self.root) == 1 and self.root[0].tag == "p"
+        markup = self._inside(self.root[0] if lone else self.root)
+        # Typst reuses a layout only for content from the same place in the source, and `prose` is always one place.
+        return Source(f"prose({argument(markup)})" if markup else "[]")
+
+    def _inside(self, node: Element) -> str:
+        pieces = list(self._run(node.text))
+        for child in node:
+            pieces.append(self._element(child))
+            pieces += self._run(None if child.tag in _BLOCKS and not (child.tail or "").strip() else child.tail)
+        return "".join(pieces).strip(" ")
+
+    def _element(self, node: Element) -> str:
+        match node.tag:
+            case "p":
+                return f"\n\n{self._inside(node)}\n\n"
+            case "code":
+                return f"#raw({literal(node.text or '')});"
+            case "pre":
+                return f"#raw(block:true,{literal(''.join(node.itertext()).rstrip())});"
+            case "ul" | "ol":
+                start = "list(" if node.tag == "ul" else f"enum(start:{int(node.get('start', 1))},"
+                return f"#{start}{','.join(f'[{self._inside(item).strip()}]' for item in node)});"
+            case "table":
+                return self._table(node)
+            case "br":
+                return "#linebreak();"
+            case "hr":
+                return "#rule;"
+            case "a":
+                label, address = self._plain(node), self._filled(node.get("href", ""))
+                return self._inside(node) + ("" if label in address else f" #{literal(f'({address})')};")
+        return f"#{_WRAPPERS[node.tag]}[{self._inside(node)}];" if node.tag in _WRAPPERS else self._inside(node)
+
+    def _run(self, text: str | None) -> Iterator[str]:
+        """Numbers go back into their sentence, so that it stays one piece of text."""
+        pending, start, text = "", 0, text or ""
+        for match in SLOT.finditer(text):
+            slot = self.slots[slot_number(match[0])]
+            pending, start = pending + text[start : match.start()], match.end()
+            if slot.kind == "text":
+                pending += slot.content
+            else:
+                yield from (_words(pending), self._slot(slot))
+                pending = ""
+        yield _words(pending + text[start:])
+
+    def _slot(self, slot: Slot) -> str:
+        if slot.kind == "inline":
+            return f"${to_maths(slot.content, False).strip()}$"
+        if slot.kind == "display":
+            return f"#shown({_ems(slot.content)},$ {to_maths(slot.content, True)} $);"
+        if slot.content not in self.figures:
+            return _words(slot.alt)
+        return f"#plot({argument(self.figures[slot.content])},{literal(slot.alt)});"
+
+    def _table(self, node: Element) -> str:
+        rows = list(node.iter("tr"))
+        sides = [
+            next((side for side in ("right", "center") if side in cell.get("style", "")), "left") for cell in rows[0]
+        ]
+        widths = [max(_ems(self._plain(cell)) for cell in column) + 1.2 for column in zip(*rows, strict=True)]
+        cells = "".join("(" + "".join(f"{self._cell(cell)}," for cell in row) + ")," for row in rows)
+        return f"#data-table(({','.join(sides)},),{sum(widths):.0f},({cells}));"
+
+    def _cell(self, node: Element) -> str:
+        return f"[{self._inside(node)}]"
+
+    def _plain(self, node: Element) -> str:
+        return self._filled("".join(node.itertext()))
+
+    def _filled(self, text: str) -> str:
+        return SLOT.sub(lambda match: self.slots[slot_number(match[0])].content, text)
+
+
+def _words(text: str) -> str:
+    """Spaces at either end stay markup, which Typst drops next to a block."""
+    text = _SPACES.sub(" ", text)
+    words = re.sub(r"(?<=\w)'", "’", text.strip(" "))
+    return f"{' ' * text.startswith(' ')}#{literal(words)};{' ' * text.endswith(' ')}" if words else text
+
+
+def _ems(text: str) -> int:
+    """A generous guess at the width of text or LaTeX. Only what might be too wide is measured, which is slow."""
+    return round(0.7 * len(_LATEX_COMMAND.sub("xx", text)))

@@ -1,0 +1,159 @@
+"""LaTeX maths to Typst, by way of the MathML that the web pages show.
+
+One parser then reads the LaTeX for both formats, so a formula cannot mean one thing on screen and another on paper.
+Every symbol is written as an escape, which leaves no comma, bracket or letter that Typst could read as syntax.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from xml.etree.ElementTree import Element, fromstring
+
+from regquiz.errors import RegquizError
+from regquiz.rendering.markup import mathml
+from regquiz.rendering.typst_values import literal
+
+_INVISIBLE = dict.fromkeys([*range(0x2061, 0x2065), 0xFE00, 0xFE01])
+_FENCES = {*"()[]{}|‖⟨⟩⌊⌋⌈⌉⟦⟧", ""}
+_LARGE_OPERATORS = set("∑∏∐∫∬∭∮⋃⋂⋁⋀⨁⨂")
+_SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
+_ACCENTS = dict(
+    zip(
+        "ˆ^˜~¯ˉ˙¨ˇ˘´`˚→←",
+        "\u0302\u0302\u0303\u0303\u0304\u0304\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u20d7\u20d6",
+        strict=True,
+    )
+)
+_SPANNING = {
+    "‾": "line",
+    "_": "line",
+    "\u0332": "line",
+    "\u0305": "line",
+    "⏞": "brace",
+    "⏟": "brace",
+    "⎴": "bracket",
+    "⎵": "bracket",
+}
+_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
+_NOTHING = "#none;"
+
+
+@lru_cache(maxsize=8192)
+def to_maths(latex: str, display: bool) -> str:
+    """What goes between Typst's dollars."""
+    root = fromstring(mathml(latex, display).replace("&nbsp;", "\xa0"))
+    try:
+        if len(root) == 1 and root[0].tag == "mtable" and root[0].get("displaystyle") == "true":
+            return " \\ ".join("&".join(map(_row, line)) for line in root[0])
+        return _row(root)
+    except NotImplementedError as error:
+        raise RegquizError(f"the maths ${latex.strip()}$ cannot be printed: {error}. Write it more simply.") from None
+
+
+def _row(nodes: Iterable[Element]) -> str:
+    return "".join(map(_convert, nodes))
+
+
+def _argument(node: Element) -> str:
+    return _convert(node) or _NOTHING
+
+
+def _text(node: Element) -> str:
+    return (node.text or "").translate(_INVISIBLE)
+
+
+def _convert(node: Element) -> str:
+    code = _unstyled(node)
+    if code and node.tag != "mtable" and "displaystyle" in node.attrib:
+        return f"{'display' if node.get('displaystyle') == 'true' else 'inline'}({code})"
+    return code
+
+
+def _unstyled(node: Element) -> str:
+    match node.tag:
+        case "mi" | "mn":
+            return _operand(_text(node), upright=node.get("mathvariant") == "normal")
+        case "mo":
+            return _operator(node)
+        case "mtext":
+            return f"words(#{literal(_text(node))})"
+        case "mspace":
+            return f"gap(#{float(width[:-2])})" if (width := node.get("width", "")).endswith("em") else ""
+        case "mfrac":
+            return f"{'stacked' if node.get('linethickness') == '0' else 'frac'}({_argument(node[0])},{_argument(node[1])})"
+        case "msqrt":
+            return f"sqrt({_row(node) or _NOTHING})"
+        case "mroot":
+            return f"root({_argument(node[1])},{_argument(node[0])})"
+        case "mtable":
+            return _table(node)
+        case "mphantom":
+            return f"phantom({_row(node) or _NOTHING})"
+        case "menclose":
+            return f"cancel({_row(node) or _NOTHING})"
+        case "mrow" | "mstyle" | "mpadded":
+            if "border" in node.get("style", ""):
+                return f"boxed({_row(node) or _NOTHING})"
+            return f"lr({_row(node)})" if len(node) > 1 and _stretches(node[0]) and _stretches(node[-1]) else _row(node)
+        case tag if tag in _SCRIPTS:
+            return _scripted(node)
+    raise NotImplementedError(f"it needs MathML's {node.tag}")
+
+
+def _operand(text: str, upright: bool) -> str:
+    if _NUMBER.fullmatch(text):
+        return text
+    if len(text) != 1:
+        return f"words(#{literal(text)})" if text else ""
+    if text.isspace():
+        return "gap(#0.25)"
+    if not text.isalnum():
+        return f"ord(\\{text})"
+    return f"upright(\\{text})" if upright else f"\\{text}"
+
+
+def _operator(node: Element, limits: bool = False) -> str:
+    text = _text(node)
+    if not text.strip():
+        return ""
+    if text[0].isalpha():
+        return f"op(#{literal(text)}{',limits:#true' * limits})"
+    symbols = "".join(f"\\{character}" for character in text if not character.isspace())
+    if (size := node.get("minsize", "")).endswith("em"):
+        return f"ord(lr({symbols},size:#{float(size[:-2])}em))"
+    if text in "|‖" and node.get("form") in ("prefix", "postfix"):
+        return f'class("{"opening" if node.get("form") == "prefix" else "closing"}",{symbols})'
+    tight = node.get("rspace") == "0" and text not in _LARGE_OPERATORS
+    return f"ord({symbols})" if tight or text in "|‖" else symbols
+
+
+def _stretches(node: Element) -> bool:
+    return node.tag == "mo" and _text(node) in _FENCES and node.get("stretchy") != "false" and not node.get("minsize")
+
+
+def _scripted(node: Element) -> str:
+    base, *scripts = node
+    stacked = node.tag.startswith(("munder", "mover"))
+    if stacked and len(scripts) == 1 and scripts[0].tag == "mo":
+        mark = _text(scripts[0])
+        if mark in _SPANNING:
+            return f"{node.tag[1:]}{_SPANNING[mark]}({_argument(base)})"
+        if node.get("accent") == "true" and mark:
+            return f"accent({_argument(base)},#{literal(_ACCENTS.get(mark, mark))})"
+    if base.tag == "mo" and (_text(base) in _LARGE_OPERATORS or _text(base)[:1].isalpha()):
+        code = _operator(base, limits=stacked) if stacked else f"scripts({_operator(base)})"
+    else:
+        code = f"limits({_argument(base)})" if stacked else _convert(base) or "zws"
+    sides = "".join(f",{side}:{_argument(script)}" for side, script in zip(_SCRIPTS[node.tag], scripts, strict=True))
+    return f"attach({code}{sides})"
+
+
+def _table(node: Element) -> str:
+    rows = [[_row(cell) or _NOTHING for cell in line] for line in node if len(line)]
+    if not rows:
+        return ""
+    if node.get("displaystyle") == "true":
+        return "mat(delim:#none," + ";".join("&".join(f"display({cell})" for cell in row) for row in rows) + ")"
+    styles = " ".join(cell.get("style", "") for cell in node[0])
+    side = next((f"align:#{side}," for side in ("left", "right") if f"text-align: {side}" in styles), "")
+    return f"mat(delim:#none,{side}" + " ;".join(",".join(row) for row in rows) + ")"

@@ -1,0 +1,13 @@
+{# Questions as students see them, each part followed by its hint and solution. #}
+{% from "pdf/question.typ" import begin, frame %}
+{% from "pdf/boxes.typ" import boxes %}
+{% from "pdf/solution.typ" import hint, solution %}
+{{ begin(title, left=title, right="Seed " ~ seed) }}
+#heading({{ title }})
+{% for question in questions %}
+{% call(part) frame(question, spare=0 if solutions else 28) %}
+{{ boxes(question, part, working=not solutions) }}
+{% if solutions %}{{ hint(question, part) }}{{ solution(question, part) }}{% endif %}
+{% endcall %}
+#block(above: 1.4em, note({{ [question.id, question.topic, question.mode, question.difficulty, question.minutes ~ " minutes"] | join(" · ") }}))
+{% endfor %}

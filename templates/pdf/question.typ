@@ -1,0 +1,83 @@
+{#
+The frame of a question, and the start of every PDF.
+
+In a PDF template, each {{ }} writes a Typst value, never source: text becomes an escaped string, and lists and
+numbers become arrays and numbers. So write #note({{ text }}) in a call, and #{{ text }}; in running markup.
+`md` and `inline` turn Markdown into content; `printable` spells out any character of a typed answer that has no font.
+Macros write markup, so they take no #. The Typst functions (note, tag, label-line, facts, …) are in style.typ.
+
+    {% from "pdf/question.typ" import begin, frame, options %}
+    {% from "pdf/solution.typ" import solution %}
+    {{ begin(title, size="a4", left="foot of each page") }}
+    #heading({{ title }})
+    {% for question in questions %}
+    {% call(part) frame(question, loop.index) %}{{ options(question, part) }}{{ solution(question, part) }}{% endcall %}
+    {% endfor %}
+#}
+{% macro begin(title, size="a4", left="", right="", large=false, columns=1) %}
+#import "style.typ": *
+#show: setup.with(title: {{ title }}, size: {{ size }}, large: {{ large }}, left: {{ left }}, right: {{ right }}, columns: {{ columns }})
+{% endmacro %}
+
+{# The caller gets each part, and adds its boxes, solution or feedback. With `spare`, the lines left on a page by the
+   tallest thing that the caller adds, a part that is sure to fit is never split. #}
+{% macro frame(question, number="", spare=0, attach=true) %}
+#question-head({{ (number ~ ". " if number else "") ~ question.title }}, {{ question.marks | marks_phrase }})
+#stem[#{{ question.stem | md(question) }}
+{% if question.data and attach %}
+
+#pdf.attach({{ question.data_name }}, bytes({{ question.data }}), mime-type: "text/csv")
+#note({{ "Data file: " ~ question.data_name ~ " (also attached to this PDF)." }})
+{% endif %}
+]
+{% for part in question.parts %}
+{% set lines = part.prompt | lines + part.shown_options | map(attribute="text") | map("lines") | sum + part.box_count * 2 %}
+#part({{ question.letter(part.name) }}, {{ part.marks | marks }}, {{ part.prompt | md(question) }}, together: {{ lines < spare }})[
+{{ caller(part) }}
+]
+{% endfor %}
+{% endmacro %}
+
+{# `round` is true or false for circles or squares to tick. `last` is one more option, with no label. #}
+{% macro option_list(question, options, round=none, last="") %}
+{% set mark %}{% if round is none %}none{% else %}tick({{ round }}){% endif %}{% endset %}
+{% if options[0].text %}
+{% for option in options %}
+#option({{ mark }}, {{ option.label }}, {{ option.text | inline(question) }})
+{% endfor %}
+{% if last %}#option({{ mark }}, "", {{ last }}){% endif %}
+{% else %}
+#option-row({{ mark }}, {{ options | map(attribute="label") | list + ([last] if last else []) }})
+{% endif %}
+
+{% endmacro %}
+
+{# A part's options and items with nothing to fill in. #}
+{% macro options(question, part) %}
+{% if part.shown_options %}
+{{ option_list(question, part.key.options) }}
+{% if part.kind == "matching" %}
+#block(sticky: true, note("Items to match:"))
+{{ option_list(question, part.key.items) }}
+{% endif %}
+{% endif %}
+{% endmacro %}
+
+{# A table part's headings around `cells`, row by row, or around an empty box for each of `names`. #}
+{% macro grid(question, key, cells=none, names=none) %}
+#answer-grid({{ key.corner | inline(question) }}, {{ key.columns | map("inline", question) | list }}, {{ key.rows | map("inline", question) | list }}, cells: {{ cells }}, names: {{ names }})
+{% endmacro %}
+
+{# The start of a document about one student's paper, such as their solutions or feedback. #}
+{% macro cover(copy, heading) %}
+{% set settings, seat = copy.settings, copy.seat %}
+{{ begin(settings.title ~ ": " ~ heading, settings.paper_size, heading | capitalize, "Paper code " ~ seat.code) }}
+{% if settings.course %}#block(below: 0.8em, text(fill: grey, as-written({{ settings.course }}))){% endif %}
+
+#heading({{ settings.title ~ ": " ~ heading }})
+#facts-row(
+{% if seat.student.name %}("Name", as-written({{ seat.student.name }})),{% endif %}
+{% if not seat.unnamed %}("Student id", as-written({{ seat.student.id }})),{% endif %}
+{% if seat.version %}("Version", {{ seat.version }}),{% endif %}
+("Paper code", {{ seat.code }}), ("Marks available", {{ copy.paper.marks | marks }}))
+{% endmacro %}

@@ -1,0 +1,197 @@
+// How every PDF looks. This file is plain Typst, not a Jinja template. Lengths are in em, so that large print scales.
+
+#let grey = luma(90)
+#let faint = luma(170)
+#let accent-colour = rgb("#17406b")
+#let hanging = 1.9em // for a part's letter
+#let margin = 2.3em // for its marks
+
+#let note(body) = text(size: 0.88em, fill: grey, body)
+#let tag(body) = text(weight: "bold", fill: accent-colour, body)
+#let label-line(body) = block(sticky: true, above: 0.9em, below: 0.6em, tag(body))
+#let aside(body) = block(inset: (left: 1em), body)
+#let rule = line(length: 100%, stroke: 0.5pt + faint)
+#let keep(together, body) = if together { block(breakable: false, width: 100%, above: 1.3em, body) } else { body }
+
+// `left` and `right` are the foot of every page, either side of "Page x of y".
+#let setup(title: "", size: "a4", large: false, left: none, right: none, columns: 1, body) = {
+  set document(title: title, date: none)
+  set text(font: "Libertinus Serif", size: if large { 18pt } else { 11pt }, lang: "en", region: "gb")
+  set page(
+    paper: if size == "letter" { "us-letter" } else { "a4" },
+    margin: if large { (x: 15mm, top: 16mm, bottom: 24mm) } else { (x: 20mm, top: 20mm, bottom: 23mm) },
+    columns: columns,
+    footer: text(size: if large { 13pt } else { 9pt }, fill: grey, grid(
+      columns: (1fr, auto, 1fr),
+      column-gutter: 1em,
+      align: (start, center, end),
+      left, context "Page " + str(here().page()) + " of " + str(counter(page).final().first()), right,
+    )),
+  )
+  set par(leading: 0.6em, spacing: 0.95em, linebreaks: "simple")
+  set math.mat(column-gap: 0.9em, row-gap: 0.3em)
+  show heading.where(level: 1): set text(size: if large { 23pt } else { 20pt })
+  show heading.where(level: 2): set text(size: if large { 20pt } else { 13pt })
+  show heading: set text(fill: accent-colour)
+  body
+}
+
+// ---- What converted Markdown and maths call
+
+#let shrink(body, wide, room) = if wide <= room { body } else {
+  scale(room / wide * 100%, reflow: true, box(width: wide + 1pt, body))
+}
+
+// An equation that is too wide shrinks a little, or else runs over several lines if it can.
+#let shown(ems, equation) = if ems < 18 { equation } else {
+  layout(size => {
+    if (ems * 1em).to-absolute() < size.width { return equation }
+    let wide = measure(equation).width
+    let stacked = equation.body.has("children") and linebreak() in equation.body.children
+    if wide <= size.width { return equation }
+    if stacked or wide < 1.1 * size.width { return shrink(equation, wide, size.width) }
+    let flowing = par(leading: 0.9em, math.equation(math.display(equation.body)))
+    block(width: 100%, align(center, flowing))
+  })
+}
+
+#let ruled(sides, rows) = table(
+  columns: sides.len(),
+  align: sides,
+  inset: (x: 0.6em, y: 0.33em),
+  stroke: none,
+  table.hline(stroke: 0.8pt),
+  table.header(..rows.first()),
+  table.hline(stroke: 0.4pt),
+  ..rows.slice(1).flatten(),
+  table.hline(stroke: 0.8pt),
+)
+
+// Columns that do not fit side by side go into further tables, each repeating the first column. `build` gets the
+// positions of the columns to show.
+#let in-bands(count, width, build) = {
+  let fits(chosen) = measure(build(chosen)).width <= width
+  if count < 3 or fits(range(count)) { return build(range(count)) }
+  let bands = ((0, 1),)
+  for column in range(2, count) {
+    if fits(bands.last() + (column,)) { bands.last().push(column) } else { bands.push((0, column)) }
+  }
+  bands.map(build).join()
+}
+
+#let data-table(sides, ems, rows) = align(center, layout(size => {
+  let build(chosen) = block(
+    breakable: rows.len() > 14,
+    ruled(chosen.map(at => sides.at(at)), rows.map(row => chosen.map(at => row.at(at)))),
+  )
+  let wordy = sides.slice(1).all(side => side == left) and ems > 12 * sides.len()
+  let all = range(sides.len())
+  if wordy or (ems * 1em).to-absolute() < size.width { build(all) } else { in-bands(sides.len(), size.width, build) }
+}))
+
+#let plot(svg, alt) = layout(size => {
+  let natural = float(svg.match(regex("width=\"([0-9.]+)")).captures.first()) * 1em / 11.5
+  let picture = image(bytes(svg), format: "svg", alt: alt, width: calc.min(natural.to-absolute(), size.width))
+  block(width: 100%, align(center, picture))
+})
+
+#let converted = (
+  label-line: label-line, aside: aside, rule: rule, shown: shown, data-table: data-table, plot: plot,
+  words: body => math.class("normal", body),
+  ord: body => math.class("normal", body),
+  gap: ems => h(ems * 1em),
+  stacked: (top, bottom) => math.vec(delim: none, top, bottom),
+  phantom: hide,
+  boxed: body => box(stroke: 0.5pt, inset: 0.3em, baseline: 0.3em, math.equation(body)),
+)
+#let prose(markup) = eval(markup, mode: "markup", scope: converted)
+
+// ---- Questions
+
+#let question-head(title, marks) = block(
+  sticky: true, width: 100%, above: 1.9em, below: 0.9em, inset: (bottom: 0.45em), stroke: (bottom: 0.6pt + accent-colour),
+  grid(columns: (1fr, auto), column-gutter: 1em, align: bottom, heading(level: 2, title), marks),
+)
+#let stem(body) = block(sticky: true, width: 100%, body)
+
+#let part(letter, marks, prompt, body, together: false) = block(
+  breakable: not together, width: 100%, above: 1.3em, inset: (left: hanging, right: margin),
+  {
+    block(sticky: true, width: 100%, below: 0.7em, {
+      place(dx: -hanging, strong("(" + letter + ")"))
+      place(right, dx: margin, "[" + marks + "]")
+      prompt
+    })
+    body
+  },
+)
+
+#let facts(..pairs) = grid(
+  columns: (auto, 1fr), column-gutter: 1.2em, row-gutter: 0.75em,
+  ..pairs.pos().map(((name, value)) => (text(fill: grey, name), value)).flatten(),
+)
+#let facts-row(..pairs) = par(pairs.pos().map(((name, value)) => box(text(fill: grey, name) + " " + value)).join(h(1.3em, weak: true) + " "))
+// Isolated, so that a right-to-left name keeps its own order and leaves its neighbours alone.
+#let as-written(words) = "\u{2068}" + words + "\u{2069}"
+
+#let worked(body) = block(width: 100%, inset: (left: 0.8em, y: 0.2em), stroke: (left: 1.5pt + accent-colour.lighten(55%)), body)
+
+// ---- Answer boxes
+
+#let box-name(name) = text(size: 0.62em, fill: luma(110), name)
+#let named-box(name, width, height) = block(
+  width: width, height: height, stroke: 0.8pt, breakable: false, inset: 0.22em, align(bottom + right, box-name(name)),
+)
+#let answer-box(name, long) = grid(
+  columns: (1fr, if long { 80% } else { 14em }), column-gutter: 0.6em, align: right + horizon,
+  "Answer", named-box(name, 100%, if long { 3.2em } else { 2.7em }),
+)
+#let working(lines) = block(
+  width: 100%, height: lines * 8mm, stroke: 0.4pt + faint, inset: 0.4em, breakable: false, sticky: true, below: 0.6em,
+  note("Working"),
+)
+#let writing-lines(name, lines) = block(width: 100%, stroke: 0.8pt, inset: (x: 0.5em, bottom: 0.3em), breakable: false, {
+  for _ in range(lines) { block(width: 100%, height: 2.1em, spacing: 0pt, stroke: (bottom: 0.4pt + faint)) }
+  block(width: 100%, above: 0.4em, align(right, box-name(name)))
+})
+
+#let tick(round) = box(width: 0.95em, height: 0.95em, baseline: 0.15em, stroke: 0.7pt, radius: if round { 50% } else { 0pt })
+#let option(mark, label, body) = block(width: 100%, spacing: 0.75em, inset: (left: if mark == none { 1.5em } else { 3em }), {
+  if mark != none { place(dx: -3em, dy: -0.15em, mark) }
+  place(dx: -1.5em, strong(label))
+  body
+})
+#let option-row(mark, labels) = par(leading: 0.9em, labels.map(label => box(
+  inset: (right: 1.4em), if mark == none { label } else { mark + h(0.45em) + label },
+)).join(" "))
+#let item-box(label, body, name) = block(breakable: false, spacing: 0.5em, grid(
+  columns: (1.5em, 1fr, auto), column-gutter: (0em, 0.8em), align: horizon,
+  strong(label + "."), body, context named-box(name, calc.max(5em.to-absolute(), measure(box-name(name)).width + 0.5em.to-absolute()), 2.3em),
+))
+
+// `cells` is row by row. With `names`, they are empty boxes to write in.
+#let answer-grid(corner, columns, rows, cells: none, names: none) = layout(size => {
+  let count = columns.len()
+  let cell(at) = if names == none { cells.at(at) } else {
+    table.cell(stroke: 0.8pt, inset: 0.22em, align: bottom + right, block(width: 7em, height: 2.1em, box-name(names.at(at))))
+  }
+  let lines = ((corner, ..columns),) + rows.enumerate().map(((at, row)) => (row, ..range(count).map(column => cell(at * count + column))))
+  let build(chosen) = block(breakable: rows.len() > 8, {
+    let shown = lines.map(line => chosen.map(at => line.at(at)))
+    if names == none { ruled((left,) + (right,) * (chosen.len() - 1), shown) } else {
+      table(
+        columns: chosen.len(), stroke: none, inset: 0.45em, align: (x, _) => horizon + if x == 0 { right } else { center },
+        table.header(..shown.first()), ..shown.slice(1).flatten(),
+      )
+    }
+  })
+  if count < 3 { build(range(count + 1)) } else { in-bands(count + 1, size.width, build) }
+})
+
+#let blank-line = box(width: 100%, height: 1.7em, stroke: (bottom: 0.6pt))
+#let marks-grid(rows, total) = table(
+  columns: (auto, 1fr, auto, 5em), align: (right, left, right, center), inset: (x: 0.6em, y: 0.5em), stroke: 0.5pt + grey,
+  table.header([], strong("Question"), strong("Marks"), strong("Awarded")),
+  ..rows.map(row => (..row, [])).flatten(),
+  [], strong("Total"), strong(total), [],
+)
