@@ -13,21 +13,26 @@
 #let rule = line(length: 100%, stroke: 0.5pt + faint)
 #let keep(together, body) = if together { block(breakable: false, width: 100%, above: 1.3em, body) } else { body }
 
-// `left` and `right` are the foot of every page, either side of "Page x of y".
-#let setup(title: "", size: "a4", large: false, left: none, right: none, columns: 1, body) = {
-  set document(title: title, date: none)
+// Typst reuses a layout from an earlier document only under the very same styles. So the title is set in a scope of
+// its own, and each page looks its foot up: otherwise every student's paper would be laid out from scratch.
+#let foot = context for entry in query(<foot>) {
+  let (first, last) = entry.value
+  place(left, first)
+  place(center, "Page " + str(here().page()) + " of " + str(counter(page).final().first()))
+  place(right, last)
+}
+
+// `left` and `right` go at the foot of every page, either side of "Page x of y".
+#let setup(title: "", size: "a4", large: false, left: "", right: "", columns: 1, body) = {
   set text(font: "Libertinus Serif", size: if large { 18pt } else { 11pt }, lang: "en", region: "gb")
   set page(
     paper: if size == "letter" { "us-letter" } else { "a4" },
     margin: if large { (x: 15mm, top: 16mm, bottom: 24mm) } else { (x: 20mm, top: 20mm, bottom: 23mm) },
     columns: columns,
-    footer: text(size: if large { 13pt } else { 9pt }, fill: grey, grid(
-      columns: (1fr, auto, 1fr),
-      column-gutter: 1em,
-      align: (start, center, end),
-      left, context "Page " + str(here().page()) + " of " + str(counter(page).final().first()), right,
-    )),
+    footer: text(size: if large { 13pt } else { 9pt }, fill: grey, foot),
   )
+  let brief(words) = if words.clusters().len() > 40 { words.clusters().slice(0, 39).join() + "…" } else { words }
+  [#set document(title: title, date: none);#metadata((brief(left), brief(right)))<foot>]
   set par(leading: 0.6em, spacing: 0.95em, linebreaks: "simple")
   set math.mat(column-gap: 0.9em, row-gap: 0.3em)
   show heading.where(level: 1): set text(size: if large { 23pt } else { 20pt })
