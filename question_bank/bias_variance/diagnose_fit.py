@@ -1,0 +1,106 @@
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from regquiz import Choice, Matching, Number, Variant, datasets, require, shuffled, solver
+from regquiz.authoring.plots import Axis, Curve, Guide, Plot, Points
+
+DEGREE, ROWS = 9, 11
+DIAGNOSES = {"over": "It overfits.", "under": "It underfits.", "neither": "It does neither."}
+OPPOSITE = {"over": "under", "under": "over"}
+
+
+class Plan(NamedTuple):
+    ranks: list[int]  # of each plot's λ
+    diagnosis: str
+    overfits: bool  # the last model
+
+
+def plan(rng: Generator) -> Plan:
+    return Plan(rng.permutation(3).tolist(), list(DIAGNOSES)[rng.integers(3)], bool(rng.integers(2)))
+
+
+def fitted_curves(rng: Generator, lambdas: list[float], ranks: list[int]) -> tuple[dict[str, Plot], datasets.Floats]:
+    """A plot for each λ, on shared axes, and the training MSEs."""
+    truth = datasets.smooth_curve(rng, noise=4, amplitude=10)
+    x = datasets.rounded(np.linspace(-1, 1, ROWS), 1)
+    y = datasets.rounded(50 + truth(x) + truth.noise * datasets.normal(rng, ROWS), 1)
+    X, grid = solver.polynomial_features(x, DEGREE), np.linspace(-1, 1, 121)
+    fits = solver.ridge_grid(X, y, lambdas)
+    errors, heights = fits.mse(X, y), fits.predict(solver.polynomial_features(grid, DEGREE))
+    require(errors[1] > max(4 * errors[0], 6) and errors[2] > 3 * errors[1], "two curves look alike")
+    require(np.ptp(heights) < 2 * np.ptp(y), "the wildest curve dwarfs the data")
+    limits = (min(heights.min(), y.min()) - 3, max(heights.max(), y.max()) + 3)
+    plots = {
+        f"fit{number}": Plot(
+            [Curve(grid, heights[rank], style=0), Points(x, y, style=4)],
+            Axis("x"),
+            Axis("y", limits=limits),
+            shape="small",
+            title=f"Fit {number}",
+        )
+        for number, rank in enumerate(ranks, 1)
+    }
+    return plots, errors
+
+
+def learning_curves(rng: Generator, diagnosis: str, floor: int) -> tuple[Plot, float, float]:
+    """The plot, and the last training and validation errors. The curves close on bias² + noise as rows are added."""
+    share = np.linspace(0.2, 1, 9)
+    level = floor * (rng.uniform(2.5, 4) if diagnosis == "under" else 1.02)
+    flexibility = rng.uniform(1.2, 1.6) if diagnosis == "over" else rng.uniform(0.05, 0.08)
+    spread = 1 + flexibility / share**0.8
+    wobble = 1 + 0.01 * datasets.normal(rng, 2, len(share))
+    training, validation = level / spread * wobble[0], level * spread * wobble[1]
+    rows = share * rng.choice([100, 200, 500, 1000])
+    layers = (
+        Curve(rows, training, "training", markers=True),
+        Curve(rows, validation, "validation", markers=True),
+        Guide(rows[[0, -1]], [floor, floor], "noise variance"),
+    )
+    top = max(1.1 * validation.max(), floor * rng.uniform(2, 4))
+    return Plot(layers, Axis("training rows"), Axis("MSE", limits=(0, top))), training[-1], validation[-1]
+
+
+def draw(rng: Generator, plan: Plan) -> Variant:
+    lambdas = [float(rng.choice(each)) for each in ([1e-6, 2e-6, 5e-6], [0.02, 0.05, 0.1], [50, 100, 200])]
+    plots, errors = fitted_curves(rng, lambdas, plan.ranks)
+    floor = int(rng.integers(8, 40))
+    plots["learning"], last_training, last_validation = learning_curves(rng, plan.diagnosis, floor)
+
+    noise = int(rng.integers(4, 25))
+    validation = Fraction(round(10 * noise * rng.uniform(2.5, 4.5)), 10)
+    usual = noise * rng.uniform(0.2, 0.5) if plan.overfits else validation * rng.uniform(0.92, 0.97)
+    training = Fraction(round(10 * usual), 10)
+
+    curves = Matching(
+        {f"Fit {number}": lambdas[rank] for number, rank in enumerate(plan.ranks, 1)},
+        options=lambdas,
+        marks=3,
+        mistakes={"reversed": {f"Fit {number}": lambdas[2 - rank] for number, rank in enumerate(plan.ranks, 1)}},
+    )
+    diagnosis = Choice(
+        plan.diagnosis,
+        options=shuffled(rng, DIAGNOSES),
+        mistakes={
+            "swapped": OPPOSITE.get(plan.diagnosis),
+            "close_so_underfit": "under" if plan.diagnosis == "neither" else None,
+            "close_so_fine": "neither" if plan.diagnosis == "under" else None,
+        },
+    )
+    room = Number(validation - noise, mistakes={"gap": validation - training, "to_zero": validation})
+    return Variant(
+        values={"floor": floor, "noise": noise, "training": training, "validation": validation},
+        working={
+            "lambdas": lambdas,
+            "fit_of": [plan.ranks.index(rank) + 1 for rank in range(3)],
+            "errors": errors,
+            "state": plan.diagnosis,
+            "last": [last_training, last_validation],
+            "overfits": plan.overfits,
+        },
+        parts={"curves": curves, "diagnosis": diagnosis, "room": room},
+        plots=plots,
+    )

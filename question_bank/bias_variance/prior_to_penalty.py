@@ -1,0 +1,74 @@
+from fractions import Fraction
+from functools import cache
+
+from numpy.random import Generator
+
+from regquiz import Choice, Formula, Number, Variant, carry, require, shuffled
+
+PENALTIES = {
+    "squares": r"$\sum_j w_j^2$",
+    "sizes": r"$\sum_j |w_j|$",
+    "signed": r"$\sum_j w_j$",
+    "fourth": r"$\sum_j w_j^4$",
+    "logs": r"$\sum_j \ln |w_j|$",
+}
+
+
+@cache
+def formulas(gaussian: bool) -> tuple[object, dict[str, object]]:
+    """λ and its mistakes. λ is the penalty's coefficient in the negative log posterior, over that of the RSS."""
+    import sympy
+
+    sigma, tau, b, rss, w = sympy.symbols("sigma tau b rss w", positive=True)
+    prior, penalty = (sympy.exp(-(w**2) / (2 * tau**2)), w**2) if gaussian else (sympy.exp(-w / b), w)
+    cost = sympy.expand_log(-sympy.log(sympy.exp(-rss / (2 * sigma**2)) * prior))
+    lam = cost.coeff(penalty) / cost.coeff(rss)
+    return lam, {"inverted": 1 / lam, "sd": sigma / tau if gaussian else lam / sigma, "lost_two": lam / 2}
+
+
+def plan(rng: Generator) -> bool:
+    """Whether the prior is Gaussian."""
+    return bool(rng.integers(2))
+
+
+def draw(rng: Generator, plan: bool) -> Variant:
+    gaussian = plan
+    sigma = Fraction(int(rng.choice([12, 15, 18, 20, 24, 25, 30, 36, 40, 50, 60])), 10)
+    scale = Fraction(int(rng.choice([4, 5, 6, 8, 12, 15, 20, 25])), 10)
+    lam = sigma**2 / scale**2 if gaussian else 2 * sigma**2 / scale
+    require(2 < lam < 100, "λ is too small to matter, or swamps the data")
+    sign = int(rng.choice([-1, 1]))
+    if gaussian:
+        sxx = int(lam * rng.uniform(1.2, 4)) + 1
+        sxy = sign * round(sxx * rng.uniform(0.8, 2.2) * scale)
+    else:
+        sxy = sign * (int(lam * rng.uniform(1.3, 3)) + 1)
+        sxx = max(2, round(abs(sxy) / (rng.uniform(0.8, 2.2) * scale)))
+
+    right, other = ("squares", "sizes") if gaussian else ("sizes", "squares")
+    penalty = Choice(right, options=shuffled(rng, PENALTIES), mistakes={"other_prior": other})
+    key, slips = formulas(gaussian)
+    symbols = ["sigma", "tau" if gaussian else "b"]
+    formula = Formula(key, symbols=symbols, positive=symbols, marks=2, mistakes=slips, credit={"lost_two": 0.5})
+    strength = Number(
+        lam,
+        mistakes={"inverted": 1 / lam, "sd": sigma / scale if gaussian else lam / sigma, "lost_two": lam / 2},
+        # No rule can carry a formula into a number, so the slip that earned half of (b) earns half here too.
+        credit={"lost_two": 0.5},
+    )
+    estimate = Number(
+        sxy / (sxx + strength.answer) if gaussian else carry.shrink(sxy, strength.answer / 2) / sxx,
+        marks=2,
+        mistakes={
+            "no_prior": Fraction(sxy, sxx),
+            "ridge_formula": None if gaussian else sxy / (sxx + lam),
+            "cut_at_lambda": None if gaussian else (sxy - sign * lam) / sxx,
+            "half_lambda": sxy / (sxx + lam / 2) if gaussian else None,
+        },
+        credit={"cut_at_lambda": 0.5, "half_lambda": 0.5},
+    )
+    return Variant(
+        values={"gaussian": gaussian, "sigma": sigma, "scale": scale, "sxx": sxx, "sxy": sxy},
+        working={"lam": lam},
+        parts={"penalty": penalty, "formula": formula, "strength": strength, "estimate": estimate},
+    )
