@@ -39,7 +39,7 @@
 #block(sticky: true, note("For the marker"))
 #marks-grid(({% for question in questions %}({{ loop.index | string }}, {{ question.title }}, {{ question.marks | marks }}), {% endfor %}), {{ copy.paper.marks | marks }})
 ]
-#pagebreak()
+#colbreak()
 {% for question in questions %}
 {% call(part) frame(question, loop.index, spare=10 if large else 28) %}{{ boxes(question, part) }}{% endcall %}
 {% endfor %}

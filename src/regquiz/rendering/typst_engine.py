@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from typst import Compiler
 
 FONTS_VARIABLE = "REGQUIZ_FONTS"
-# A run beyond Latin-1 and the commonest marks, with any letter that it may be an accent on.
-_UNUSUAL = re.compile("(?:[A-Za-z](?=[\u0300-\u036f]))?[^\x00-\xffα-ω−–—‘’“”…]+")
+# A run beyond Latin-1 and the commonest symbols.
+_UNUSUAL = re.compile("[^\x00-\xffα-ω−–—‘’“”…]+")
 _ONE_AT_A_TIME = threading.Lock()
 
 

@@ -15,6 +15,9 @@ _WRAPPERS = {"strong": "strong", "em": "emph", "blockquote": "aside"} | {f"h{n}"
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot);)#?\w+;")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SPACES = re.compile(r"[ \t\r\n]+")
+# A number, or a row of them in brackets, needs no maths layout.
+_NUMBERS = re.compile(r"-?[0-9.]+|\(-?[0-9.]+(, -?[0-9.]+)*\)")
+_ONE_STRING = re.compile('#("[^"]*");')
 _LATEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _CHARACTERS_IN_A_LINE = 85
 
@@ -96,6 +99,8 @@ class _Converter:
             pending, start = pending + text[start : match.start()], match.end()
             if slot.kind == "text":
                 pending += slot.content
+            elif slot.kind == "inline" and _NUMBERS.fullmatch(slot.content):
+                pending += slot.content.replace("-", "−")
             else:
                 yield from (_words(pending), self._slot(slot))
                 pending = ""
@@ -120,7 +125,8 @@ class _Converter:
         return f"#data-table(({','.join(sides)},),{sum(widths):.0f},({cells}));"
 
     def _cell(self, node: Element) -> str:
-        return f"[{self._inside(node)}]"
+        markup = self._inside(node)
+        return only[1] if (only := _ONE_STRING.fullmatch(markup)) else f"[{markup}]"
 
     def _plain(self, node: Element) -> str:
         return self._filled("".join(node.itertext()))
@@ -129,6 +135,7 @@ class _Converter:
         return SLOT.sub(lambda match: self.slots[slot_number(match[0])].content, text)
 
 
+@lru_cache(maxsize=4096)
 def _words(text: str) -> str:
     """Spaces at either end stay markup, which Typst drops next to a block."""
     text = _SPACES.sub(" ", text)

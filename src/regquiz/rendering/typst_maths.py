@@ -80,7 +80,8 @@ def _unstyled(node: Element) -> str:
         case "mspace":
             return f"gap(#{float(width[:-2])})" if (width := node.get("width", "")).endswith("em") else ""
         case "mfrac":
-            return f"{'stacked' if node.get('linethickness') == '0' else 'frac'}({_argument(node[0])},{_argument(node[1])})"
+            function = "stacked" if node.get("linethickness") == "0" else "frac"
+            return f"{function}({_argument(node[0])},{_argument(node[1])})"
         case "msqrt":
             return f"sqrt({_row(node) or _NOTHING})"
         case "mroot":

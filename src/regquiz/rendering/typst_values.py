@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 # \u{…} means the same in a string as in markup, so a literal stays text wherever a template puts it.
 _SYNTAX = re.compile(r"""[\\"#$\[\]*_`@<>/~\n]""")
@@ -16,6 +17,7 @@ class Source:
     code: str
 
 
+@lru_cache(maxsize=2048)
 def literal(text: str) -> str:
     text = _CONTROL.sub(lambda match: "\n" if match[0][0] == "\r" else " " if match[0].isspace() else "\ufffd", text)
     return '"' + _SYNTAX.sub(lambda match: f"\\u{{{ord(match[0]):x}}}", text) + '"'
