@@ -8,6 +8,7 @@ from regquiz import Choice, Matching, Number, Variant, datasets, require, shuffl
 from regquiz.authoring.plots import Axis, Curve, Guide, Plot, Points
 
 DEGREE, ROWS = 9, 11
+REMEDIES = 12  # in the pool, each with a model of its own
 DIAGNOSES = {"over": "It overfits.", "under": "It underfits.", "neither": "It does neither."}
 OPPOSITE = {"over": "under", "under": "over"}
 
@@ -15,11 +16,16 @@ OPPOSITE = {"over": "under", "under": "over"}
 class Plan(NamedTuple):
     ranks: list[int]  # of each plot's λ
     diagnosis: str
-    overfits: bool  # the last model
+
+
+class Case(NamedTuple):
+    overfits: bool
+    training: Fraction
+    validation: Fraction
 
 
 def plan(rng: Generator) -> Plan:
-    return Plan(rng.permutation(3).tolist(), list(DIAGNOSES)[rng.integers(3)], bool(rng.integers(2)))
+    return Plan(rng.permutation(3).tolist(), list(DIAGNOSES)[rng.integers(3)])
 
 
 def fitted_curves(rng: Generator, lambdas: list[float], ranks: list[int]) -> tuple[dict[str, Plot], datasets.Floats]:
@@ -31,6 +37,8 @@ def fitted_curves(rng: Generator, lambdas: list[float], ranks: list[int]) -> tup
     fits = solver.ridge_grid(X, y, lambdas)
     errors, heights = fits.mse(X, y), fits.predict(solver.polynomial_features(grid, DEGREE))
     require(errors[1] > max(4 * errors[0], 6) and errors[2] > 3 * errors[1], "two curves look alike")
+    travel = np.abs(np.diff(heights)).sum(axis=1)
+    require(travel[0] > 1.6 * travel[1], "the least penalised curve hardly wiggles")
     require(np.ptp(heights) < 2 * np.ptp(y), "the wildest curve dwarfs the data")
     limits = (min(heights.min(), y.min()) - 3, max(heights.max(), y.max()) + 3)
     plots = {
@@ -64,6 +72,13 @@ def learning_curves(rng: Generator, diagnosis: str, floor: int) -> tuple[Plot, f
     return Plot(layers, Axis("training rows"), Axis("MSE", limits=(0, top))), training[-1], validation[-1]
 
 
+def case(rng: Generator, noise: int) -> Case:
+    """The errors of a model that plainly overfits or plainly underfits."""
+    overfits, validation = bool(rng.integers(2)), noise * rng.uniform(2.5, 4.5)
+    training = noise * rng.uniform(0.2, 0.5) if overfits else validation * rng.uniform(0.92, 0.97)
+    return Case(overfits, Fraction(round(10 * training), 10), Fraction(round(10 * validation), 10))
+
+
 def draw(rng: Generator, plan: Plan) -> Variant:
     lambdas = [float(rng.choice(each)) for each in ([1e-6, 2e-6, 5e-6], [0.02, 0.05, 0.1], [50, 100, 200])]
     plots, errors = fitted_curves(rng, lambdas, plan.ranks)
@@ -71,9 +86,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     plots["learning"], last_training, last_validation = learning_curves(rng, plan.diagnosis, floor)
 
     noise = int(rng.integers(4, 25))
-    validation = Fraction(round(10 * noise * rng.uniform(2.5, 4.5)), 10)
-    usual = noise * rng.uniform(0.2, 0.5) if plan.overfits else validation * rng.uniform(0.92, 0.97)
-    training = Fraction(round(10 * usual), 10)
+    (_, training, validation), *cases = (case(rng, noise) for _ in range(1 + REMEDIES))
 
     curves = Matching(
         {f"Fit {number}": lambdas[rank] for number, rank in enumerate(plan.ranks, 1)},
@@ -99,7 +112,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
             "errors": errors,
             "state": plan.diagnosis,
             "last": [last_training, last_validation],
-            "overfits": plan.overfits,
+            "cases": cases,
         },
         parts={"curves": curves, "diagnosis": diagnosis, "room": room},
         plots=plots,

@@ -37,6 +37,7 @@ def draw(rng: Generator, plan: bool) -> Variant:
     scale = Fraction(int(rng.choice([4, 5, 6, 8, 12, 15, 20, 25])), 10)
     lam = sigma**2 / scale**2 if gaussian else 2 * sigma**2 / scale
     require(2 < lam < 100, "λ is too small to matter, or swamps the data")
+    require(sigma != scale, "the noise and the prior could be confused")
     sign = int(rng.choice([-1, 1]))
     if gaussian:
         sxx = int(lam * rng.uniform(1.2, 4)) + 1

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 from numpy.random import Generator
 
@@ -23,14 +25,14 @@ def draw(rng: Generator, plan: list[str]) -> Variant:
     grid, low = solver.ridge_grid(X, y, [0, mild, strong]), solver.least_squares(X[:, :LOW_DEGREE], y)
     rows = [*np.column_stack([grid.intercepts, grid.coefs]), np.r_[low.intercept, low.coef, 0, 0]]
     weights = dict(zip(FITS, datasets.rounded(rows, 1), strict=True))
-    largest = {name: np.abs(each[1:]).max() for name, each in weights.items()}
+    largest = {name: float(np.abs(each[1:]).max()) for name, each in weights.items()}
     require(400 < largest["wild"] < 3000, "the unpenalised weights are tame, or too long to work with")
     require(largest["wild"] > 5 * largest["mild"] > 20 * largest["strong"], "two columns are alike in size")
     require(np.count_nonzero(list(weights.values())) == 4 * (DEGREE + 1) - 2, "a weight prints as zero")
 
     at = exact(float(rng.choice([0.3, 0.5, 0.7, 0.9])))
     terms = [exact(weight) * at**power for power, weight in enumerate(weights["wild"].tolist())]
-    total, size = sum(terms), sum(abs(term) for term in terms)
+    total, size = sum(terms, Fraction()), sum((abs(term) for term in terms), Fraction())
     require(abs(sum(map(fairness.by_hand, terms)) - total) < total / 200, "rounding the terms loses the mark")
     require(size > 4 * total, "the terms hardly cancel")
 

@@ -45,7 +45,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     wrong = ((points[:, free - 1] > cut) == beyond) != positive
 
     ends = (0, POINTS + 1)
-    axes = [Axis(name, limits=ends, ticks=range(0, POINTS + 1, 2)) for name in ("x₁", "x₂")]
+    axes = [Axis(name, limits=ends, ticks=range(POINTS + 1)) for name in ("x₁", "x₂")]
     classes = [
         Points(points[chosen, 0], points[chosen, 1], name, style=style)
         for style, (name, chosen) in enumerate({"class 0": ~positive, "class 1": positive}.items())

@@ -26,7 +26,9 @@ def formulas(plan: Plan) -> dict[str, tuple[object, dict[str, object]]]:
     sigma, a, p, n, t, w0, w1, w2, x1, x2 = sympy.symbols("sigma a p n t w0 w1 w2 x1 x2")
     # The variance of the change in a feature of size 1, and the usual slip in finding it.
     if plan.kind == "dropout":
-        variance, slip = sympy.factor(p + (1 - p) * (1 / (1 - p) - 1) ** 2), p * (1 - p)
+        mean_square = p + (1 - p) * (1 / (1 - p) - 1) ** 2
+        # Written over 1 - p, which sympy would otherwise print as -(p - 1).
+        variance, slip = sympy.cancel(mean_square * (1 - p)) / (1 - p), p * (1 - p)
         squares = w1**2 * x1**2 + w2**2 * x2**2
     else:
         uniform = sympy.Poly(t**2, t).integrate().as_expr().subs(t, a) / a
@@ -49,7 +51,9 @@ def variances(kind: str, level: Fraction) -> tuple[Fraction, Fraction]:
 def draw(rng: Generator, plan: Plan) -> Variant:
     n, level = 10 * int(rng.integers(3, 26)), Fraction(int(rng.integers(4, 15)), 20)
     require(level != Fraction(1, 2), "keeping and dropping are equally likely")
+    level *= 2 if plan.kind == "uniform" else 1
     variance, slip = variances(plan.kind, level)
+    require(variance > 0.05, "the shrinkage is too slight to see")
     rows, other = (n, 1) if plan.summed else (1, n)
 
     symbol, derived = SYMBOL[plan.kind], formulas(plan)

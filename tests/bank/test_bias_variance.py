@@ -50,13 +50,10 @@ def test_diagnose_fit():
 
         noise, training, validation = paper.find("noise variance #, has training MSE # and validation MSE #")
         paper.expect("room", validation - noise)
-        lowers_variance = ("Raise", "Collect many more training", "Use a polynomial of lower", "Drop", "Halt")
-        lowers_variance += ("Average", "Add an absolute")
-        lowers_bias = ("Lower", "Use a polynomial of higher", "Add products", "Move", "Exempt")
-        useful = lowers_variance if training < noise else lowers_bias
-        paper.expect(
-            "remedies", [label for text, label in paper.options("remedies").items() if text.startswith(useful)]
-        )
+        lowers_variance = re.compile("raise|more training rows|lower degree|drop|halt|absolute-value|a cap")
+        remedies = paper.options("remedies")
+        apt = [text for text in remedies if (numbers(text)[0] < noise) == bool(lowers_variance.search(text))]
+        paper.expect("remedies", [remedies[text] for text in apt])
 
 
 def test_wild_coefficients():
