@@ -7,7 +7,7 @@
 {% macro boxes(question, part, working=true) %}
 {% set key, kind, names = part.key, part.kind, question.boxes(part) %}
 {% set lines = [WORKING.get(question.mode, 0) * part.marks, 12] | min | round | int %}
-#block(sticky: true, above: 0.7em, below: 0.8em, note({{ part | how_to_answer | inline(question) }}))
+#how-to({{ part | how_to_answer | inline(question) }}, {{ names[0] if kind in ("choice", "selection") else none }})
 {% if working and lines > 1 and kind in ("number", "vector", "table", "formula") %}
 #working({{ lines }})
 {% endif %}
@@ -15,7 +15,6 @@
 {{ grid(question, key, names=names) }}
 {% elif kind in ("choice", "selection") %}
 {{ option_list(question, key.options, kind == "choice", "None of these" if kind == "selection" else "") }}
-#place(right, dy: 0.35em, box-name({{ names[0] }}))
 {% elif kind == "matching" %}
 {{ option_list(question, key.options) }}
 {% for item in key.items %}

@@ -1,4 +1,4 @@
-{# One student's paper. #}
+{# One student’s paper. For printing double-sided, `padded` asks for a blank page at the end. #}
 {% from "pdf/question.typ" import begin, frame %}
 {% from "pdf/boxes.typ" import boxes %}
 {% set settings, seat, questions = copy.settings, copy.seat, copy.paper.questions %}
@@ -41,6 +41,7 @@
 ]
 #colbreak()
 {% for question in questions %}
-{% call(part) frame(question, loop.index, spare=10 if large else 28) %}{{ boxes(question, part) }}{% endcall %}
+{% call(part) frame(question, loop.index, spare=11 if large else 24) %}{{ boxes(question, part) }}{% endcall %}
 {% endfor %}
 #place(center, dy: 1.2em, strong("End of paper"))
+{% if padded | default(false) %}#blank-page{% endif %}

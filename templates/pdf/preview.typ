@@ -5,7 +5,7 @@
 {{ begin(title, left=title, right="Seed " ~ seed) }}
 #heading({{ title }})
 {% for question in questions %}
-{% call(part) frame(question, spare=0 if solutions else 28) %}
+{% call(part) frame(question, spare=0 if solutions else 24) %}
 {{ boxes(question, part, working=not solutions) }}
 {% if solutions %}{{ hint(question, part) }}{{ solution(question, part) }}{% endif %}
 {% endcall %}

@@ -19,20 +19,21 @@ Macros write markup, so they take no #. The Typst functions (note, tag, label-li
 #show: setup.with(title: {{ title }}, size: {{ size }}, large: {{ large }}, left: {{ left }}, right: {{ right }}, columns: {{ columns }})
 {% endmacro %}
 
-{# The caller gets each part, and adds its boxes, solution or feedback. With `spare`, the lines left on a page by the
-   tallest thing that the caller adds, a part that is sure to fit is never split. #}
+{# The caller gets each part, and adds its boxes, solution or feedback. For a document to write on, give `spare`: the
+   lines that a page has left beside the tallest thing the caller adds. A question then either fits where it starts or
+   starts a page, and breaks between parts. Two questions with one label need attach=false. #}
 {% macro frame(question, number="", spare=0, attach=true) %}
 #question-head({{ (number ~ ". " if number else "") ~ question.title }}, {{ question.marks | marks_phrase }})
-#stem[#{{ question.stem | md(question) }}
+#stem(sticky: {{ spare > 0 }})[#{{ question.stem | md(question) }}
 {% if question.data and attach %}
 
 #pdf.attach({{ question.data_name }}, bytes({{ question.data }}), mime-type: "text/csv")
-#note({{ "Data file: " ~ question.data_name ~ " (also attached to this PDF)." }})
+#note({{ "Data file: " ~ question.data_name ~ " (attached to the PDF)." }})
 {% endif %}
 ]
 {% for part in question.parts %}
 {% set lines = part.prompt | lines + part.shown_options | map(attribute="text") | map("lines") | sum + part.box_count * 2 %}
-#part({{ question.letter(part.name) }}, {{ part.marks | marks }}, {{ part.prompt | md(question) }}, together: {{ lines < spare }})[
+#part({{ question.letter(part.name) }}, {{ part.marks | marks }}, {{ part.prompt | md(question) }}, together: {{ lines < spare }}, sticky: {{ spare > 0 and not loop.last }})[
 {{ caller(part) }}
 ]
 {% endfor %}
@@ -43,7 +44,7 @@ Macros write markup, so they take no #. The Typst functions (note, tag, label-li
 {% set mark %}{% if round is none %}none{% else %}tick({{ round }}){% endif %}{% endset %}
 {% if options[0].text %}
 {% for option in options %}
-#option({{ mark }}, {{ option.label }}, {{ option.text | inline(question) }})
+#option({{ mark }}, {{ option.label }}, {{ option.text | inline(question) }}, sticky: {{ round is not none and (last != "" or not loop.last) }})
 {% endfor %}
 {% if last %}#option({{ mark }}, "", {{ last }}){% endif %}
 {% else %}

@@ -8,10 +8,9 @@
 
 #let note(body) = text(size: 0.88em, fill: grey, body)
 #let tag(body) = text(weight: "bold", fill: accent-colour, body)
-#let label-line(body) = block(sticky: true, above: 0.9em, below: 0.6em, tag(body))
+#let label-line(body) = block(sticky: true, above: 1.1em, below: 0.65em, tag(body))
 #let aside(body) = block(inset: (left: 1em), body)
 #let rule = line(length: 100%, stroke: 0.5pt + faint)
-#let keep(together, body) = if together { block(breakable: false, width: 100%, above: 1.3em, body) } else { body }
 
 // Typst reuses a layout from an earlier document only under the very same styles. So the title is set in a scope of
 // its own, and each page looks its foot up: otherwise every student's paper would be laid out from scratch.
@@ -107,6 +106,7 @@
   gap: ems => h(ems * 1em),
   stacked: (top, bottom) => math.vec(delim: none, top, bottom),
   phantom: hide,
+  code: words => if words.len() < 30 { box(raw(words)) } else { raw(words) }, // a break in a file name would mislead
   boxed: body => box(stroke: 0.5pt, inset: 0.3em, baseline: 0.3em, math.equation(body)),
 )
 #let prose(markup) = eval(markup, mode: "markup", scope: converted)
@@ -117,10 +117,11 @@
   sticky: true, width: 100%, above: 1.9em, below: 0.9em, inset: (bottom: 0.45em), stroke: (bottom: 0.6pt + accent-colour),
   grid(columns: (1fr, auto), column-gutter: 1em, align: bottom, heading(level: 2, title), marks),
 )
-#let stem(body) = block(sticky: true, width: 100%, body)
+// A run of sticky blocks moves to the next page together, unless it is at the top of one already.
+#let stem(body, sticky: false) = block(sticky: sticky, width: 100%, body)
 
-#let part(letter, marks, prompt, body, together: false) = block(
-  breakable: not together, width: 100%, above: 1.3em, inset: (left: hanging, right: margin),
+#let part(letter, marks, prompt, body, together: false, sticky: false) = block(
+  breakable: not together, sticky: sticky, width: 100%, above: 1.4em, inset: (left: hanging, right: margin),
   {
     block(sticky: true, width: 100%, below: 0.7em, {
       place(dx: -hanging, strong("(" + letter + ")"))
@@ -143,9 +144,14 @@
 
 // ---- Answer boxes
 
-#let box-name(name) = text(size: 0.62em, fill: luma(110), name)
+#let box-name(name) = text(size: 7pt, fill: luma(110), name)
+#let how-to(words, name) = block(sticky: true, width: 100%, above: 0.7em, below: 0.85em, {
+  note(words)
+  if name != none { h(1fr) + " " + box(box-name(name)) }
+})
+#let name-in-corner(name) = place(bottom + right, pad(2.5pt, par(leading: 1.5pt, box-name(name))))
 #let named-box(name, width, height) = block(
-  width: width, height: height, stroke: 0.8pt, breakable: false, inset: 0.22em, align(bottom + right, box-name(name)),
+  width: width, height: height, stroke: 0.8pt, breakable: false, name-in-corner(name),
 )
 #let answer-box(name, long) = grid(
   columns: (1fr, if long { 80% } else { 14em }), column-gutter: 0.6em, align: right + horizon,
@@ -161,24 +167,27 @@
 })
 
 #let tick(round) = box(width: 0.95em, height: 0.95em, baseline: 0.15em, stroke: 0.7pt, radius: if round { 50% } else { 0pt })
-#let option(mark, label, body) = block(width: 100%, spacing: 0.75em, inset: (left: if mark == none { 1.5em } else { 3em }), {
-  if mark != none { place(dx: -3em, dy: -0.15em, mark) }
-  place(dx: -1.5em, strong(label))
-  body
-})
+#let option(mark, label, body, sticky: false) = block(
+  width: 100%, spacing: 0.8em, breakable: false, sticky: sticky, inset: (left: if mark == none { 1.5em } else { 3em }),
+  {
+    if mark != none { place(dx: -3em, dy: -0.15em, mark) }
+    place(dx: -1.5em, strong(label))
+    body
+  },
+)
 #let option-row(mark, labels) = par(leading: 0.9em, labels.map(label => box(
   inset: (right: 1.4em), if mark == none { label } else { mark + h(0.45em) + label },
 )).join(" "))
-#let item-box(label, body, name) = block(breakable: false, spacing: 0.5em, grid(
+#let item-box(label, body, name) = block(breakable: false, spacing: 0.8em, grid(
   columns: (1.5em, 1fr, auto), column-gutter: (0em, 0.8em), align: horizon,
-  strong(label + "."), body, context named-box(name, calc.max(5em.to-absolute(), measure(box-name(name)).width + 0.5em.to-absolute()), 2.3em),
+  strong(label + "."), body, context named-box(name, calc.max(70pt, measure(box-name(name)).width + 6pt), 2.4em),
 ))
 
 // `cells` is row by row. With `names`, they are empty boxes to write in.
 #let answer-grid(corner, columns, rows, cells: none, names: none) = layout(size => {
   let count = columns.len()
   let cell(at) = if names == none { cells.at(at) } else {
-    table.cell(stroke: 0.8pt, inset: 0.22em, align: bottom + right, block(width: 7em, height: 2.1em, box-name(names.at(at))))
+    table.cell(stroke: 0.8pt, inset: 0pt, block(width: 2.5em + 62pt, height: 2.8em, name-in-corner(names.at(at))))
   }
   let lines = ((corner, ..columns),) + rows.enumerate().map(((at, row)) => (row, ..range(count).map(column => cell(at * count + column))))
   let build(chosen) = block(breakable: rows.len() > 8, {
@@ -200,3 +209,23 @@
   ..rows.map(row => (..row, [])).flatten(),
   [], strong("Total"), strong(total), [],
 )
+
+#let blank-page = {
+  colbreak()
+  place(center + horizon, text(fill: grey, "This page is intentionally blank."))
+}
+
+// ---- For staff
+
+#let key-head(title, marks) = block(
+  sticky: true, width: 100%, above: 1.1em, below: 0.6em, inset: (bottom: 0.3em), stroke: (bottom: 0.4pt + accent-colour),
+  tag(title) + h(1fr) + marks,
+)
+#let key-part(letter, marks, body) = block(width: 100%, spacing: 0.8em, inset: (left: hanging, right: margin), {
+  place(dx: -hanging, "(" + letter + ")")
+  place(right, dx: margin, "[" + marks + "]")
+  set par(spacing: 0.6em)
+  body
+})
+#let summary(rows) = block(breakable: rows.len() > 14, ruled((left,) + (right,) * (rows.first().len() - 1), rows))
+#let banner(words) = block(sticky: true, width: 100%, above: 2em, below: -1em, inset: 0.5em, fill: luma(235), strong(words))

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 FONTS_VARIABLE = "REGQUIZ_FONTS"
 # A run beyond Latin-1 and the commonest symbols.
 _UNUSUAL = re.compile("[^\x00-\xffα-ω−–—‘’“”…]+")
+_JOINING = re.compile("[\u0590-\u1cff]")
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -94,10 +95,12 @@ def _prints(run: str, own_fonts: str | None) -> bool:
 
     try:
         with _ONE_AT_A_TIME:
-            _compiler(own_fonts).compile(f"#{literal(run)}".encode(), pdf_standards=["a-2b"], timestamp=0)
+            trial = _compiler(own_fonts).compile(f"#{literal(run)}".encode(), pdf_standards=["a-2b"], timestamp=0)
     except typst.TypstError as error:
         return "could not be displayed" not in error.message
-    return True
+    assert isinstance(trial, bytes)
+    # Last Resort has a box for every character. The maths font has some Indic letters, but cannot join them.
+    return b"+LastResort" not in trial and not (b"+NewCM" in trial and _JOINING.search(run))
 
 
 def _text_around(run: str, source: str) -> str:

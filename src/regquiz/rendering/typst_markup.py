@@ -74,7 +74,7 @@ class _Converter:
             case "p":
                 return f"\n\n{self._inside(node)}\n\n"
             case "code":
-                return f"#raw({literal(node.text or '')});"
+                return f"#code({literal(node.text or '')});"
             case "pre":
                 return f"#raw(block:true,{literal(''.join(node.itertext()).rstrip())});"
             case "ul" | "ol":

@@ -1,0 +1,41 @@
+"""Commands for putting a built exam on paper."""
+
+from pathlib import Path
+
+from regquiz.cli.options import Commands, Options, add_command, add_output, add_workers, count, workers
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "print", print_pack)
+    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder made by `build`")
+    add_workers(parser)
+
+    parser = add_command(commands, "moderate", moderate)
+    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder made by `build`")
+    add_output(parser, ".pdf or .html (default: DIR/staff/moderation.pdf)", required=False)
+    add_workers(parser)
+
+
+def print_pack(options: Options) -> None:
+    """Write a PDF of each room's papers for the printer, and the marker's keys."""
+    from regquiz.printshop.pack import print_pack
+
+    files = print_pack(options.folder, workers=workers(options))
+    print("Print double-sided. Every paper starts on a fresh sheet.")
+    for file in files:
+        if file.contents == "papers":
+            print(f"  {file.path}: {count(file.count, 'paper')}, {count(file.pages // 2, 'sheet')}")
+    keys = [file for file in files if file.contents == "keys"]
+    print("For markers only:")
+    for file in keys[:10]:
+        print(f"  {file.path}: {count(file.count, 'key')}, {count(file.pages, 'page')}")
+    if keys[10:]:
+        print(f"  and {count(len(keys) - 10, 'more file')}")
+
+
+def moderate(options: Options) -> None:
+    """Write a pack for a second examiner: coverage, sample and extreme variants, and a fingerprint."""
+    from regquiz.printshop.moderation import moderation_pack
+
+    pack = moderation_pack(options.folder, options.out, workers=workers(options))
+    print(f"Wrote {pack.path} (fingerprint {pack.fingerprint}).")
