@@ -5,7 +5,17 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from regquiz.cli.options import Commands, Options, add_command, add_workers, count, print_notes, print_table, workers
+from regquiz.cli.options import (
+    Commands,
+    Options,
+    add_command,
+    add_output,
+    add_workers,
+    count,
+    print_notes,
+    print_table,
+    workers,
+)
 from regquiz.errors import RegquizError
 
 if TYPE_CHECKING:
@@ -41,6 +51,13 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--marks", type=float, help="override: the student's new mark")
     parser.add_argument("--dry-run", action="store_true", help=_DRY_RUN)
     add_workers(parser)
+
+    parser = add_command(commands, "gradebook", gradebook)
+    parser.add_argument("folder", type=Path, metavar="DIR")
+    parser.add_argument("--to", required=True, choices=["canvas", "moodle", "blackboard"])
+    add_output(parser, "the CSV file to write")
+    parser.add_argument("--column", default="", metavar="HEADING", help="of an existing column (default: the title)")
+    parser.add_argument("--out-of", type=float, metavar="N", help="scale the marks to this maximum")
 
 
 def grade(options: Options) -> None:
@@ -83,6 +100,20 @@ def amend(options: Options) -> None:
     if graded:
         return _report(graded, options.dry_run)
     return print("Nothing is graded yet." + ("" if options.dry_run else " The change will apply when it is."))
+
+
+def gradebook(options: Options) -> None:
+    """Write final marks as a file for a platform's gradebook.
+
+    Absent students and provisional marks are left out, so that no grade already there is erased.
+    """
+    from regquiz.lms.gradebooks import gradebook
+
+    written = gradebook(options.folder, options.to, options.out, column=options.column, out_of=options.out_of)
+    print_notes(
+        [*(f"{each} is {status}, and has no row." for each, status in written.left_out.items()), *written.notes]
+    )
+    print(f"Wrote {count(written.written, 'mark')} to {options.out}.")
 
 
 def _list_amendments(folder: Path) -> None:

@@ -104,25 +104,27 @@ def csv_bytes(rows: Iterable[Iterable[object]], *, bom: bool = False) -> bytes:
     return b"".join(_csv_lines(rows, bom))
 
 
-def write_csv(path: Path, rows: Iterable[Iterable[object]], *, bom: bool = False, durable: bool = False) -> None:
+def write_csv(
+    path: Path, rows: Iterable[Iterable[object]], *, bom: bool = False, quote_all: bool = False, durable: bool = False
+) -> None:
     """Write `csv_bytes(rows)` atomically, a row at a time."""
     with open_atomic(path, durable=durable) as stream:
-        stream.writelines(_csv_lines(rows, bom))
+        stream.writelines(_csv_lines(rows, bom, quote_all))
 
 
-def _csv_lines(rows: Iterable[Iterable[object]], bom: bool) -> Iterator[bytes]:
+def _csv_lines(rows: Iterable[Iterable[object]], bom: bool, quote_all: bool = False) -> Iterator[bytes]:
     if bom:
         yield "\ufeff".encode()
     for row in rows:
-        yield (",".join(map(_csv_field, row)) + "\r\n").encode("utf-8", "replace")
+        yield (",".join([_csv_field(value, quote_all) for value in row]) + "\r\n").encode("utf-8", "replace")
 
 
-def _csv_field(value: object) -> str:
+def _csv_field(value: object, quoted: bool) -> str:
     text = "" if value is None else str(value)
     if _FORMULA_START.match(text) and not _SIGNED_NUMBER.fullmatch(text):
         text = "'" + text
     # More is quoted than the csv module would quote, so that any choice of separator leaves the text whole.
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    return '"' + text.replace('"', '""') + '"' if quoted or _NEEDS_QUOTES.search(text) else text
 
 
 def _filled_rows(records: Iterable[list[str]], name: str) -> list[Row]:

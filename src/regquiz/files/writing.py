@@ -69,9 +69,9 @@ def write_atomic(path: Path, data: bytes | str, *, durable: bool = False) -> Non
 
 
 def write_new(files: Mapping[Path, str]) -> None:
-    """Write files that the user will go on to edit, or none of them if any is there already."""
-    for path in files:
-        if path.exists():
+    """Write files that the user will go on to edit, or none of them if one would replace something else."""
+    for path, text in files.items():
+        if path.exists() and not (path.is_file() and path.read_bytes() == text.encode()):
             raise RegquizError(f"{path} already exists, and was left as it is. Choose another name, or remove it.")
     for path, text in files.items():
         write_atomic(path, text)

@@ -65,6 +65,10 @@ class Exam(Frozen, frozen=True):
     def boxes(self) -> list[str]:
         return [box for column in self.columns for box in column.boxes]
 
+    @property
+    def part_ids(self) -> list[str]:
+        return list(dict.fromkeys(".".join(box.split(".")[:2]) for box in self.boxes))
+
 
 class Copy(Frozen, frozen=True):
     """Everything needed to print one student's paper."""

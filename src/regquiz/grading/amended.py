@@ -19,7 +19,7 @@ from regquiz.frozen.keys import (
 )
 from regquiz.frozen.paper import Part
 from regquiz.grading.amendments import Amendment
-from regquiz.marking import BoxMark, Mark, mark_part
+from regquiz.marking import Mark, mark_part
 from regquiz.marking.reading import read_numbers, read_options
 from regquiz.notation import DecimalMark
 
@@ -42,7 +42,7 @@ def amended(
                 mark = _better(mark, mark_part(Part(part.name, part.marks, key), texts, decimal), amendment)
         elif amendment.action in ("credit", "override"):
             credit = Fraction(1) if amendment.action == "credit" else amendment.marks / part.marks
-            boxes = tuple(BoxMark.earning(credit, box.typed, box.read_as, amendment.note()) for box in mark.boxes)
+            boxes = tuple(box.earning(credit, amendment.note()) for box in mark.boxes)
             mark = replace(mark, boxes=boxes)
     return mark
 

@@ -145,7 +145,7 @@ class _Review:
             raise RegquizError(f"{decision.place}: the marks must be from 0 to {printing.marks_text(out_of)}.")
         terms = f" ({' + '.join(map(printing.marks_text, decision.marks))})" if decision.marks[1:] else ""
         credit = Fraction(1) if marks >= out_of - _PRINTED_MARKS else marks / out_of
-        return BoxMark.earning(credit, typed, box.read_as, f"Marked by a person{terms}.{comment}")
+        return replace(box, typed=typed).earning(credit, f"Marked by a person{terms}.{comment}")
 
     def queries(self, part: Part, mark: Mark) -> list[Query]:
         guides = printing.typed(part)

@@ -18,8 +18,9 @@ def mark_formula(part: Part, key: FormulaKey, text: str, decimal: DecimalMark) -
         return Mark((set_aside(text, problem),), part.marks)
     if difference is None:
         return Mark((BoxMark(text, "correct", FULL, reading.text, "Equal to the key wherever tested."),), part.marks)
+    box = BoxMark(text, "wrong", NOTHING, reading.text, str(difference))
     for mistake in part.mistakes:
         if mistake.formula and notation.counterexample(mistake.formula, reading.value, key.domains) is None:
-            box = BoxMark.earning(mistake.credit, text, reading.text, f"{named(mistake)} {difference}")
+            box = box.earning(mistake.credit, f"{named(mistake)} {difference}")
             return Mark((box,), part.marks, mistake.name, mistake.feedback)
-    return Mark((BoxMark(text, "wrong", NOTHING, reading.text, str(difference)),), part.marks)
+    return Mark((box,), part.marks)

@@ -10,17 +10,25 @@ NOTHING, FULL = Fraction(0), Fraction(1)
 
 
 class BoxMark(Frozen, frozen=True):
-    """`credit` is the box's share earned, from 0 to 1. `reason` is plain text and never holds the key."""
+    """`credit` is the box's share earned, from 0 to 1. `reason` is plain text and never holds the key.
+
+    `values` has the numbers, or the positions of the options, that were read.
+    """
 
     typed: str
     verdict: Verdict
     credit: Fraction = NOTHING
     read_as: str = ""
     reason: str = ""
+    values: tuple[Fraction | int, ...] = ()
 
-    @classmethod
-    def earning(cls, credit: Fraction, typed: str, read_as: str, reason: str) -> "BoxMark":
-        return cls(typed, "correct" if credit == 1 else "partial" if credit else "wrong", credit, read_as, reason)
+    def earning(self, credit: Fraction, reason: str) -> "BoxMark":
+        """The same answer, judged afresh."""
+        verdict: Verdict = "correct" if credit == 1 else "partial" if credit else "wrong"
+        return BoxMark(self.typed, verdict, credit, self.read_as, reason, self.values)
+
+    def in_review(self, reason: str) -> "BoxMark":
+        return BoxMark(self.typed, "review", NOTHING, self.read_as, reason, self.values)
 
 
 class Mark(Frozen, frozen=True):

@@ -9,7 +9,7 @@ from regquiz.frozen.paper import Part
 from regquiz.marking.follow_through import Earlier, awaiting, followed
 from regquiz.marking.mark import FULL, NOTHING, BoxMark, Mark, named
 from regquiz.marking.reading import read_numbers, set_aside
-from regquiz.notation import DecimalMark, Reading, Unreadable, is_blank
+from regquiz.notation import DecimalMark, Unreadable, is_blank
 
 INSIDE, OUTSIDE = "Within the accepted range.", "Outside the accepted range."
 _PER_CENT = re.compile(r"[%％٪]|per ?cent", re.IGNORECASE)
@@ -29,10 +29,12 @@ def mark_numbers(part: Part, key: NumericKey, texts: Sequence[str], decimal: Dec
             earlier.record_unread(part.name, width, index * width)
             boxes.append(set_aside(text, problem))
             continue
+        given = reading.value[-width:]  # of a chain such as 3/7 ≈ 0.429, the last
+        box = BoxMark(text, "wrong", NOTHING, reading.text, OUTSIDE, given)
         if isinstance(key, VectorKey):
-            box, given = _mark_vector(key, text, reading, earlier), reading.value
+            box = _mark_vector(key, box, given, earlier)
         else:
-            box, given = _mark_cell(key, index, text, reading, earlier), reading.value[-1:]
+            box = _mark_cell(key, index, box, reading.value, earlier)
         earlier.record(part.name, given, index * width, trivial=not any(given))
         boxes.append(box)
         if box.verdict == "wrong":
@@ -42,48 +44,46 @@ def mark_numbers(part: Part, key: NumericKey, texts: Sequence[str], decimal: Dec
     if mistake is None:
         return Mark(tuple(boxes), part.marks)
     for index in explained:
-        boxes[index] = BoxMark.earning(mistake.credit, boxes[index].typed, boxes[index].read_as, named(mistake))
+        boxes[index] = boxes[index].earning(mistake.credit, named(mistake))
     return Mark(tuple(boxes), part.marks, mistake.name, mistake.feedback)
 
 
-def _mark_cell(
-    key: NumericKey, index: int, text: str, reading: Reading[tuple[Fraction, ...]], earlier: Earlier
-) -> BoxMark:
+def _mark_cell(key: NumericKey, index: int, box: BoxMark, chain: Sequence[Fraction], earlier: Earlier) -> BoxMark:
     def judge(target: Fraction, reason: str) -> BoxMark | None:
-        inside = [key.tolerance.accepts(target, value) for value in reading.value]
+        inside = [key.tolerance.accepts(target, value) for value in chain]
         if all(inside):
-            return BoxMark(text, "correct", FULL, reading.text, reason)
+            return box.earning(FULL, reason)
         if any(inside):
-            return BoxMark(text, "review", NOTHING, reading.text, "The values given as equal disagree.")
+            return box.in_review("The values given as equal disagree.")
         return None
 
     if mark := judge(key.values[index], INSIDE):
         return mark
-    if _PER_CENT.search(text) and key.tolerance.accepts(key.values[index], 100 * reading.value[-1]):
-        return BoxMark(text, "review", NOTHING, reading.text, "The per cent sign may only repeat the unit asked for.")
+    if _PER_CENT.search(box.typed) and key.tolerance.accepts(key.values[index], 100 * chain[-1]):
+        return box.in_review("The per cent sign may only repeat the unit asked for.")
     if key.rules and (carried := earlier.carry(key.rules[index])):
         if carried.value is None:
-            return BoxMark(text, "review", NOTHING, reading.text, awaiting(carried.source))
+            return box.in_review(awaiting(carried.source))
         if mark := judge(carried.value, followed(carried.source)):
             return mark
-    return BoxMark(text, "wrong", NOTHING, reading.text, OUTSIDE)
+    return box
 
 
-def _mark_vector(key: VectorKey, text: str, reading: Reading[tuple[Fraction, ...]], earlier: Earlier) -> BoxMark:
+def _mark_vector(key: VectorKey, box: BoxMark, given: Sequence[Fraction], earlier: Earlier) -> BoxMark:
     """A vector is one answer: every entry must be in range, of the key or else of what follows through."""
-    outside = sum(not key.tolerance.accepts(*pair) for pair in zip(key.values, reading.value, strict=True))
+    outside = sum(not key.tolerance.accepts(*pair) for pair in zip(key.values, given, strict=True))
     if not outside:
-        return BoxMark(text, "correct", FULL, reading.text, INSIDE)
+        return box.earning(FULL, INSIDE)
     targets, source = list(key.values), ""
     for index, rule in enumerate(key.rules):
         if carried := earlier.carry(rule):
             if carried.value is None:
-                return BoxMark(text, "review", NOTHING, reading.text, awaiting(carried.source))
+                return box.in_review(awaiting(carried.source))
             targets[index], source = carried.value, carried.source
-    if source and _matches(key.tolerance, targets, reading.value):
-        return BoxMark(text, "correct", FULL, reading.text, followed(source))
+    if source and _matches(key.tolerance, targets, given):
+        return box.earning(FULL, followed(source))
     reason = f"Outside the accepted range in {outside} of {len(targets)} entries."
-    return BoxMark(text, "wrong", NOTHING, reading.text, reason)
+    return box.earning(NOTHING, reason)
 
 
 def _likeliest_mistake(

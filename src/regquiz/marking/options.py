@@ -8,7 +8,7 @@ from regquiz.frozen.paper import Part
 from regquiz.marking.follow_through import Earlier, awaiting, followed
 from regquiz.marking.mark import FULL, NOTHING, BoxMark, Mark, named
 from regquiz.marking.reading import read_options, set_aside
-from regquiz.notation import DecimalMark, Reading, Unreadable, is_blank
+from regquiz.notation import DecimalMark, Unreadable, is_blank
 
 # With fewer options than this, a random selection is one slip from the key too often to pay for it.
 SLIP_NEEDS_OPTIONS = 5
@@ -42,7 +42,8 @@ def mark_options(part: Part, key: OptionKey, texts: Sequence[str], decimal: Deci
             continue
         given += reading.value
         answer = key.answer[index : index + 1] if len(texts) > 1 else key.answer
-        boxes.append(_mark_box(key, answer, text, reading, earlier))
+        box = BoxMark(text, "wrong", NOTHING, reading.text, "Does not match the key.", reading.value)
+        boxes.append(_mark_box(key, answer, box, reading.value, earlier))
 
     mark = Mark(tuple(boxes), part.marks)
     if any(box.verdict in ("blank", "review") for box in boxes):
@@ -58,9 +59,7 @@ def mark_options(part: Part, key: OptionKey, texts: Sequence[str], decimal: Deci
         if mistake.values == given:
             why = named(mistake)
             raised = tuple(
-                box
-                if box.verdict == "correct"
-                else BoxMark.earning(max(box.credit, mistake.credit), box.typed, box.read_as, f"{box.reason} {why}")
+                box if box.verdict == "correct" else box.earning(max(box.credit, mistake.credit), f"{box.reason} {why}")
                 for box in boxes
             )
             return Mark(raised, part.marks, mistake.name, mistake.feedback)
@@ -70,16 +69,15 @@ def mark_options(part: Part, key: OptionKey, texts: Sequence[str], decimal: Deci
 
 
 def _mark_box(
-    key: OptionKey, answer: tuple[int, ...], text: str, reading: Reading[tuple[int, ...]], earlier: Earlier
+    key: OptionKey, answer: tuple[int, ...], box: BoxMark, given: tuple[int, ...], earlier: Earlier
 ) -> BoxMark:
     if isinstance(key, SelectionKey):
-        credit, reason = selection_credit(answer, reading.value, len(key.options))
-        return BoxMark.earning(credit, text, reading.text, reason)
-    if reading.value == answer:
-        return BoxMark(text, "correct", FULL, reading.text, "Matches the key.")
+        return box.earning(*selection_credit(answer, given, len(key.options)))
+    if given == answer:
+        return box.earning(FULL, "Matches the key.")
     if isinstance(key, ChoiceKey) and (carried := earlier.carry(key.rule)):
         if carried.value is None:
-            return BoxMark(text, "review", NOTHING, reading.text, awaiting(carried.source))
-        if reading.value[0] == carried.value:
-            return BoxMark(text, "correct", FULL, reading.text, followed(carried.source))
-    return BoxMark(text, "wrong", NOTHING, reading.text, "Does not match the key.")
+            return box.in_review(awaiting(carried.source))
+        if given[0] == carried.value:
+            return box.earning(FULL, followed(carried.source))
+    return box

@@ -170,7 +170,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _cells(line: str, comma: str) -> list[str]:
-    cells = _split(line, comma)
+    cells = _split(line, ";" if ";" in line else comma)  # a row in its own brackets may use semicolons
     return cells if len(cells) > 1 else _split(cells[0], "\t" if "\t" in line else _GAP)
 
 

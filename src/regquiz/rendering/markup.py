@@ -35,7 +35,7 @@ _PIECES = re.compile(
     + FIGURE.pattern
     +
     # Any number but the one that starts an item of a numbered list.
-    r"|(?P<text>(?<![\w&#])(?!(?<![^\n])\d+\. )−?\d+(?:\.\d+)?|"
+    r"|(?P<text>(?<![\w&#])(?!(?<![^\n])\d+\. )−?\d++(?:\.\d++)?+(?!_)|"
     + SLOT.pattern
     + "))",
     re.DOTALL,

@@ -114,7 +114,7 @@ def _change(
 
 def _validate(amendment: Amendment, home: ExamFolder, exam: Exam, seats: Sequence[Seat]) -> None:
     """A slip here would silently change nothing, or the wrong marks."""
-    part_ids = list(dict.fromkeys(".".join(box.split(".")[:2]) for box in exam.boxes))
+    part_ids = exam.part_ids
     if not any(map(amendment.concerns, part_ids)):
         close = difflib.get_close_matches(amendment.part, part_ids, n=3, cutoff=0.4) or part_ids
         raise RegquizError(f"this exam has no part {amendment.part!r}. Did you mean {' or '.join(close)}?")

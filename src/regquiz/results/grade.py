@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from regquiz.errors import RegquizError
-from regquiz.files.writing import explaining_write_errors, folder_lock, move_into, staging, sweep_temporaries
+from regquiz.files.writing import (
+    explaining_write_errors,
+    folder_lock,
+    move_into,
+    staging,
+    sweep_temporaries,
+    write_staged,
+)
 from regquiz.frozen.exam import Exam
 from regquiz.grading.amendments import Amendment, read_amendments
 from regquiz.grading.review import ReviewSheet
@@ -14,6 +21,7 @@ from regquiz.grading.summary import Result
 from regquiz.intake.submissions import Notice, choose
 from regquiz.parallel import run_all
 from regquiz.rendering.documents import page_suffixes
+from regquiz.reports.class_report import class_report
 from regquiz.results.marker import Marker
 from regquiz.results.tables import write_tables
 from regquiz.store.folder import ExamFolder
@@ -84,6 +92,7 @@ def grade_sitting(
         results = list(run_all(marker, tasks, "Marking", workers=workers, worth_a_worker=25))
         if suffixes:
             write_tables(scratch, exam, results, notices)
+            write_staged(scratch / "report.html", class_report(exam, results).encode())
             sweep_temporaries(home.staff)
             # Read again, in case somebody saved the sheet while the class was being marked.
             ReviewSheet(review_file).update(query for result in results for query in result.queries)

@@ -10,7 +10,7 @@ from regquiz.frozen.exam import Exam, Seat
 from regquiz.grading.amendments import Amendment
 from regquiz.grading.review import Decision
 from regquiz.grading.script import mark_script
-from regquiz.grading.summary import Result, part_result
+from regquiz.grading.summary import Result, summarise
 from regquiz.intake.records import Submission
 from regquiz.rendering.documents import render_document
 from regquiz.store.folder import ExamFolder
@@ -32,5 +32,4 @@ class Marker:
         for suffix in self.suffixes:
             page = render_document("feedback", suffix, self.exam.templates, copy=copy, script=script)
             write_staged(self.feedback / f"{safe_name(seat.student.id)}{suffix}", page)
-        parts = tuple(map(part_result, script.parts.values())) if submission else ()
-        return Result(script.total, seat.version, parts, tuple(script.queries))
+        return summarise(seat, script)

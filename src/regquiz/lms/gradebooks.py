@@ -1,0 +1,98 @@
+"""Marks as files that a platform's gradebook imports.
+
+Only final marks get a row. A blank cell would erase whatever grade the platform already holds.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from regquiz.decimals import exact
+from regquiz.errors import RegquizError
+from regquiz.files.tables import write_csv
+from regquiz.frozen.exam import Student
+from regquiz.frozen.printing import marks_text
+from regquiz.store.folder import ExamFolder
+from regquiz.store.totals import read_totals
+
+Marks = Sequence[tuple[Student, str]]
+# Canvas takes a column with such a title for one of its own totals, and drops it.
+_CANVAS_TOTAL = re.compile(r"\b(Current|Final|Override) (Score|Points|Grade)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    written: int
+    left_out: dict[str, str]  # the status of each student who has no row
+    notes: list[str]
+
+
+def gradebook(
+    folder: str | Path, to: str, out: str | Path, *, column: str = "", out_of: float | None = None
+) -> Gradebook:
+    """`column` is the heading of the platform's existing column, if any. `out_of` rescales the marks."""
+    if to not in _WRITERS:
+        raise RegquizError(f"a gradebook is for {', '.join(_WRITERS)}, not {to!r}.")
+    if out_of is not None and not 0 < out_of < 1e6:
+        raise RegquizError("--out-of must be above zero.")
+    home = ExamFolder(Path(folder))
+    exam, totals = home.read_exam(), read_totals(home)
+    final = [total for total in totals if total.status == "marked" and total.out_of]
+    if not final:
+        raise RegquizError(f"{home.root} has no final marks yet. Run `regquiz grade`, and settle staff/review.csv.")
+    # Dropping a part from one version leaves students with different maxima, but a column has only one.
+    most = exact(out_of) if out_of else max(total.out_of for total in final)
+    marks = [(total.student, marks_text((total.marks or Fraction(0)) * most / total.out_of)) for total in final]
+    title = " ".join((column or exam.settings.title).split())
+    notes = _WRITERS[to](Path(out), marks, title, marks_text(most))
+    if any(total.out_of != most for total in final):
+        notes.append(f"Marks are scaled to be out of {marks_text(most)}.")
+    return Gradebook(
+        len(marks), {total.student.id: total.status for total in totals if total.status != "marked"}, notes
+    )
+
+
+def _canvas(out: Path, marks: Marks, title: str, most: str) -> list[str]:
+    rows = [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", _CANVAS_TOTAL.sub(r"\1 exam mark", title)],
+        ["    Points Possible", "", "", "", "", most],
+    ]
+    for student, mark in marks:
+        known = student.identifiers
+        login = known.get("sis_login_id") or known.get("username") or known.get("email", "")
+        sis_id = known.get("sis_user_id", "" if "canvas_id" in known else student.id)
+        rows.append(
+            [student.name or student.id, known.get("canvas_id", ""), sis_id, login, known.get("section", ""), mark]
+        )
+    write_csv(out, rows)
+    return []
+
+
+def _moodle(out: Path, marks: Marks, title: str, most: str) -> list[str]:
+    headings = {"email": "Email address", "username": "Username"}
+    kind = next((kind for kind in headings if all(kind in student.identifiers for student, _ in marks)), "id_number")
+    heading = headings.get(kind, "ID number")
+    write_csv(out, [[heading, title], *([each.identifiers.get(kind, each.id), mark] for each, mark in marks)])
+    return [f"In Moodle, identify users by {heading}, and map the marks to a grade item that is out of {most}."]
+
+
+def _blackboard(out: Path, marks: Marks, title: str, most: str) -> list[str]:
+    heading = title if "|" in title else f"{title} [Total Pts: {most} Score]"
+    rows = [["Last Name", "First Name", "Username", heading]]
+    for student, mark in marks:
+        known = student.identifiers
+        rows.append(
+            [known.get("last_name", student.name), known.get("first_name", ""), known.get("username", student.id), mark]
+        )
+    write_csv(out, rows, quote_all=True)
+    advice = "Blackboard will make a new text column. To fill one that exists, give its downloaded heading as --column."
+    return [] if "|" in title else [advice]
+
+
+_WRITERS: dict[str, Callable[[Path, Marks, str, str], list[str]]] = {
+    "canvas": _canvas,
+    "moodle": _moodle,
+    "blackboard": _blackboard,
+}

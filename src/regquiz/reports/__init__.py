@@ -1,0 +1,1 @@
+"""How the class did: item statistics, unexpected answers and signs of copying."""
