@@ -24,9 +24,13 @@ if TYPE_CHECKING:
     from regquiz.authoring.variant import Experiment as Experiment
     from regquiz.authoring.variant import Variant as Variant
     from regquiz.checking.sweep import check as check
+    from regquiz.course.demo import demo as demo
+    from regquiz.course.starting import init as init
+    from regquiz.course.starting import new as new
     from regquiz.errors import RegquizError as RegquizError
     from regquiz.exams.blueprint import blueprint as blueprint
     from regquiz.exams.building import build as build
+    from regquiz.lms.gradebooks import gradebook as gradebook
     from regquiz.results.amend import amend as amend
     from regquiz.results.amend import withdraw as withdraw
     from regquiz.results.grade import grade as grade
@@ -44,11 +48,14 @@ _HOMES = {
     "authoring.numeric_parts": ["Integer", "Number", "Table", "Vector"],
     "authoring.option_parts": ["Choice", "Matching", "Ordering", "Selection", "shuffled"],
     "authoring.variant": ["Experiment", "Variant"],
+    "course.demo": ["demo"],
+    "course.starting": ["init", "new"],
     "errors": ["RegquizError"],
     "authoring.bank": ["list_questions"],
     "checking.sweep": ["check"],
     "exams.building": ["build"],
     "exams.blueprint": ["blueprint"],
+    "lms.gradebooks": ["gradebook"],
     "results.amend": ["amend", "withdraw"],
     "results.grade": ["grade"],
     "study.preview": ["gallery", "show"],
@@ -61,7 +68,7 @@ if not TYPE_CHECKING:
         for home, names in _HOMES.items():
             if name in names:
                 module = import_module(f"regquiz.{home}")
-                return module if home.rpartition(".")[2] == name else getattr(module, name)
+                return getattr(module, name, module)  # a name that its home lacks is that module itself
         raise AttributeError(f"module 'regquiz' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -2,7 +2,20 @@
 
 from pathlib import Path
 
-from regquiz.cli.options import Commands, Options, add_command, add_workers, count, print_notes, workers
+from regquiz.cli.options import (
+    Commands,
+    Options,
+    add_bank,
+    add_command,
+    add_output,
+    add_seed,
+    add_topic,
+    add_workers,
+    banks,
+    count,
+    print_notes,
+    workers,
+)
 
 
 def add_commands(commands: Commands) -> None:
@@ -17,6 +30,19 @@ def add_commands(commands: Commands) -> None:
         "--resit-of", type=Path, action="append", default=[], metavar="DIR", help="repeat no variant seen in that exam"
     )
     add_workers(parser)
+
+    parser = add_command(commands, "blueprint", blueprint)
+    add_output(parser, "the exam file to write")
+    add_topic(parser)
+    parser.add_argument(
+        "--mode", action="append", default=[], help="hand, read, code, concept or derive; may be repeated"
+    )
+    parser.add_argument("--marks", type=int, metavar="N", help="the exam's total")
+    parser.add_argument("--minutes", type=int, metavar="N", help="the time allowed")
+    parser.add_argument("--title", default="Regularization exam")
+    parser.add_argument("--written", action="store_true", help="allow questions that a person must mark")
+    add_seed(parser)
+    add_bank(parser)
 
 
 def build(options: Options) -> None:
@@ -41,3 +67,21 @@ def build(options: Options) -> None:
     print(f"Built {count(len(built.added), 'paper')}" + (f"; {kept:,} already there and unchanged." if kept else "."))
     print(f"  Hand out:     {built.folder / 'students'}")
     print(f"  Keep private: {built.folder / 'staff'}")
+
+
+def blueprint(options: Options) -> None:
+    """Write an exam file to fit given topics, modes, marks and minutes."""
+    from regquiz.exams.blueprint import blueprint
+
+    seed = blueprint(
+        options.out,
+        topics=options.topic,
+        modes=options.mode,
+        marks=options.marks,
+        minutes=options.minutes,
+        title=options.title,
+        written=options.written,
+        seed=options.seed,
+        banks=banks(options),
+    )
+    print(f"Wrote {options.out} (seed {seed}). Edit it if you like, then build it.")

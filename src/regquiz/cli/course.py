@@ -1,0 +1,52 @@
+"""Commands for getting started."""
+
+import shlex
+from pathlib import Path
+
+from regquiz.cli.options import OWN_QUESTIONS, Commands, Options, add_command, add_workers, print_table, workers
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "demo", demo)
+    parser.add_argument("folder", type=Path, nargs="?", default=Path("regquiz-demo"), metavar="DIR")
+    add_workers(parser)
+
+    parser = add_command(commands, "init", init)
+    parser.add_argument("folder", type=Path, metavar="DIR")
+
+    parser = add_command(commands, "new", new)
+    parser.add_argument("id", metavar="ID", help="such as my-question")
+    parser.add_argument("--topic", default="my-topic", metavar="T", help="its folder within the bank")
+    parser.add_argument("--bank", type=Path, default=OWN_QUESTIONS, metavar="DIR", help="default: ./questions")
+    parser.add_argument("--concept", action="store_true", help="a question with no Python")
+
+
+def demo(options: Options) -> None:
+    """Build a sample exam, grade a simulated class, and write a revision sheet."""
+    from regquiz.course.demo import demo
+
+    files = demo(options.folder, workers=workers(options))
+    print("Built an exam for a simulated class, and marked it. Open these:")
+    print_table([[f"  {what}", path] for what, path in files.items()])
+    print("Next: `regquiz init my-course` to set an exam, or `regquiz practice` to revise.")
+
+
+def init(options: Options) -> None:
+    """Start a course folder, with a sample exam and roster and three ready-made exams."""
+    from regquiz.course.starting import init
+
+    for path in init(options.folder):
+        print(f"Wrote {path}")
+    print(f"Next: cd {shlex.quote(str(options.folder))} && regquiz build exam.toml --roster roster.csv --out built")
+
+
+def new(options: Options) -> None:
+    """Start a working question in your own folder."""
+    from regquiz.course.starting import new
+
+    for path in new(options.id, bank=options.bank, topic=options.topic, concept=options.concept):
+        print(f"Wrote {path}")
+    rest = options.id.replace("_", "-") + (
+        f" --bank {shlex.quote(str(options.bank))}" * (options.bank != OWN_QUESTIONS)
+    )
+    print(f"Edit, then: regquiz show {rest} && regquiz check {rest}")

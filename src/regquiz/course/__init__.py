@@ -1,0 +1,1 @@
+"""Getting started: a course folder, a new question, and the demo."""

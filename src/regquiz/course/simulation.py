@@ -1,0 +1,65 @@
+"""A simulated class sitting a built exam, for the demo and for trying out grading."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+from random import Random
+
+from regquiz.files.tables import write_csv
+from regquiz.frozen import printing
+from regquiz.frozen.keys import MatchingKey, NumberKey, NumericKey, OptionKey, SelectionKey, WrittenKey
+from regquiz.frozen.paper import Paper, Part
+from regquiz.notation import DecimalMark
+from regquiz.store.folder import ExamFolder
+
+_HARDNESS = {"easy": -1.3, "medium": -0.5, "hard": 0.3}
+_BLANK, _FORESEEN = 0.12, 0.55  # shares of the answers that are not right
+
+
+def simulated_answers(paper: Paper, rng: Random, decimal: DecimalMark = "auto") -> dict[str, str]:
+    """One honest student of random ability, who makes named mistakes, slips and guesses."""
+    ability = rng.gauss(0, 1.1)
+    answers: dict[str, str] = {}
+    for question in paper.questions:
+        chance = 1 / (1 + math.exp(_HARDNESS[question.difficulty] - ability))
+        for part in question.parts:
+            texts = printing.typed(part, decimal=decimal) if rng.random() < chance else _wrong(part, rng, decimal)
+            answers |= zip(question.boxes(part), texts, strict=True)
+    return answers
+
+
+def _wrong(part: Part, rng: Random, decimal: DecimalMark) -> list[str]:
+    key, roll = part.key, rng.random()
+    if roll < _BLANK or isinstance(key, WrittenKey):
+        return [""] * part.box_count
+    if roll < _BLANK + _FORESEEN and part.mistakes:
+        return printing.typed(part, rng.choice(part.mistakes), decimal)
+    if isinstance(key, NumberKey) and key.integer:
+        return [str(key.values[0] + rng.choice((-2, -1, 1, 2)))]
+    if isinstance(key, NumericKey):
+        slipped = [value * Fraction(rng.lognormvariate(0, 0.4)) for value in key.values]
+        return printing.typed_numbers(key, [value.limit_denominator(10**6) for value in slipped], decimal)
+    if isinstance(key, OptionKey):
+        positions = range(len(key.options))
+        if isinstance(key, SelectionKey):
+            return printing.typed_options(key, [at for at in positions if (at in key.answer) != (rng.random() < 0.3)])
+        pick = rng.choices if isinstance(key, MatchingKey) else rng.sample
+        return printing.typed_options(key, pick(positions, k=len(key.answer)))
+    return [next(iter(key.domains))]
+
+
+def simulate_class(folder: Path, out: Path, seed: int = 0, absent: float = 0.05) -> None:
+    """Write a responses table for everyone who has a paper."""
+    home, rng = ExamFolder(folder), Random(seed)
+    exam = home.read_exam()
+    boxes = exam.boxes
+
+    def rows() -> Iterator[list[str]]:
+        yield ["student_id", *boxes]
+        for seat in exam.seats:
+            paper = home.read_paper(exam, seat.paper)
+            answers = {} if rng.random() < absent else simulated_answers(paper, rng, exam.settings.decimal)
+            yield [seat.student.id, *(answers.get(box, "") for box in boxes)]
+
+    write_csv(out, rows())
