@@ -1,0 +1,233 @@
+"""Whole sittings. The exam is out of 13: slope 2, prediction 1, errors 3, best 1, zeros 2, formula 1, why 3."""
+
+import json
+import shutil
+from fractions import Fraction
+
+import pytest
+from course_files import by_id, contents, exam_file, fixed_exam, roster, rows, table, write
+
+from regquiz import RegquizError, amend, build, grade, withdraw
+from regquiz.cli import main
+from regquiz.store.folder import ExamFolder
+
+RIGHT = {
+    "slope": "3/7",
+    "prediction": "30",
+    "errors.r1c1": "4",
+    "errors.r2c1": "2",
+    "errors.r3c1": "9",
+    "best": "1",
+    "zeros": "x1 and x3",
+    "formula": "Sxy/(λ+Sxx)",
+}
+
+
+def script(student_id, **changes):
+    return {"student_id": student_id} | {f"fixed.{box}": text for box, text in (RIGHT | changes).items()}
+
+
+def answers_file(out, path, student_id, code=None, saved_at="", **changes):
+    codes = {seat.student.id: seat.code for seat in ExamFolder(out).read_exam().seats}
+    answers = script(student_id, **changes)
+    saved = {"format": "regquiz-answers", "version": 1, "student_id": answers.pop("student_id"), "answers": answers}
+    return write(path, json.dumps(saved | {"paper_code": code or codes[student_id], "saved_at": saved_at}))
+
+
+def decide(out, typed, **cells):
+    sheet = rows(out / "staff/review.csv")
+    (row,) = [row for row in sheet if row["typed"].lstrip("'") == typed]
+    row.update(cells)
+    table(out / "staff/review.csv", sheet)
+
+
+def standing(out):
+    return {
+        key: f"{row['total']}/{row['out_of']} {row['status']}" for key, row in by_id(out / "results/grades.csv").items()
+    }
+
+
+@pytest.fixture
+def out(tmp_path):
+    return build(
+        fixed_exam(tmp_path), tmp_path / "out", roster=roster(tmp_path, ["001", "b", "c", "d", "e"]), variants=2
+    ).folder
+
+
+def test_a_whole_sitting(out, tmp_path, capsys):
+    hostile = '=HYPERLINK("x")<script>alert(1)</script>'
+    responses = [
+        script("1", slope="w = 0,429", why="Less variance."),
+        script("B", slope="1,000", prediction="70", zeros="x1"),
+        script("c", slope=" 1,000", formula=hostile),
+        script("d", slope="0.6", prediction="42", formula="Sxy/Sxx"),
+        script("stranger"),
+    ]
+    assert main(["grade", str(out), str(table(tmp_path / "responses.csv", responses))]) == 0
+    assert "'stranger' is not on the roster" in capsys.readouterr().err
+    assert standing(out) == {
+        "001": "10/13 provisional",
+        "b": "6/13 provisional",
+        "c": "7/13 provisional",
+        "d": "7.5/13 marked",
+        "e": "/13 absent",
+    }
+    assert "<script>alert" not in (out / "results/feedback/c.html").read_text(encoding="utf-8")
+    assert "0.4286" not in (out / "results/feedback/e.html").read_text(encoding="utf-8")
+    for path in (out / "results/parts.csv", out / "staff/review.csv"):
+        assert not [cell for row in rows(path) for cell in row.values() if cell.startswith("=")]
+
+    # One decision settles both students' 1,000, and b's prediction then follows through from it.
+    decide(out, "1,000", read_as="1", comment="A decimal comma.")
+    decide(out, hostile, marks="0")
+    decide(out, "Less variance.", marks="1+0")
+    grade(out)
+    assert standing(out) | {"d": "", "e": ""} == {
+        "001": "11/13 marked",
+        "b": "7/13 marked",
+        "c": "7/13 marked",
+        "d": "",
+        "e": "",
+    }
+
+    before = contents(out)
+    preview = amend(out, "drop", "fixed.formula", reason="Not taught", dry_run=True)
+    assert [(old.marks, new.marks, new.out_of) for old, new in preview.changes][:2] == [(11, 10, 12), (7, 6, 12)]
+    assert contents(out) == before
+    assert main(["amend", str(out), "drop", "fixed.formula", "--reason", "Not taught"]) == 0
+    assert "001: 11/13 -> 10/12" in capsys.readouterr().out
+
+    grade(out, answers_file(out, tmp_path / "late.json", "e"))
+    final = {"001": "10/12", "b": "6/12", "c": "7/12", "d": "7.5/12", "e": "9/12"}
+    assert standing(out) == {key: f"{text} marked" for key, text in final.items()}
+    page = (out / "results/feedback/b.html").read_text(encoding="utf-8")
+    assert all(
+        words in page for words in ("1,000", "Read by a marker", "A decimal comma.", "Accepted: 0.42", "Not taught")
+    )
+    assert "You left out the penalty" in (out / "results/feedback/d.html").read_text(encoding="utf-8")
+
+    results = contents(out / "results")
+    for gone in ("bank", "out/results"):
+        shutil.rmtree(tmp_path / gone)
+    (tmp_path / "responses.csv").unlink()
+    assert grade(out).changes == []
+    assert contents(out / "results") == results
+
+
+@pytest.mark.parametrize(
+    ("action", "part", "settings", "marks"),
+    [
+        ("credit", "fixed.slope", {}, [2, 2, 2]),
+        ("credit", "fixed.slope", {"version": "b"}, [0, 2, 0]),
+        ("accept", "fixed.slope", {"answer": "0.45"}, [2, 0.5, 0]),
+        ("accept", "fixed.slope", {"mistake": "no_penalty"}, [0, 2, 0]),
+        ("widen", "fixed", {"rel_tol": 0.05}, [2, 0.5, 0]),
+        ("widen", "fixed.slope", {"abs_tol": 1e-9}, [0, 0.5, 0]),
+        ("override", "fixed.slope", {"student": "c", "marks": 1.5}, [0, 0.5, 1.5]),
+    ],
+)
+def test_amendments(out, tmp_path, action, part, settings, marks):
+    grade(
+        out, table(tmp_path / "r.csv", [script("001", slope="0.45"), script("b", slope="0.6"), script("c", slope="")])
+    )
+    amend(out, action, part, reason="Because", **settings)
+    totals = grade(out).totals
+    assert [totals[each].marks - 8 for each in ("001", "b", "c")] == marks
+    assert totals["d"].marks is None
+    totals = withdraw(out, 1, reason="No").totals
+    assert [totals[each].marks - 8 for each in ("001", "b", "c")] == [0, Fraction(1, 2), 0]
+
+
+@pytest.mark.parametrize(
+    ("action", "part", "settings", "words"),
+    [
+        ("drop", "fixed.slop", {}, "Did you mean fixed.slope"),
+        ("drop", "fixed.slope", {"reason": " "}, "reason"),
+        ("drop", "fixed.slope", {"version": "Z"}, "nobody"),
+        ("override", "fixed.slope", {"marks": 1}, "--student"),
+        ("override", "fixed.slope", {"marks": 3, "student": "b"}, "out of 2"),
+        ("widen", "fixed.zeros", {"abs_tol": 1}, "no tolerance"),
+        ("accept", "fixed.slope", {}, "--answer"),
+        ("accept", "fixed.slope", {"answer": "1 or 2"}, "cannot be read"),
+        ("accept", "fixed.slope", {"mistake": "other"}, "no_penalty"),
+    ],
+)
+def test_an_amendment_that_makes_no_sense_is_not_stored(out, action, part, settings, words):
+    with pytest.raises(RegquizError, match=words):
+        amend(out, action, part, **{"reason": "Because"} | settings)
+    assert not (out / "staff/amendments.json").exists()
+
+
+def test_a_flawed_statement_is_found_by_its_words_on_shuffled_papers(tmp_path):
+    pool = "- [x] sound\n- [ ] doubtful\n- [ ] wrong\n- [ ] silly"
+    write(tmp_path / "bank/t/pool.md", f'+++\ntitle = "T"\n+++\n## a\n?\n\n{pool}')
+    out = build(exam_file(tmp_path, "pool", top='banks = ["bank"]'), tmp_path / "out", variants=12, seed="x").folder
+    folder = ExamFolder(out)
+    exam = folder.read_exam()
+    chosen = {
+        seat.paper: folder.read_paper(exam, seat.paper).questions[0].parts[0].key.options[0].text for seat in exam.seats
+    }
+    grade(out, table(tmp_path / "r.csv", [{"student_id": each, "pool.a": "A"} for each in chosen]))
+    with pytest.raises(RegquizError, match="same letter"):
+        amend(out, "accept", "pool.a", answer="B", reason="Arguable")
+    totals = amend(out, "accept", "pool.a", option="Doubtful", reason="Arguable").totals
+    assert {key: total.marks for key, total in totals.items()} == {
+        key: text in ("sound", "doubtful") for key, text in chosen.items()
+    }
+
+
+def test_the_review_sheet_survives_a_spreadsheet_and_keeps_what_was_entered(out, tmp_path):
+    grade(out, table(tmp_path / "r.csv", [script("b", slope="1/2 ish?"), script("c", slope="??")]))
+    decide(out, "??", comment="ask the student", initials="M1")
+    decide(out, "1/2 ish?", typed_was="", marks="0,5")
+    write(
+        out / "staff/review.csv", (out / "staff/review.csv").read_text(encoding="utf-8").replace("1/2 ish?", "02-Jan")
+    )
+    entered = rows(out / "staff/review.csv")
+    totals = grade(out, table(tmp_path / "late.csv", [script("d", slope="maybe")])).totals
+    assert (totals["b"].marks, totals["b"].status, totals["c"].status) == (8.5, "marked", "provisional")
+    assert rows(out / "staff/review.csv")[1:] == entered
+
+
+@pytest.mark.parametrize(
+    "cells", [{"marks": "3"}, {"marks": "-1"}, {"marks": "half?"}, {"read_as": "?"}, {"read_as": "1", "marks": "1"}]
+)
+def test_a_bad_decision_names_its_row(out, tmp_path, cells):
+    grade(out, table(tmp_path / "r.csv", [script("b", slope="??")]))
+    decide(out, "??", **cells)
+    with pytest.raises(RegquizError, match=r"review\.csv, row 2"):
+        grade(out)
+
+
+def test_a_trial_run_on_the_key_gives_nothing_to_a_student_who_is_later_absent(out, tmp_path):
+    grade(out, out / "staff/answers.csv")
+    assert grade(out, table(tmp_path / "r.csv", [script("b")])).totals["c"].status == "absent"
+
+
+def test_resubmissions_and_foreign_files_are_reported(out, tmp_path):
+    grade(out, [answers_file(out, tmp_path / f"{each}.json", each, saved_at="2027-01-01T10:00:00Z") for each in "bc"])
+    again = answers_file(out, tmp_path / "again.json", "b", saved_at="2027-01-01T11:00:00Z", best="10")
+    graded = grade(out, [again, answers_file(out, tmp_path / "old.json", "d", code="AAAA-AAAA")], add=True)
+    assert [graded.totals[each].marks for each in "bcd"] == [9, 10, None]
+    assert {(row["student_id"], row["kind"]) for row in rows(out / "results/notices.csv")} == {
+        ("b", "repeated"),
+        ("d", "other_exam"),
+    }
+
+
+def test_typed_up_scripts_of_unnamed_versions_are_marked_by_their_version(tmp_path):
+    out = build(exam_file(tmp_path, "lasso-zero-set"), tmp_path / "out", variants=2, seed="x").folder
+    key = by_id(out / "staff/answers.csv")
+    typed = [key["A"] | {"student_id": "u1", "version": "a"}, key["B"] | {"student_id": "u2", "version": "B"}]
+    graded = grade(out, table(tmp_path / "r.csv", [*typed, key["A"] | {"student_id": "u3"}]))
+    assert {key: total.marks for key, total in graded.totals.items()} == {"u1": 6, "u2": 6}
+    assert "column headed version" in graded.notices[0].message
+
+
+def test_a_declared_decimal_comma(tmp_path):
+    out = build(fixed_exam(tmp_path, 'decimal = "comma"'), tmp_path / "out", roster=roster(tmp_path, "ab")).folder
+    assert by_id(out / "staff/answers.csv")["a"]["fixed.slope"] == "0,4286"
+    totals = grade(
+        out, table(tmp_path / "r.csv", [script("a", prediction="30,000"), script("b", prediction="30.000")])
+    ).totals
+    assert (totals["a"].marks, totals["b"].status) == (10, "provisional")
