@@ -57,11 +57,11 @@ class Drawn:
 
 
 class Drawer:
-    """A family with its files loaded, ready to draw many variants."""
+    """A family with its files loaded, ready to draw many variants. Revision notes are `all_stem`, with no parts."""
 
-    def __init__(self, family: Family, data: Dataset | None = None) -> None:
+    def __init__(self, family: Family, data: Dataset | None = None, *, all_stem: bool = False) -> None:
         self.family, self._data = family, data
-        self._stem, self.sections = split_sections(family.path, family.body)
+        self._stem, self.sections = (family.body.strip(), {}) if all_stem else split_sections(family.path, family.body)
         self._prose: dict[str, Prose] = {}
         with self._blame("front matter"):
             self._settings = _settings(family)
@@ -74,9 +74,9 @@ class Drawer:
     def takes_data(self) -> bool:
         return self._script is not None and self._script.takes_data
 
-    def study(self, seed: str | int, *, figures: bool = True) -> Drawn:
+    def study(self, seed: str | int, *, label: str = "", figures: bool = True) -> Drawn:
         """A variant for sheets, practice and previews. No seed given here reaches an exam's variants."""
-        return self.draw(generator("study", str(seed), self.family.id), str(seed), figures=figures)
+        return self.draw(generator("study", str(seed), self.family.id), str(seed), label=label, figures=figures)
 
     def draw(self, rng: Generator, seed: str, *, label: str = "", figures: bool = True) -> Drawn:
         """`seed` describes the generator in error messages. Without `figures`, plots are left empty."""
