@@ -32,8 +32,7 @@ Macros write markup, so they take no #. The Typst functions (note, tag, label-li
 {% endif %}
 ]
 {% for part in question.parts %}
-{% set lines = part.prompt | lines + part.shown_options | map(attribute="text") | map("lines") | sum + part.box_count * 2 %}
-#part({{ question.letter(part.name) }}, {{ part.marks | marks }}, {{ part.prompt | md(question) }}, together: {{ lines < spare }}, sticky: {{ spare > 0 and not loop.last }})[
+#part({{ number ~ "(" ~ question.letter(part.name) ~ ")" }}, {{ part.marks | marks }}, {{ part.prompt | md(question) }}, together: {{ spare > 0 and part | lines < spare }}, sticky: {{ spare > 0 and not loop.last }})[
 {{ caller(part) }}
 ]
 {% endfor %}

@@ -3,7 +3,7 @@
 #let grey = luma(90)
 #let faint = luma(170)
 #let accent-colour = rgb("#17406b")
-#let hanging = 1.9em // for a part's letter
+#let hanging = 2.4em // for a part's label
 #let margin = 2.3em // for its marks
 
 #let note(body) = text(size: 0.88em, fill: grey, body)
@@ -26,7 +26,7 @@
   set text(font: "Libertinus Serif", size: if large { 18pt } else { 11pt }, lang: "en", region: "gb")
   set page(
     paper: if size == "letter" { "us-letter" } else { "a4" },
-    margin: if large { (x: 15mm, top: 16mm, bottom: 24mm) } else { (x: 20mm, top: 20mm, bottom: 23mm) },
+    margin: if large { (x: 15mm, top: 16mm, bottom: 24mm) } else { (x: 20mm, top: 17mm, bottom: 20mm) },
     columns: columns,
     footer: text(size: if large { 13pt } else { 9pt }, fill: grey, foot),
   )
@@ -42,25 +42,25 @@
 
 // ---- What converted Markdown and maths call
 
-#let shrink(body, wide, room) = if wide <= room { body } else {
-  scale(room / wide * 100%, reflow: true, box(width: wide + 1pt, body))
-}
-
 // An equation that is too wide shrinks a little, or else runs over several lines if it can.
 #let shown(ems, equation) = if ems < 18 { equation } else {
   layout(size => {
     if (ems * 1em).to-absolute() < size.width { return equation }
     let wide = measure(equation).width
-    let stacked = equation.body.has("children") and linebreak() in equation.body.children
     if wide <= size.width { return equation }
-    if stacked or wide < 1.1 * size.width { return shrink(equation, wide, size.width) }
+    let pieces = equation.body.at("children", default: (equation.body,))
+    let unbreakable = linebreak() in pieces or pieces.any(piece => measure($ piece $).width > size.width)
+    if unbreakable or wide < 1.1 * size.width {
+      return align(center, scale(size.width / wide * 100%, reflow: true, box(width: wide, equation)))
+    }
     let flowing = par(leading: 0.9em, math.equation(math.display(equation.body)))
     block(width: 100%, align(center, flowing))
   })
 }
 
-#let ruled(sides, rows) = table(
-  columns: sides.len(),
+#let ruled(sides, rows, widths: auto, heights: auto) = block(breakable: rows.len() > 14, table(
+  columns: if widths == auto { sides.len() } else { widths },
+  rows: heights,
   align: sides,
   inset: (x: 0.6em, y: 0.33em),
   stroke: none,
@@ -69,29 +69,36 @@
   table.hline(stroke: 0.4pt),
   ..rows.slice(1).flatten(),
   table.hline(stroke: 0.8pt),
-)
+))
+
+#let pick(items, positions) = positions.map(at => items.at(at))
 
 // Columns that do not fit side by side go into further tables, each repeating the first column. `build` gets the
 // positions of the columns to show.
-#let in-bands(count, width, build) = {
-  let fits(chosen) = measure(build(chosen)).width <= width
-  if count < 3 or fits(range(count)) { return build(range(count)) }
-  let bands = ((0, 1),)
-  for column in range(2, count) {
-    if fits(bands.last() + (column,)) { bands.last().push(column) } else { bands.push((0, column)) }
+#let in-bands(widths, room, build) = {
+  let bands = ((0,),)
+  for column in range(1, widths.len()) {
+    let fits = pick(widths, bands.last()).sum() + widths.at(column) <= room
+    if fits or bands.last().len() == 1 { bands.last().push(column) } else { bands.push((0, column)) }
   }
   bands.map(build).join()
 }
 
-#let data-table(sides, ems, rows) = align(center, layout(size => {
-  let build(chosen) = block(
-    breakable: rows.len() > 14,
-    ruled(chosen.map(at => sides.at(at)), rows.map(row => chosen.map(at => row.at(at)))),
-  )
-  let wordy = sides.slice(1).all(side => side == left) and ems > 12 * sides.len()
-  let all = range(sides.len())
-  if wordy or (ems * 1em).to-absolute() < size.width { build(all) } else { in-bands(sides.len(), size.width, build) }
-}))
+// A cell that is a string is a bare number, whose size is known. Left to itself, Typst would measure each one twice.
+#let data-table(sides, rows, at: center) = layout(size => {
+  let em = 1em.to-absolute()
+  let width(cell) = if type(cell) == str { cell.codepoints().len() * 0.48 * em } else { measure(cell).width }
+  let widths = array.zip(..rows).map(column => calc.max(..column.map(width)) + 1.25 * em)
+  let heights = rows.map(row => if row.all(cell => type(cell) == str) { 1.32em } else { auto })
+  let build(chosen) = {
+    let wanted = pick(widths, chosen)
+    let fixed = if wanted.sum() <= size.width { wanted } else { auto }
+    ruled(pick(sides, chosen), rows.map(row => pick(row, chosen)), widths: fixed, heights: heights)
+  }
+  // Words can wrap, but numbers cannot.
+  let wraps = widths.map(each => calc.min(each, 7 * em)).sum() <= size.width
+  block(width: 100%, align(at, if wraps { build(range(sides.len())) } else { in-bands(widths, size.width, build) }))
+})
 
 #let plot(svg, alt) = layout(size => {
   let natural = float(svg.match(regex("width=\"([0-9.]+)")).captures.first()) * 1em / 11.5
@@ -120,11 +127,11 @@
 // A run of sticky blocks moves to the next page together, unless it is at the top of one already.
 #let stem(body, sticky: false) = block(sticky: sticky, width: 100%, body)
 
-#let part(letter, marks, prompt, body, together: false, sticky: false) = block(
+#let part(label, marks, prompt, body, together: false, sticky: false) = block(
   breakable: not together, sticky: sticky, width: 100%, above: 1.4em, inset: (left: hanging, right: margin),
   {
     block(sticky: true, width: 100%, below: 0.7em, {
-      place(dx: -hanging, strong("(" + letter + ")"))
+      place(dx: -hanging, strong(label))
       place(right, dx: margin, "[" + marks + "]")
       prompt
     })
@@ -183,24 +190,26 @@
   strong(label + "."), body, context named-box(name, calc.max(70pt, measure(box-name(name)).width + 6pt), 2.4em),
 ))
 
-// `cells` is row by row. With `names`, they are empty boxes to write in.
-#let answer-grid(corner, columns, rows, cells: none, names: none) = layout(size => {
+// `cells` is row by row. With `names` instead, they are empty boxes to write in.
+#let answer-grid(corner, columns, rows, cells: none, names: none) = {
   let count = columns.len()
-  let cell(at) = if names == none { cells.at(at) } else {
-    table.cell(stroke: 0.8pt, inset: 0pt, block(width: 2.5em + 62pt, height: 2.8em, name-in-corner(names.at(at))))
-  }
-  let lines = ((corner, ..columns),) + rows.enumerate().map(((at, row)) => (row, ..range(count).map(column => cell(at * count + column))))
-  let build(chosen) = block(breakable: rows.len() > 8, {
-    let shown = lines.map(line => chosen.map(at => line.at(at)))
-    if names == none { ruled((left,) + (right,) * (chosen.len() - 1), shown) } else {
-      table(
-        columns: chosen.len(), stroke: none, inset: 0.45em, align: (x, _) => horizon + if x == 0 { right } else { center },
-        table.header(..shown.first()), ..shown.slice(1).flatten(),
-      )
-    }
+  let lines(cells) = ((corner, ..columns),) + rows.zip(cells.chunks(count)).map(array.flatten)
+  if names == none { return data-table((left,) + (right,) * count, lines(cells), at: left) }
+  let boxes = lines(names.map(name => table.cell(stroke: 0.8pt, inset: 0pt, block(
+    width: 100%, height: 2.5em, name-in-corner(name),
+  ))))
+  layout(size => {
+    let em = 1em.to-absolute()
+    let first = calc.min(calc.max(..(corner, ..rows).map(each => measure(each).width)) + em, 0.45 * size.width)
+    let each = calc.max(5.5 * em, calc.min(9 * em, (size.width - first) / count - 0.01pt))
+    let widths = (first,) + (each,) * count
+    in-bands(widths, size.width, chosen => block(breakable: rows.len() > 8, table(
+      columns: pick(widths, chosen), stroke: none, inset: 0.45em,
+      align: (x, _) => horizon + if x == 0 { right } else { center },
+      table.header(..pick(boxes.first(), chosen)), ..boxes.slice(1).map(line => pick(line, chosen)).flatten(),
+    )))
   })
-  if count < 3 { build(range(count + 1)) } else { in-bands(count + 1, size.width, build) }
-})
+}
 
 #let blank-line = box(width: 100%, height: 1.7em, stroke: (bottom: 0.6pt))
 #let marks-grid(rows, total) = table(
@@ -227,5 +236,5 @@
   set par(spacing: 0.6em)
   body
 })
-#let summary(rows) = block(breakable: rows.len() > 14, ruled((left,) + (right,) * (rows.first().len() - 1), rows))
+#let summary(rows) = ruled((left,) + (right,) * (rows.first().len() - 1), rows)
 #let banner(words) = block(sticky: true, width: 100%, above: 2em, below: -1em, inset: 0.5em, fill: luma(235), strong(words))

@@ -27,7 +27,7 @@ _JOINING = re.compile("[\u0590-\u1cff]")
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def compile_pdf(source: str, style: str, *, tagged: bool = True) -> bytes:
+def compile_pdf(source: str, style: str) -> bytes:
     """`style` is what the source imports as "style.typ"."""
     runs = set(_UNUSUAL.findall(source))
     own_fonts = None if all(_prints(run, None) for run in runs) else _own_fonts()
@@ -37,7 +37,7 @@ def compile_pdf(source: str, style: str, *, tagged: bool = True) -> bytes:
                 raise RegquizError(_no_font(run, _text_around(run, source)))
     files = {"main.typ": source.encode(), "style.typ": style.encode()}
     with _ONE_AT_A_TIME:
-        document = _compiler(own_fonts).compile(files, pdf_tags=tagged)  # type: ignore[type-var]
+        document = _compiler(own_fonts).compile(files)  # type: ignore[type-var]
     assert isinstance(document, bytes)
     return document
 

@@ -3,21 +3,20 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from html import unescape
-from xml.etree.ElementTree import Element, fromstring
+from xml.etree.ElementTree import Element
 
+from regquiz.frozen.paper import Part
 from regquiz.rendering.markup import SLOT, Slot, outline, skeleton_html, slot_number
-from regquiz.rendering.typst_maths import to_maths
+from regquiz.rendering.typst_maths import parse_xhtml, to_maths
 from regquiz.rendering.typst_values import Source, argument, literal
 
 _BLOCKS = {"p", "ul", "ol", "table", "pre", "blockquote", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
 _WRAPPERS = {"strong": "strong", "em": "emph", "blockquote": "aside"} | {f"h{n}": "label-line" for n in range(1, 7)}
-_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot);)#?\w+;")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SPACES = re.compile(r"[ \t\r\n]+")
 # A number, or a row of them in brackets, needs no maths layout.
 _NUMBERS = re.compile(r"-?[0-9.]+|\(-?[0-9.]+(, -?[0-9.]+)*\)")
-_ONE_STRING = re.compile('#("[^"]*");')
+_NUMBER = re.compile(r"[-−]?[0-9.]+")
 _LATEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _CHARACTERS_IN_A_LINE = 85
 
@@ -34,21 +33,19 @@ def _without_figures(text: str, inline: bool) -> Source:
     return _Converter(text, {}).content(inline)
 
 
-@lru_cache(maxsize=4096)
-def lines_needed(text: str) -> int:
-    """A generous guess at some Markdown's height in ordinary type, for deciding what may be kept on one page."""
+def lines_needed(part: Part) -> int:
+    """A generous guess at a part's height in ordinary type, for deciding whether it is sure to fit on one page."""
+    return 2 * part.box_count + sum(map(_lines, [part.prompt, *(option.text for option in part.shown_options)]))
+
+
+def _lines(text: str) -> int:
     tall = 20 * text.count("![") + text.count("$$") + 2 * text.count("\\\\")
     return tall + sum(1 + len(line) // _CHARACTERS_IN_A_LINE for line in text.splitlines())
 
 
 @lru_cache(maxsize=4096)
 def _tree(skeleton: str) -> Element:
-    html = skeleton_html(_NOT_XML.sub("\ufffd", skeleton))
-    return fromstring(
-        "<div>"
-        + _ENTITY.sub(lambda match: unescape(match[0]).replace("&", "&amp;").replace("<", "&lt;"), html)
-        + "</div>"
-    )
+    return parse_xhtml("<div>" + skeleton_html(_NOT_XML.sub("\ufffd", skeleton)) + "</div>")
 
 
 class _Converter:
@@ -120,13 +117,15 @@ class _Converter:
         sides = [
             next((side for side in ("right", "center") if side in cell.get("style", "")), "left") for cell in rows[0]
         ]
-        widths = [max(_ems(self._plain(cell)) for cell in column) + 1.2 for column in zip(*rows, strict=True)]
         cells = "".join("(" + "".join(f"{self._cell(cell)}," for cell in row) + ")," for row in rows)
-        return f"#data-table(({','.join(sides)},),{sum(widths):.0f},({cells}));"
+        return f"#data-table(({','.join(sides)},),({cells}));"
 
     def _cell(self, node: Element) -> str:
-        markup = self._inside(node)
-        return only[1] if (only := _ONE_STRING.fullmatch(markup)) else f"[{markup}]"
+        if SLOT.fullmatch(node.text or "") and not len(node):
+            kind, content, _ = self.slots[slot_number(node.text or "")]
+            if kind in ("text", "inline") and _NUMBER.fullmatch(content):
+                return literal(content.replace("-", "−"))
+        return f"[{self._inside(node)}]"
 
     def _plain(self, node: Element) -> str:
         return self._filled("".join(node.itertext()))
@@ -143,6 +142,6 @@ def _words(text: str) -> str:
     return f"{' ' * text.startswith(' ')}#{literal(words)};{' ' * text.endswith(' ')}" if words else text
 
 
-def _ems(text: str) -> int:
-    """A generous guess at the width of text or LaTeX. Only what might be too wide is measured, which is slow."""
-    return round(0.7 * len(_LATEX_COMMAND.sub("xx", text)))
+def _ems(latex: str) -> int:
+    """A generous guess at the width of a formula. Measuring is slow, so it is kept for those that might be too wide."""
+    return round(0.7 * len(_LATEX_COMMAND.sub("xx", latex)))

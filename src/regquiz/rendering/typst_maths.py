@@ -7,6 +7,7 @@ Every symbol is written as an escape, which leaves no comma, bracket or letter t
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from html import escape, unescape
 from xml.etree.ElementTree import Element, fromstring
 
 from regquiz.errors import RegquizError
@@ -35,19 +36,31 @@ _SPANNING = {
     "⎵": "bracket",
 }
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
+_ENTITY = re.compile(r"&#?\w+;")
+_TYPEFACES = {"b": "bold", "i": "italic", "code": "mono"}
 _NOTHING = "#none;"
 
 
 @lru_cache(maxsize=8192)
 def to_maths(latex: str, display: bool) -> str:
     """What goes between Typst's dollars."""
-    root = fromstring(mathml(latex, display).replace("&nbsp;", "\xa0"))
+    root = parse_xhtml(mathml(latex, display))
     try:
         if len(root) == 1 and root[0].tag == "mtable" and root[0].get("displaystyle") == "true":
-            return " \\ ".join("&".join(map(_row, line)) for line in root[0])
+            return " \\ ".join("&".join(map(_row, _aligned_cells(line))) for line in root[0])
         return _row(root)
     except NotImplementedError as error:
         raise RegquizError(f"the maths ${latex.strip()}$ cannot be printed: {error}. Write it more simply.") from None
+
+
+def parse_xhtml(markup: str) -> Element:
+    """XML knows only five of HTML's named characters."""
+    return fromstring(_ENTITY.sub(lambda match: escape(unescape(match[0])), markup))
+
+
+def _aligned_cells(line: Element) -> list[Element]:
+    """MathML centres the `align` environment with a blank first cell, which would swap Typst's left and right."""
+    return list(line)[1:] if len(line) and line[0].get("style") == "width: 50%" else list(line)
 
 
 def _row(nodes: Iterable[Element]) -> str:
@@ -59,7 +72,7 @@ def _argument(node: Element) -> str:
 
 
 def _text(node: Element) -> str:
-    return (node.text or "").translate(_INVISIBLE)
+    return "".join(node.itertext()).translate(_INVISIBLE)
 
 
 def _convert(node: Element) -> str:
@@ -76,9 +89,12 @@ def _unstyled(node: Element) -> str:
         case "mo":
             return _operator(node)
         case "mtext":
-            return f"words(#{literal(_text(node))})"
+            code = f"words(#{literal(_text(node))})"
+            for inner in node.iter():
+                code = f"{_TYPEFACES[inner.tag]}({code})" if inner.tag in _TYPEFACES else code
+            return code
         case "mspace":
-            return f"gap(#{float(width[:-2])})" if (width := node.get("width", "")).endswith("em") else ""
+            return _gap(node.get("width", ""))
         case "mfrac":
             function = "stacked" if node.get("linethickness") == "0" else "frac"
             return f"{function}({_argument(node[0])},{_argument(node[1])})"
@@ -91,14 +107,16 @@ def _unstyled(node: Element) -> str:
         case "mphantom":
             return f"phantom({_row(node) or _NOTHING})"
         case "menclose":
-            return f"cancel({_row(node) or _NOTHING})"
+            return f"{'cancel' if 'strike' in node.get('notation', '') else 'boxed'}({_row(node) or _NOTHING})"
         case "mrow" | "mstyle" | "mpadded":
-            if "border" in node.get("style", ""):
-                return f"boxed({_row(node) or _NOTHING})"
-            return f"lr({_row(node)})" if len(node) > 1 and _stretches(node[0]) and _stretches(node[-1]) else _row(node)
+            return _fenced(node) if len(node) > 1 and _stretches(node[0]) and _stretches(node[-1]) else _row(node)
         case tag if tag in _SCRIPTS:
             return _scripted(node)
     raise NotImplementedError(f"it needs MathML's {node.tag}")
+
+
+def _gap(width: str) -> str:
+    return f"gap(#{float(width.rstrip('rem'))})" if width.endswith("em") else ""
 
 
 def _operand(text: str, upright: bool) -> str:
@@ -116,7 +134,7 @@ def _operand(text: str, upright: bool) -> str:
 def _operator(node: Element, limits: bool = False) -> str:
     text = _text(node)
     if not text.strip():
-        return ""
+        return _gap(node.get("lspace", "")) + _gap(node.get("rspace", ""))
     if text[0].isalpha():
         return f"op(#{literal(text)}{',limits:#true' * limits})"
     symbols = "".join(f"\\{character}" for character in text if not character.isspace())
@@ -130,6 +148,13 @@ def _operator(node: Element, limits: bool = False) -> str:
 
 def _stretches(node: Element) -> bool:
     return node.tag == "mo" and _text(node) in _FENCES and node.get("stretchy") != "false" and not node.get("minsize")
+
+
+def _fenced(node: Element) -> str:
+    first, *inside, last = node
+    opening, closing = (f"\\{_text(end)}" if _text(end) else "zws " for end in (first, last))
+    middle = "".join(f"mid(\\{_text(each)})" if each.get("stretchy") == "true" else _convert(each) for each in inside)
+    return f"lr({opening}{middle}{closing})"
 
 
 def _scripted(node: Element) -> str:
@@ -155,6 +180,11 @@ def _table(node: Element) -> str:
         return ""
     if node.get("displaystyle") == "true":
         return "mat(delim:#none," + ";".join("&".join(f"display({cell})" for cell in row) for row in rows) + ")"
-    styles = " ".join(cell.get("style", "") for cell in node[0])
-    side = next((f"align:#{side}," for side in ("left", "right") if f"text-align: {side}" in styles), "")
-    return f"mat(delim:#none,{side}" + " ;".join(",".join(row) for row in rows) + ")"
+    styles = [cell.get("style", "") for cell in node[0]]
+    side = next((side for side in ("left", "right") if all(f"text-align: {side}" in each for each in styles)), "center")
+    bars = "".join(f"{at}," for at, style in enumerate(styles[:-1], 1) if "border-right" in style)
+    rules = "".join(
+        f"{at}," for at, line in enumerate(node) if at and len(line) and "border-top" in line[0].get("style", "")
+    )
+    lines = f"augment:#(vline:({bars}),hline:({rules}))," if bars or rules else ""
+    return f"mat(delim:#none,align:#{side},{lines}" + " ;".join(",".join(row) for row in rows) + ")"

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 # \u{…} means the same in a string as in markup, so a literal stays text wherever a template puts it.
-_SYNTAX = re.compile(r"""[\\"#$\[\]*_`@<>/~\n]""")
-_CONTROL = re.compile("\r\n?|[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_SYNTAX = re.compile(r"""[\\"#$\[\]*_`@<>/~\r\n]""")
+_CONTROL = re.compile("[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Source:
 
 @lru_cache(maxsize=2048)
 def literal(text: str) -> str:
-    text = _CONTROL.sub(lambda match: "\n" if match[0][0] == "\r" else " " if match[0].isspace() else "\ufffd", text)
+    text = _CONTROL.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
     return '"' + _SYNTAX.sub(lambda match: f"\\u{{{ord(match[0]):x}}}", text) + '"'
 
 
