@@ -1,0 +1,42 @@
+"""Frozen figures as PNG, the one kind of picture that every platform shows."""
+
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from regquiz.errors import RegquizError
+from regquiz.resources import TEMPLATES
+
+if TYPE_CHECKING:
+    import typst
+
+_DOTS_PER_INCH, _PIXELS_PER_INCH = 144, 112
+
+
+@lru_cache(maxsize=32)
+def to_png(svg: str) -> bytes:
+    import typst
+
+    try:
+        picture = _compiler().compile(format="png", ppi=_DOTS_PER_INCH, sys_inputs={"svg": svg})
+    except typst.TypstError as error:
+        raise RegquizError(f"a figure cannot be drawn: {error}") from None
+    assert isinstance(picture, bytes)  # a list would mean several pages
+    return picture
+
+
+def shown_width(png: bytes) -> int:
+    """In CSS pixels."""
+    return int.from_bytes(png[16:20]) * _PIXELS_PER_INCH // _DOTS_PER_INCH
+
+
+@cache
+def _compiler() -> "typst.Compiler":
+    import typst
+
+    # The figures were laid out in matplotlib's font. Importing matplotlib to find it would take most of a second.
+    package = find_spec("matplotlib")
+    assert package and package.origin
+    fonts = Path(package.origin).parent / "mpl-data" / "fonts" / "ttf"
+    return typst.Compiler(str(TEMPLATES / "lms" / "figure.typ"), font_paths=[str(fonts)], ignore_system_fonts=True)

@@ -1,0 +1,216 @@
+"""Each platform must give our marks, for the bank and for the awkward cases of every kind of part."""
+
+import random
+import re
+from fractions import Fraction as F
+from itertools import combinations
+
+import pytest
+from lms import schemas
+from lms.platforms import cloze_match
+from lms.sitting import assert_agreement, exported, platform_marks
+
+from regquiz import notation
+from regquiz.authoring.bank import Bank
+from regquiz.authoring.drawing import Drawer
+from regquiz.errors import RegquizError
+from regquiz.frozen import keys
+from regquiz.frozen.keys import Mistake, Option, Tolerance
+from regquiz.frozen.paper import Part, Question
+from regquiz.lms import bands
+from regquiz.lms.exporting import check_exports
+from regquiz.marking.options import selection_credit
+
+FORMATS = ["moodle", "canvas", "qti21"]
+HUNDREDTH, ONE_PER_CENT = Tolerance(absolute=F(1, 200)), Tolerance(relative=F(1, 100))
+
+
+def question(*parts, stem="Some data.", **rest):
+    return Question("q", "q", "Title & <more>", "topic", "hand", "easy", 1, stem, parts, **rest)
+
+
+def numbers(*values):
+    return tuple(F(str(value)) for value in values)
+
+
+def wrong(name, *values, credit=0):
+    return Mistake(name, f"Feedback on {name}.", F(credit), numbers(*values))
+
+
+def part(key, *mistakes, marks=2, name="p"):
+    return Part(name, F(marks), key, mistakes, f"Prompt of {name}.", solution=f"Working of {name}.")
+
+
+def number(value, tolerance=ONE_PER_CENT, rule=None):
+    rules = (rule,) if rule else ()
+    return keys.NumberKey(values=numbers(value), tolerance=tolerance, rules=rules)
+
+
+def vector(*values, shape=None):
+    return keys.VectorKey(shape or (len(values),), values=numbers(*values), tolerance=HUNDREDTH)
+
+
+def lettered(count):
+    return tuple(Option(chr(65 + at), f"$x^{{{at}}}$ ~ claim") for at in range(count))
+
+
+def formula(text, *mistakes):
+    def read(source):
+        return notation.read_formula(source, ("a", "b")).value
+
+    key = keys.FormulaKey(read(text), "as its author wrote it", {"a": "positive", "b": "positive"})
+    return part(key, *(Mistake(f"m{at}", "No.", F(at % 2, 2), formula=read(each)) for at, each in enumerate(mistakes)))
+
+
+TABLE = keys.TableKey(("$a$", "b", "c"), ("d",), values=numbers(1, 2, 3), tolerance=HUNDREDTH)
+ITEMS = (Option("1", "one"), Option("2", "two"), Option("3", "three"))
+PLAIN = tuple(map(Option, ["λ = 1", "a_b*c", "λ = 3"]))
+CASES = {
+    "negative": part(number(-0.4286), wrong("sign", 0.4286), wrong("near", -0.6, credit="3/8"), marks="1/3"),
+    "tiny": part(number("3.14159e-7"), wrong("none", 0)),
+    "huge": part(number("6.02e23"), wrong("less", "6.02e22")),
+    "zero": part(number(0), wrong("one", 1)),
+    "exact third": part(number("1/3", Tolerance()), wrong("rough", 0.3)),
+    "exact and small": part(number("0.000025", Tolerance()), wrong("none", 0)),
+    "integer": part(keys.NumberKey(True, values=numbers(12), tolerance=Tolerance()), wrong("next", 13)),
+    "vector": part(vector(1, 2), wrong("doubled", 2, 4, credit="1/2"), marks="3/2"),
+    "vector sharing entries": part(vector(1, 0, 2), wrong("first", 5, 0, 3), wrong("last", 1, 1, 4)),
+    "vector with no telling entry": part(vector(1, 2), wrong("first", 5, 2), wrong("last", 1, 4, credit="1/2")),
+    "zero vector": part(vector(0, 0)),
+    "matrix": part(vector(3, 1, 1, 5, shape=(2, 2)), wrong("no_ridge", 2, 1, 1, 4)),
+    "table": part(TABLE, wrong("last", 1, 2, 9), wrong("all", 4, 5, 6, credit="1/2"), marks=1),
+    "table with a shared entry": part(TABLE, wrong("none", 4, 8, 9), wrong("half", 4, 5, 6, credit="1/2")),
+    "choice": part(keys.ChoiceKey(options=lettered(3), answer=(2,)), wrong("first", 0, credit="1/4")),
+    "plain choice": part(keys.ChoiceKey(options=PLAIN, answer=(1,)), wrong("first", 0)),
+    "empty selection": part(keys.SelectionKey(options=lettered(4), answer=()), wrong("all", 0, 1, 2, 3)),
+    "empty selection, slip": part(keys.SelectionKey(options=lettered(5), answer=()), wrong("one", 2)),
+    "full selection": part(keys.SelectionKey(options=lettered(5), answer=(0, 1, 2, 3, 4)), wrong("none")),
+    "long selection": part(keys.SelectionKey(options=lettered(14), answer=(3,))),
+    "selection": part(keys.SelectionKey(options=lettered(6), answer=(0, 2, 4)), wrong("slip", 0, 2), wrong("one", 4)),
+    "ordering": part(keys.OrderingKey(options=lettered(4), answer=(2, 0, 3, 1)), wrong("swap", 2, 0, 1, 3)),
+    "first two": part(keys.OrderingKey(options=PLAIN, answer=(2, 0)), wrong("back", 0, 2, credit="1/2")),
+    "matching": part(keys.MatchingKey(ITEMS, options=lettered(3), answer=(1, 1, 0)), wrong("swap", 0, 1, 1)),
+    "formula": formula("a/(a+b)", "a/(a-b)", "a/(a+2b)"),
+    "bare formula": formula("a"),
+    "constant formula": formula("0"),
+    "written": part(keys.WrittenKey((keys.Criterion(F(1), "Says why."),))),
+}
+
+
+def assert_valid(to, folder):
+    if to != "moodle" and schemas.FOLDER.is_dir():
+        assert not schemas.violations(folder / to)
+
+
+@pytest.mark.parametrize("family", list(Bank()), ids=lambda family: family.id)
+def test_every_family_is_marked_as_on_paper(family, tmp_path):
+    drawn = Drawer(family).study(1).question
+    for to in FORMATS:
+        assert_agreement(drawn, to, tmp_path)
+        assert_valid(to, tmp_path)
+
+
+@pytest.mark.parametrize("to", FORMATS)
+@pytest.mark.parametrize("case", CASES)
+def test_every_kind_is_marked_as_on_paper(case, to, tmp_path):
+    assert_agreement(question(part(number(1), name="first", marks="1/2"), CASES[case]), to, tmp_path)
+    assert_valid(to, tmp_path)
+
+
+@pytest.mark.skipif(not schemas.FOLDER.is_dir(), reason="the IMS schemas are not beside the checkout")
+def test_rich_text_is_valid_qti(tmp_path):
+    stem = (
+        "| a | b |\n|--:|:-:|\n| 1 | 2 |\n\n3. third\n4. fourth\n\n[a link](https://example.org 'title')\n\n"
+        "```python\nlen(y) < 2\n```\n\n> quoted\n\n"
+        r"$$\begin{cases} \log x & x > 0 \\ \tfrac12 & \text{else} \end{cases} \begin{aligned} a &= \bigl(b\bigr) \\"
+        r" c &= \underbrace{\mathbf{d}}_{e}\,\mathbb{R}\!\binom{n}{k} \operatorname{sign}\mathrm{e}\end{aligned}$$"
+        r" $\displaystyle\sum_{i=1}^n \left\lVert \begin{pmatrix}1&2\\3&4\end{pmatrix} \right\rVert \overline{x}'$"
+    )
+    for to in ("canvas", "qti21"):
+        exported(question(CASES["negative"], stem=stem, data="x\n1\n"), to, tmp_path)
+        assert not schemas.violations(tmp_path / to)
+
+
+@pytest.mark.parametrize("places", [None, 4])
+def test_a_band_holds_rounded_answers_and_nothing_that_we_refuse(places):
+    rng = random.Random(0)
+    for _ in range(500):
+        value = F(rng.randint(-(10**6), 10**6), rng.randint(1, 999)) * F(10) ** rng.randint(-9, 0)
+        digits = rng.randint(0, 6)
+        margin = F(1, 2 * 10**digits)
+        factor = bands.rescaling(value, margin, places)
+        band = bands.band(factor * value, factor * margin, F(1), places=places)
+        assert abs(band.centre - factor * value) + band.margin <= factor * margin
+        assert abs(factor * round(value, digits) - band.centre) <= band.margin
+
+
+@pytest.mark.parametrize("to", FORMATS)
+@pytest.mark.parametrize(("mistake", "accepted"), [(9, True), (1.305, False)])
+def test_carried_rounding_is_allowed_but_never_a_mistake(to, mistake, accepted, tmp_path):
+    tripled = notation.Node("mul", (notation.constant(3), notation.symbol("slope[0]")))
+    later = part(number("1.2753", HUNDREDTH, tripled), wrong("other", mistake - 0.01))
+    asked = question(part(number("0.4251", HUNDREDTH), name="slope"), later)
+    items, changes = assert_agreement(asked, to, tmp_path)
+    assert platform_marks(items, asked, later, wrong("three times 0.43", 1.29)) == 2 * accepted
+    assert platform_marks(items, asked, later, wrong("three times 0.44", 1.32)) == 0
+    assert any("widened" in change for change in changes)
+
+
+@pytest.mark.parametrize("to", FORMATS)
+def test_only_the_key_of_a_selection_earns_full_marks(to, tmp_path):
+    for case in ("empty selection", "empty selection, slip", "full selection", "selection"):
+        asked = CASES[case]
+        items, _ = exported(question(asked), to, tmp_path)
+        count = len(asked.key.options)
+        for given in (each for size in range(count + 1) for each in combinations(range(count), size)):
+            marks = platform_marks(items, question(asked), asked, wrong("any", *given))
+            assert (marks > 1.999) == (given == asked.key.answer)
+            if to == "qti21" or (to == "moodle" and case == "selection"):
+                assert marks == 2 * selection_credit(asked.key.answer, given, count)[0]
+
+
+@pytest.mark.parametrize("case", ["formula", "bare formula", "constant formula", "zero vector"])
+def test_a_computed_choice_has_one_right_answer_in_no_fixed_place(case, tmp_path):
+    places = set()
+    for variant in range(20):
+        (item,), _ = exported(question(CASES[case], stem=f"Variant {variant}."), "moodle", tmp_path)
+        (box,) = item.asked["a"][1]
+        assert len(set(box.options)) == 5
+        assert "author" not in item.text
+        (place,) = [at for at, (fraction, _, _) in enumerate(box.answers) if fraction == 1]
+        places.add(place)
+    assert len(places) >= 4
+
+
+def test_a_canvas_item_repeats_what_it_refers_to_but_no_earlier_answer(tmp_path):
+    asked = question(part(number(71.25), name="first"), part(number(2), name="second"), data="x\n1\n")
+    (first, second), _ = exported(asked, "canvas", tmp_path)
+    assert all(text in second.text for text in ("Some data.", "Prompt of first.", "Prompt of second."))
+    assert "71.25" not in second.text
+    assert "Prompt of second." not in first.text
+    assert list(second.files.values()) == [b"x\n1\n"]
+    assert "Working of second." in second.solution
+
+
+def test_moodle_keeps_awkward_text_in_and_around_fields(tmp_path):
+    text = r"=y ~ x # 5% & {1:NUMERICAL:=1} $\frac{a}{b} < \{c\}$"
+    key = keys.ChoiceKey(options=(Option("A", text, text), Option("B", "other")), answer=(1,))
+    (item,), _ = exported(question(part(key), stem=text + " {#1} len(y) 8-) (a > b;))"), "moodle", tmp_path)
+    (box,) = item.asked["a"][1]
+    shown = r"=y ~ x # 5% &amp; &#123;1:NUMERICAL:=1&#125; \(\frac{a}{b} &lt; \lbrace c\rbrace \)"
+    assert box.options[0] == f"<strong>A.</strong> {shown}"
+    assert cloze_match(box, 0) == (0, shown)
+    assert not re.search(r"\{#1\}|\(y\)|8-\)|;\)", item.text)
+
+
+def test_moodle_explains_a_mistake_and_hides_a_zero_in_a_box_of_full_width(tmp_path):
+    (item,), _ = exported(question(CASES["zero"], part(number(-123.456), name="long")), "moodle", tmp_path)
+    (zero,), (long,) = item.asked["a"][1], item.asked["b"][1]
+    assert cloze_match(zero, "1") == (0, "Feedback on one.")
+    assert len({max(len(answer.split(":")[0]) for answer in box.options) for box in (zero, long)}) == 1
+
+
+def test_a_control_character_is_refused_by_name():
+    check_exports([question(each) for each in CASES.values()])
+    with pytest.raises(RegquizError, match=r"q: XML cannot hold.*eta"):
+        check_exports([question(CASES["zero"], stem="Find \beta.")])

@@ -1,0 +1,99 @@
+"""Exporting a built exam."""
+
+import pytest
+from lms import schemas
+from lms.platforms import READERS, unpack
+
+from regquiz.cli import main
+from regquiz.errors import RegquizError
+from regquiz.exams.building import build
+from regquiz.lms.exporting import export
+from regquiz.store.folder import ExamFolder
+
+FILES = {"moodle": "quiz.xml", "canvas": "canvas.zip", "qti21": "qti.zip"}
+EXAM = """
+title = "Ridge/lasso & <more>"
+instructions = "Answer **all** questions on $\\\\lambda$."
+duration = 50
+shuffle = true
+banks = ["own"]
+[[questions]]
+id = "pick-lambda"
+[[questions]]
+id = "fixed"
+[[questions]]
+from = ["ridge-one-feature", "lasso-zero-set", "compute-sweep"]
+pick = 2
+marks = 5
+"""
+FIXED = (
+    '+++\ntitle = "The same for all"\n+++\nThink.\n## why\nWhy?\n### solution\nBecause.\n### rubric\n- [1] Says so.\n'
+)
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    root = tmp_path_factory.mktemp("exam")
+    (root / "own" / "topic").mkdir(parents=True)
+    (root / "own" / "topic" / "fixed.md").write_text(FIXED)
+    (root / "exam.toml").write_text(EXAM)
+    (root / "class.csv").write_text("student_id,name\n" + "".join(f"pupil{n},Surname{n}\n" for n in range(5)))
+    build(root / "exam.toml", root / "out", roster=root / "class.csv", seed="hush-hush", workers=1)
+    return root / "out"
+
+
+@pytest.mark.parametrize("to", FILES)
+def test_the_quiz_has_a_papers_total_whatever_is_drawn(built, to, tmp_path):
+    out, folder = tmp_path / FILES[to], ExamFolder(built)
+    changes = export(built, to, out, workers=1)
+    groups = READERS[to](out)
+    assert all(len({item.marks for item in group}) == 1 for group in groups)
+    total = folder.read_paper(folder.read_exam(), "pupil0").marks
+    assert sum(group[0].marks for group in groups) == pytest.approx(total)
+    assert [len(group) for group in groups if group[0].name.startswith("fixed")] == [1]
+    assert {len(group) for group in groups if group[0].name.startswith("pick-lambda")} == {5}
+    assert any(content.startswith(b"\x89PNG") for item in groups[0] for content in item.files.values())
+    saved = out.with_name(out.name + ".changes.txt").read_text(encoding="utf-8")
+    assert changes
+    assert all(change in saved for change in changes)
+
+    files = {"quiz": out.read_bytes()} if to == "moodle" else unpack(out)
+    everything = b"".join(name.encode() + content for name, content in files.items()) + saved.encode()
+    assert not any(private in everything for private in (b"pupil", b"Surname", b"hush-hush"))
+    if to != "moodle" and schemas.FOLDER.is_dir():
+        assert not schemas.violations(out)
+    first = out.read_bytes()
+    export(built, to, out, workers=1)
+    assert out.read_bytes() == first
+
+
+def test_the_command_prints_the_changes(built, tmp_path, capsys):
+    assert not main(["export", str(built), "--to", "Moodle", "-o", str(tmp_path / "new" / "q.xml")])
+    assert "no follow-through" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("to", "name", "message"),
+    [
+        ("moodle", "staff/../students/pupil0/quiz.xml", "among the papers"),
+        ("canvas", "staff/key.json", r"ending in \.zip"),
+        ("blackboard", "quiz.zip", "Choose from"),
+    ],
+)
+def test_a_bad_request_writes_nothing(built, to, name, message):
+    before = {path: path.stat().st_mtime_ns for path in built.rglob("*")}
+    with pytest.raises(RegquizError, match=message):
+        export(built, to, built / name)
+    assert {path: path.stat().st_mtime_ns for path in built.rglob("*")} == before
+
+
+def test_a_failed_export_leaves_the_earlier_file(built, tmp_path, monkeypatch):
+    def fail(svg):
+        raise RegquizError("no picture")
+
+    out = tmp_path / "quiz.zip"
+    out.write_text("earlier")
+    monkeypatch.setattr("regquiz.lms.pictures.to_png", fail)
+    with pytest.raises(RegquizError, match="pick-lambda: no picture"):
+        export(built, "canvas", out, workers=1)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
