@@ -4,7 +4,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from regquiz import Choice, Matching, Number, Variant, datasets, require, shuffled, solver
+from regquiz import Choice, Matching, Number, Variant, datasets, require, solver
 from regquiz.authoring.plots import Axis, Curve, Guide, Plot, Points
 
 DEGREE, ROWS = 9, 11
@@ -96,7 +96,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     )
     diagnosis = Choice(
         plan.diagnosis,
-        options=shuffled(rng, DIAGNOSES),
+        options=DIAGNOSES,  # "neither" must come last; the plan spreads the answer evenly
         mistakes={
             "swapped": OPPOSITE.get(plan.diagnosis),
             "close_so_underfit": "under" if plan.diagnosis == "neither" else None,

@@ -3,7 +3,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from regquiz import Integer, Variant, datasets, require
+from regquiz import Integer, Variant, carry, datasets, require
 from regquiz.authoring.plots import Axis, Curve, Plot
 
 EPOCHS = 18
@@ -42,8 +42,11 @@ def draw(rng: Generator, plan: Plan) -> Variant:
         mistakes={"first_rise": blip, "one_early": stop - 1, "one_late": stop + 1, "best_epoch": kept},
         credit={"one_late": 0.5},
     )
+    # Whichever epoch the student stopped at, the one to keep is the best up to there.
+    best_so_far = [int(validation[:last].argmin()) + 1 for last in epochs]
     restored = Integer(
-        stopped.answer - patience, mistakes={"last_run": stop, "never_seen": lowest, "least_training": EPOCHS}
+        carry.pick(carry.smallest(stopped.answer, EPOCHS) - 1, best_so_far),
+        mistakes={"last_run": stop, "never_seen": lowest, "least_training": EPOCHS},
     )
     needed = Integer(wait, mistakes={"one_short": wait - 1})
     curves = [Curve(epochs, training, "training", markers=True), Curve(epochs, validation, "validation", markers=True)]

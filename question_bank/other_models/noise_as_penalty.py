@@ -23,13 +23,13 @@ def formulas(plan: Plan) -> dict[str, tuple[object, dict[str, object]]]:
     """The key and the mistakes for one row's extra error, and for λ."""
     import sympy
 
-    sigma, a, p, n, t, w0, w1, w2, x1, x2 = sympy.symbols("sigma a p n t w0 w1 w2 x1 x2")
+    sigma, a, p, n, t, w0, w1, w2, z1, z2 = sympy.symbols("sigma a p n t w0 w1 w2 z1 z2")
     # The variance of the change in a feature of size 1, and the usual slip in finding it.
     if plan.kind == "dropout":
         mean_square = p + (1 - p) * (1 / (1 - p) - 1) ** 2
         # Written over 1 - p, which sympy would otherwise print as -(p - 1).
         variance, slip = sympy.cancel(mean_square * (1 - p)) / (1 - p), p * (1 - p)
-        squares = w1**2 * x1**2 + w2**2 * x2**2
+        squares = w1**2 * z1**2 + w2**2 * z2**2
     else:
         uniform = sympy.Poly(t**2, t).integrate().as_expr().subs(t, a) / a
         variance, slip = (sigma**2, sigma) if plan.kind == "gaussian" else (uniform, a**2)
@@ -60,7 +60,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     unit, positive = ([symbol], []) if plan.kind == "dropout" else ([], [symbol])
     extra = Formula(
         derived["extra"][0],
-        symbols=["w0", "w1", "w2", "x1", "x2", symbol],
+        symbols=["w0", "w1", "w2", "z1", "z2", symbol],
         positive=positive,
         unit=unit,
         marks=2,
@@ -81,7 +81,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
         mistakes={"variance": rows * slip, "rows": other * variance},
         credit={"variance": 0.5, "rows": 0.5},
     )
-    # On a standardised feature, Σx² = n, so ridge keeps n/(n + nv) of the slope under either convention.
+    # On a standardised feature, Σz² = n, so ridge keeps n/(n + nv) of the slope under either convention.
     least_squares = Fraction(int(rng.integers(12, 90)), 10)
     slope = Number(
         least_squares * rows / (rows + strength.answer),

@@ -7,6 +7,8 @@ from formula_values import formula_at
 from scipy import optimize
 from sklearn.linear_model import LinearRegression, Ridge
 
+from regquiz.marking import mark_question
+
 SEEDS = 15
 
 
@@ -72,6 +74,22 @@ def test_early_stopping():
         assert paper.mark("stopped", run_with_patience(losses, 1)[0]).mistake == "first_rise"
 
 
+def test_the_kept_epoch_follows_the_students_own_stopping_epoch():
+    for paper in papers("early-stopping", SEEDS):
+        _, _, losses = paper.columns()
+        patience = int(paper.find("With $P = #"))
+        _, kept = run_with_patience(losses, patience)
+        too_soon, kept_then = run_with_patience(losses, 1)
+
+        def earned(stopped, restored, paper=paper):
+            answers = {"early-stopping.stopped": str(stopped), "early-stopping.restored": str(restored)}
+            return mark_question(paper.question, answers)[1].marks
+
+        assert earned(too_soon, kept_then) == 1
+        assert earned(len(losses) + 1, losses.argmin() + 1) == 1
+        assert earned(kept + patience - 1, kept - 1) == 0
+
+
 def test_dropout():
     for paper in papers("dropout", SEEDS):
         _, h, w, mask = paper.rows()
@@ -107,8 +125,11 @@ def test_noise_as_penalty():
             return sum(chance * error for chance, error in errors) - (7 - w[0] - x @ w[1:]) ** 2
 
         levels, x, w = dict.fromkeys(["sigma", "a", "p"], level), np.array([0.7, -1.9]), np.array([4, 1.5, -2.5])
-        at = formula_at(paper, "extra", w0=w[0], w1=w[1], w2=w[2], x1=x[0], x2=x[1], **levels)
+        at = formula_at(paper, "extra", w0=w[0], w1=w[1], w2=w[2], z1=x[0], z2=x[1], **levels)
         assert at == pytest.approx(excess(x, w))
+
+        if "dropout" in paper.text:
+            assert paper.mark("extra", "p((w1z1)^2+(w2z2)^2)/(1-p)").verdict == "correct"
 
         rows = n if "**sum**" in paper.text else 1
         lam = rows * np.mean([excess(row, w) for row in X]) / (w[1:] @ w[1:])
