@@ -24,7 +24,7 @@ Macros write markup, so they take no #. The Typst functions (note, tag, label-li
    starts a page, and breaks between parts. Two questions with one label need attach=false. #}
 {% macro frame(question, number="", spare=0, attach=true) %}
 #question-head({{ (number ~ ". " if number else "") ~ question.title }}, {{ question.marks | marks_phrase }})
-#stem(sticky: {{ spare > 0 }})[#{{ question.stem | md(question) }}
+#stem(sticky: {{ spare > 0 or question.stem | length < 600 and not question.figures }})[#{{ question.stem | md(question) }}
 {% if question.data and attach %}
 
 #pdf.attach({{ question.data_name }}, bytes({{ question.data }}), mime-type: "text/csv")

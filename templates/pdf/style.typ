@@ -100,19 +100,27 @@
   block(width: 100%, align(at, if wraps { build(range(sides.len())) } else { in-bands(widths, size.width, build) }))
 })
 
-#let plot(svg, alt) = layout(size => {
-  let natural = float(svg.match(regex("width=\"([0-9.]+)")).captures.first()) * 1em / 11.5
-  let picture = image(bytes(svg), format: "svg", alt: alt, width: calc.min(natural.to-absolute(), size.width))
-  block(width: 100%, align(center, picture))
+// Each is (svg, alt). As many stand side by side as can without shrinking much.
+#let plots(..figures) = layout(size => {
+  let natural((svg, _)) = float(svg.match(regex("width=\"([0-9.]+)")).captures.first()) * 1em.to-absolute() / 11.5
+  let figures = figures.pos()
+  let across = calc.clamp(calc.floor(size.width / (0.72 * calc.max(..figures.map(natural)))), 1, figures.len())
+  if across == 3 and figures.len() == 4 { across = 2 }
+  for row in figures.chunks(across) {
+    block(width: 100%, breakable: false, align(center, stack(dir: ltr, ..row.map(each => image(
+      bytes(each.first()), format: "svg", alt: each.last(), width: calc.min(natural(each), size.width / across),
+    )))))
+  }
 })
 
 #let converted = (
-  label-line: label-line, aside: aside, rule: rule, shown: shown, data-table: data-table, plot: plot,
+  label-line: label-line, aside: aside, rule: rule, shown: shown, data-table: data-table, plots: plots,
   words: body => math.class("normal", body),
   ord: body => math.class("normal", body),
   gap: ems => h(ems * 1em),
   stacked: (top, bottom) => math.vec(delim: none, top, bottom),
   phantom: hide,
+  tall: equation => text(top-edge: "bounds", bottom-edge: "bounds", equation), // so that lines part to make room
   code: words => if words.len() < 30 { box(raw(words)) } else { raw(words) }, // a break in a file name would mislead
   boxed: body => box(stroke: 0.5pt, inset: 0.3em, baseline: 0.3em, math.equation(body)),
 )
@@ -182,9 +190,9 @@
     body
   },
 )
-#let option-row(mark, labels) = par(leading: 0.9em, labels.map(label => box(
+#let option-row(mark, labels) = block(sticky: mark == none, par(leading: 0.9em, labels.map(label => box(
   inset: (right: 1.4em), if mark == none { label } else { mark + h(0.45em) + label },
-)).join(" "))
+)).join(" ")))
 #let item-box(label, body, name) = block(breakable: false, spacing: 0.8em, grid(
   columns: (1.5em, 1fr, auto), column-gutter: (0em, 0.8em), align: horizon,
   strong(label + "."), body, context named-box(name, calc.max(70pt, measure(box-name(name)).width + 6pt), 2.4em),

@@ -69,7 +69,7 @@ class _Converter:
     def _element(self, node: Element) -> str:
         match node.tag:
             case "p":
-                return f"\n\n{self._inside(node)}\n\n"
+                return f"\n\n{self._paragraph(node)}\n\n"
             case "code":
                 return f"#code({literal(node.text or '')});"
             case "pre":
@@ -105,12 +105,21 @@ class _Converter:
 
     def _slot(self, slot: Slot) -> str:
         if slot.kind == "inline":
-            return f"${to_maths(slot.content, False).strip()}$"
+            maths = to_maths(slot.content, False).strip()
+            return f"#tall(${maths}$);" if "frac(" in maths or "mat(" in maths else f"${maths}$"
         if slot.kind == "display":
             return f"#shown({_ems(slot.content)},$ {to_maths(slot.content, True)} $);"
-        if slot.content not in self.figures:
-            return _words(slot.alt)
-        return f"#plot({argument(self.figures[slot.content])},{literal(slot.alt)});"
+        return self._plots([slot]) if slot.content in self.figures else _words(slot.alt)
+
+    def _paragraph(self, node: Element) -> str:
+        if self.figures and not len(node) and not SLOT.sub("", node.text or "").strip():
+            slots = [self.slots[slot_number(each)] for each in SLOT.findall(node.text or "")]
+            if slots and all(slot.kind == "figure" and slot.content in self.figures for slot in slots):
+                return self._plots(slots)
+        return self._inside(node)
+
+    def _plots(self, slots: list[Slot]) -> str:
+        return f"#plots({','.join(f'({argument(self.figures[slot.content])},{literal(slot.alt)})' for slot in slots)});"
 
     def _table(self, node: Element) -> str:
         rows = list(node.iter("tr"))
