@@ -1,0 +1,58 @@
+import numpy as np
+from numpy.random import Generator
+
+from regquiz import Number, Table, Variant, datasets, require
+
+ROWS = 4
+
+
+def plan(rng: Generator) -> bool:
+    return bool(rng.integers(2))
+
+
+def draw(rng: Generator, plan: bool) -> Variant:
+    lasso = plan
+    X = datasets.small_integers(rng, (ROWS, 2), -2, 3)
+    require(len(set(map(tuple, X.tolist()))) == ROWS and np.ptp(X, axis=0).all(), "the inputs repeat")
+    # Halves are exact in binary. Opposite signs make a missing absolute value show.
+    w = rng.permutation([rng.integers(3, 8) / 2, -rng.integers(1, 7) / 2])
+    w0, lam = int(rng.choice([-3, -2, 2, 3, 4, 5])), float(rng.choice([0.5, 1.5, 2, 3, 4, 5]))
+    predicted = w0 + X @ w
+    y = np.floor(predicted).astype(int) + datasets.small_integers(rng, ROWS, -3, 4)
+    r = y - predicted
+    require(np.count_nonzero(r) >= ROWS - 1, "too many residuals are zero")
+    absolute, squared = float(abs(w).sum()), float(w @ w)
+    size, other = (absolute, squared) if lasso else (squared, absolute)
+
+    residuals = Table(
+        r,
+        rows=["Residual"],
+        columns=[f"Row {i + 1}" for i in range(ROWS)],
+        abs_tol=0,
+        marks=2,
+        mistakes={"reversed": -r, "no_intercept": r + w0},
+        credit={"reversed": 0.5},
+    )
+    rss = Number(
+        sum(cell**2 for cell in residuals.answer),
+        mistakes={"mean": r @ r / ROWS, "halved": r @ r / 2, "absolute": abs(r).sum()},
+    )
+    penalty = Number(
+        lam * size,
+        marks=2,
+        mistakes={
+            "intercept_charged": lam * (size + (abs(w0) if lasso else w0**2)),
+            "other_penalty": lam * other,
+            "no_lambda": size,
+            "halved": lam * size / 2 if lam != 2 else None,
+            "not_squared": None if lasso else lam * squared**0.5,
+            "signs_kept": lam * w.sum() if lasso else None,
+        },
+        credit={"intercept_charged": 0.5, "no_lambda": 0.5, "halved": 0.5},
+    )
+    total = Number(rss.answer + penalty.answer, mistakes={"subtracted": r @ r - lam * size})
+    return Variant(
+        values={"X": X, "y": y, "w0": w0, "w": w, "lam": lam, "lasso": lasso},
+        working={"predicted": predicted, "r": r, "size": size, "error": r @ r},
+        parts={"residuals": residuals, "rss": rss, "penalty": penalty, "total": total},
+    )

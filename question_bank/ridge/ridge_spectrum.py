@@ -1,0 +1,46 @@
+import numpy as np
+from numpy.random import Generator
+
+from regquiz import Number, Table, Variant, datasets, require
+from regquiz.authoring.plots import Axis, Curve, Guide, Layer, Plot, Points
+from regquiz.solver import exact
+
+FEATURES = 4
+
+
+def draw(rng: Generator) -> Variant:
+    d = np.sort(datasets.small_integers(rng, FEATURES, 1, 12, distinct=True))[::-1]
+    lam = int(rng.choice([2, 3, 4, 5, 6, 8, 10, 12, 15, 16, 20, 24, 25, 30, 36, 40]))
+    squares = np.array(exact.vector(d**2))
+    require(squares[-1] < 1.5 * lam < squares[0], "the directions are all shrunk alike")
+    kept = squares / (squares + lam)
+
+    factors = Table(
+        kept,
+        rows=["Factor"],
+        columns=[f"$d = {value}$" for value in d],
+        marks=2,
+        mistakes={"unsquared": d / (d + lam), "complement": 1 - kept, "inverse": d / (squares + lam)},
+        credit={"complement": 0.5},
+    )
+    df = Number(factors.answer.sum(), mistakes={"count": FEATURES, "intercept": kept.sum() + 1, "mean": kept.mean()})
+    ratio = (squares[0] + lam) / (squares[-1] + lam)
+    condition = Number(
+        ratio,
+        marks=2,
+        mistakes={
+            "no_penalty": squares[0] / squares[-1],
+            "unsquared": (d[0] + lam) / (d[-1] + lam),
+            "inverted": 1 / ratio,
+        },
+        credit={"inverted": 0.5},
+    )
+    grid = np.geomspace(0.1, 1000, 41)
+    curves = [Curve(grid, value**2 / (value**2 + grid), f"d = {value}") for value in d]
+    marked: list[Layer] = [Guide([lam, lam], [0, 1]), Points([lam] * FEATURES, kept.astype(float), style=4)]
+    return Variant(
+        values={"d": d, "lam": lam, "n": int(rng.integers(4, 20)) * 5},
+        working={"squares": squares, "kept": kept},
+        parts={"factors": factors, "df": df, "condition": condition},
+        plots={"shrinkage": Plot([*curves, *marked], Axis("λ (log scale)", log=True), Axis("Fraction kept"))},
+    )

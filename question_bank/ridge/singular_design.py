@@ -1,0 +1,64 @@
+from fractions import Fraction
+
+import numpy as np
+from numpy.random import Generator
+
+from regquiz import Integer, Variant, Vector, datasets, require
+from regquiz.solver import exact
+
+FEATURES = 3
+
+
+def plan(rng: Generator) -> tuple[int, int]:
+    """The rank, and the number of rows."""
+    return int(rng.integers(1, 3)), int(rng.integers(2, 5))
+
+
+def draw(rng: Generator, plan: tuple[int, int]) -> Variant:
+    rank, n = plan
+    # Each column is a multiple of one of `rank` orthogonal vectors, so the eigenvalues can be found by hand.
+    pairs = datasets.small_integers(rng, (60, 2, n), -2, 2)
+    usable = (pairs.prod(axis=1).sum(axis=1) == 0) & (np.count_nonzero(pairs, axis=2) >= 2).all(axis=1)
+    usable &= pairs[:, :rank].any(axis=1).all(axis=1)
+    require(usable.any(), "no two vectors are orthogonal")
+    base = pairs[usable.argmax(), :rank]
+    multiples = np.array([[1, rng.choice([-2, -1, 1, 2]), rng.choice([-2, -1, 1, 2])]])
+    if rank == 2:
+        multiples = np.array([[*multiples[0, :2], 0], [0, 0, 1]])
+    multiples = rng.permutation(multiples, axis=1)
+    X = base.T @ multiples
+    y = base.T @ datasets.small_integers(rng, rank, -4, 4, zero=False) + datasets.small_integers(rng, n, -2, 2)
+    gram, xy, lam = X.T @ X, X.T @ y, int(rng.integers(2, 10))
+    positive = (base**2).sum(axis=1) * (multiples**2).sum(axis=1)
+    require(positive.max() <= 60, "the numbers are too large")
+    before = np.sort([*positive, *[0] * (FEATURES - rank)])[::-1]
+    own = (positive @ (multiples != 0)).tolist()  # the eigenvalue of each column's group
+    w = exact.solve(gram + lam * np.eye(FEATURES, dtype=int), xy)
+    require(min(map(abs, w)) >= 0.1, "a weight is near zero")
+
+    eigenvalues = Vector(
+        before + lam,
+        abs_tol=0,
+        marks=2,
+        mistakes={
+            "multiplied": before * lam,
+            "still_singular": before + lam * (before > 0),
+            "no_penalty": before,
+            "diagonal": np.sort(gram.diagonal())[::-1] + lam,
+        },
+        credit={"no_penalty": 0.5, "still_singular": 0.5},
+    )
+    weights = Vector(
+        w,
+        marks=2,
+        mistakes={
+            "separately": xy / (gram.diagonal() + lam),
+            "no_penalty": [Fraction(top, bottom) for top, bottom in zip(xy.tolist(), own, strict=True)],
+        },
+    )
+    return Variant(
+        values={"X": X, "y": y, "n": n, "gram": gram, "xy": xy, "lam": lam},
+        working={"before": before, "own": own, "w": w, "groups": [np.flatnonzero(row) + 1 for row in multiples]}
+        | {"direction": multiples[0], "positive": positive},
+        parts={"rank": Integer(rank, mistakes={"columns": FEATURES}), "eigenvalues": eigenvalues, "weights": weights},
+    )
