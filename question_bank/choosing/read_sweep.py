@@ -1,0 +1,92 @@
+import numpy as np
+from numpy.random import Generator
+
+from regquiz import Experiment, Matching, Number, Table, Variant, fairness, require, solver
+from regquiz.authoring.plots import Axis, Curve, Plot, Points
+from regquiz.decimals import to_text
+
+from .._shared.samples import curve_suiting, to_significant
+
+DEGREE, CANDIDATES = 9, 7
+TRAINING_ROWS, VALIDATION_ROWS = 10, 60
+CLEARLY = 1.7  # times the best validation error
+VERDICTS = ("overfits", "balanced", "underfits")
+
+
+def draw(rng: Generator) -> Variant:
+    factor, lowest = (1, 2, 3, 5)[rng.integers(4)], int(rng.integers(-8, -6))
+    lambdas = [float(f"{factor}e{lowest + step}") for step in (0, 1, 3, 5, 7, 8, 9)]
+    curve = curve_suiting(rng, 10 ** rng.uniform(-2.3, -1.3))
+    train = curve.sample(rng, TRAINING_ROWS)
+    held_out = curve.sample(rng, VALIDATION_ROWS, x_decimals=3, inside=train.x)
+    X, X_held_out = (solver.polynomial_features(sample.x, DEGREE) for sample in (train, held_out))
+    fits = solver.ridge_grid(X, train.y, lambdas)
+    training, validation, norms = (
+        to_significant(column, 3)
+        for column in (fits.mse(X, train.y), fits.mse(X_held_out, held_out.y), np.linalg.norm(fits.coefs, axis=1))
+    )
+    flat = float(to_significant(np.array([np.mean((held_out.y - train.y.mean()) ** 2)]), 3)[0])
+    require(training[0] > 1e-4 and validation[0] < 30 * flat, "the first row is too extreme to print")
+
+    best = fairness.clear_winner(validation)
+    poor = validation > CLEARLY * validation[best]
+    over = np.flatnonzero(poor & (training < min(training[best], validation[best] / 2))).tolist()
+    under = np.flatnonzero(poor & (training > CLEARLY * validation[best]) & (training > 0.6 * validation)).tolist()
+    require(over and under and len(over + under) > 2, "too few rows clearly overfit or underfit")
+    start, end = int(rng.choice(over)), int(rng.choice(under))
+    rows = [start, best, end, int(rng.choice([row for row in over + under if row not in (start, end)]))]
+    rows = rng.permutation(rows).tolist()
+    closest = min(rows, key=lambda row: abs(validation[row] - training[row]))
+
+    def judged(balanced: int, order: int = 1) -> dict[str, str]:
+        return {
+            rf"$\lambda = {to_text(lambdas[row])}$": VERDICTS[1 + order * int(np.sign(row - balanced))] for row in rows
+        }
+
+    # Any later row with a clearly lower validation error will do, so that the prompt need not name the best one.
+    stop = int(rng.choice(np.flatnonzero((validation < 0.8 * validation[start]) & (training > training[start]))))
+    changes = np.array([column[stop] - column[start] for column in (training, validation)])
+    require(changes[0] > 0.05, "the training error hardly changes")
+    parts: dict[str, Number | Table | Matching] = {
+        "change": Table(
+            changes,
+            rows=["Training MSE", "Validation MSE"],
+            columns=["Change"],
+            marks=2,
+            mistakes={"both_fall": -abs(changes), "reversed": -changes, "swapped": changes[::-1]},
+            credit={"reversed": 0.5},
+        ),
+        "shrinkage": Number(norms[start] / norms[stop], mistakes={"inverted": norms[stop] / norms[start]}),
+        "verdicts": Matching(
+            judged(best),
+            options=VERDICTS,
+            marks=2,
+            mistakes={"swapped": judged(best, -1), "smallest_gap": judged(closest) if closest > best else None},
+        ),
+        "baseline": Number(
+            validation[0] / flat, mistakes={"inverted": flat / validation[0], "training": training[0] / flat}
+        ),
+    }
+    along = np.linspace(train.x[0], train.x[-1], 150)
+    heights, reach = fits.predict(solver.polynomial_features(along, DEGREE)), 0.5 * np.ptp(train.y)
+    curves = [Curve(along, heights[row], name) for row, name in zip((start, best, end), VERDICTS, strict=True)]
+    plot = Plot(
+        [*curves, Points(train.x, train.y, "training", style=4)],
+        Axis("x"),
+        Axis("y", limits=(train.y.min() - reach, train.y.max() + reach)),
+    )
+    return Variant(
+        values={
+            "lambdas": lambdas,
+            "training": training,
+            "validation": validation,
+            "norms": norms,
+            "flat": flat,
+            "start": start,
+            "stop": stop,
+        },
+        working={"rows": sorted(rows), "best": best, "end": end, "changes": changes},
+        parts=parts,
+        plots={"fits": plot},
+        experiment=Experiment("ridge", lambdas[best], train, held_out, degree=DEGREE),
+    )
