@@ -84,6 +84,8 @@ def test_rounding_as_the_paper_asks_never_loses_the_mark():
         (Matching({"one": "b", "two": "a"}, options={"a": "first", "b": "second"}), "B, A", "correct"),
         (Matching({"one": "b", "two": "a"}, options={"a": "first", "b": "second"}), ["B", "B"], "partial"),
         (Selection([], options=["x1", "x2"]), "", "blank"),
+        (Formula("w1*x1 + 2*x2", symbols=["w1", "x1", "x2"]), "w1x1+2x2", "correct"),
+        (Formula("w1*x1 + 2*x2", symbols=["w1", "x1", "x2"]), "w1X1+2X2", "review"),
     ],
 )
 def test_verdicts(part, typed, verdict):

@@ -24,6 +24,7 @@ _LIBRARY = re.compile(r"\b(?:np|numpy|math|sp|sympy|torch)\.(?=[A-Za-z])")
 _CONVERSION = re.compile(r"\b(?:(?:float|int)(?:16|32|64)?|double|array|tensor)(?=\()")
 _X_BEFORE_TEN = re.compile(r"(?<=[\d.]) ?[xXх] ?(?=10 ?(?:\^|\*\*|[-+]))")
 _X_BETWEEN = re.compile(r"(?<=\d)(?<!\b0)[xX](?=\d)|(?<=[\w)}]) [xX] (?=[\w({.]|-\d)")
+_LIKE_TIMES = re.compile(r"(?:^|\d)[xX]\d*$")  # with a symbol such as x1, the x of w1x1 is no times sign
 _RAISED_POINT = re.compile(r"(?<![\d.,^])\d+·(?!10 ?(?:\^|\*\*))\d+(?![\d.,])")
 _SEVERAL_ARGUMENTS = re.compile(r"(?:max|min|imum|pow|power|fraction|rational) ?[({\[]", re.IGNORECASE)
 _CONSTANTS = {"pi": "pi", "Pi": "pi", "PI": "pi", "e": "e", "E": "e"}
@@ -33,7 +34,7 @@ _LONGEST_NAME = 40
 def tokenize(text: str, symbols: Sequence[str]) -> list[Token]:
     known = _spellings(tuple(symbols))
     text = _CONVERSION.sub("", _LIBRARY.sub("", text))
-    if "x" not in known and "X" not in known:
+    if not any(map(_LIKE_TIMES.search, known)):
         text = _X_BETWEEN.sub("*", _X_BEFORE_TEN.sub("*", text))
     if raised := _RAISED_POINT.search(text):
         raise Unreadable(f"{quoted(raised[0])} could be a decimal or a product: use a point or *")

@@ -11,6 +11,8 @@ from regquiz.frozen.paper import Question
 from regquiz.rendering.markup import to_html
 from regquiz.rendering.templates import fill, new_environment
 
+_PUNCTUATION = re.compile(r"</math>([.,;:?)]+)")
+
 
 def render(name: str, folders: tuple[str, ...] = (), /, **context: object) -> str:
     """Fill a template, such as "html/paper.html". `folders` are searched before the bundled templates."""
@@ -25,7 +27,7 @@ def environment(folders: tuple[str, ...] = ()) -> Environment:
         if question is None or "![" not in text:
             return _without_figures(text, inline)
         image = vars(pages.get_template("html/figure.html").module)["image"]
-        return Markup(to_html(text, inline=inline, figure=lambda name, alt: image(question.figures[name], alt)))
+        return _markup(to_html(text, inline=inline, figure=lambda name, alt: image(question.figures[name], alt)))
 
     pages.filters.update(md=md, inline=lambda text, question=None: md(text, question, True), spoken=spoken)
     return pages
@@ -33,7 +35,12 @@ def environment(folders: tuple[str, ...] = ()) -> Environment:
 
 @lru_cache(maxsize=4096)
 def _without_figures(text: str, inline: bool) -> Markup:
-    return Markup(to_html(text, inline=inline))
+    return _markup(to_html(text, inline=inline))
+
+
+def _markup(html: str) -> Markup:
+    """Browsers may break a line after any formula, so the punctuation that follows one goes inside it."""
+    return Markup(_PUNCTUATION.sub(r"<mtext>\1</mtext></math>", html))
 
 
 @lru_cache(maxsize=1024)
