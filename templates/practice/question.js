@@ -1,0 +1,63 @@
+function startQuestion(form) {
+  // The server's last word on each piece: one that has not changed keeps its ticks and open panels.
+  const sent = new Map(all(".feedback, #ending").map((piece) => [piece.id, piece.outerHTML]));
+  const remarks = (pieces) => pieces.flatMap((piece) => all("[data-say]", piece)).map((each) => each.textContent);
+  let queue = Promise.resolve();
+
+  function swapIn(html) {
+    const reply = Object.assign(document.createElement("template"), { innerHTML: html });
+    const changed = [...reply.content.children].filter((piece) => sent.get(piece.id) !== piece.outerHTML);
+    for (const piece of changed) {
+      sent.set(piece.id, piece.outerHTML);
+      document.getElementById(piece.id).replaceWith(piece);
+      if ("closed" in piece.dataset) one(".boxes", piece.parentElement).disabled = true;
+      if (piece.id === "ending") startSlider();
+    }
+    focusWideContent();
+    return changed;
+  }
+
+  async function takeStep(step, place) {
+    one("#failure")?.remove();
+    let html;
+    try {
+      html = await ask(location.href, [...new FormData(form), ["do", step]]);
+    } catch (error) {
+      const failure = { id: "failure", className: "notice", role: "alert", textContent: error.message };
+      document.getElementById(place).append(Object.assign(document.createElement("p"), failure));
+      return;
+    }
+    const focused = document.activeElement, changed = swapIn(html);
+    const pieces = place === "ending" ? changed : [document.getElementById(place), one("#ending")];
+    if (!focused.isConnected || focused.matches(":disabled")) pieces[0]?.focus();
+    say(remarks(pieces).join(" ") || "The worked solution is shown.");
+  }
+
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const step = event.submitter.value, place = event.submitter.closest(".feedback")?.id ?? "ending";
+    queue = queue.then(() => takeStep(step, place));
+  });
+
+  // Enter checks the part that it is pressed in, once that part has no empty box to move on to.
+  form.addEventListener("keydown", (event) => {
+    const part = event.target.closest(".part");
+    if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
+    event.preventDefault();
+    if (!part) return;
+    const empty = all('input[type="text"]', part).find((box) => !box.value && box !== event.target);
+    if (empty) empty.focus();
+    else one(".feedback button", part)?.click();
+  });
+
+  one("#copy").addEventListener("click", async () => {
+    const link = one(".share input");
+    link.select();
+    // Browsers offer no clipboard to a site that a class reaches over plain HTTP.
+    if (navigator.clipboard) await navigator.clipboard.writeText(link.value);
+    else document.execCommand("copy");
+    say((one("#copy").textContent = "Copied"));
+  });
+  startSlider();
+}
+if (one("#practice")) startQuestion(one("#practice"));
