@@ -1,5 +1,7 @@
 """Data that several families draw in the same way."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
@@ -26,6 +28,27 @@ def curve_suiting(rng: Generator, lam: float) -> datasets.Curve:
     curve = datasets.smooth_curve(rng, noise=ratio * amplitude * 0.7, amplitude=amplitude)
     curve.coefficients[0] += rng.integers(35, 70)
     return curve
+
+
+class Retrials(NamedTuple):
+    """Many held-out sets at the same x, each a row of `y`, and each fit's MSE on each."""
+
+    x: Floats
+    y: Floats
+    errors: Floats
+
+    def winners(self, margin: float) -> NDArray[np.intp]:
+        """The best fit on each set, or -1 where the runner-up is within the margin."""
+        ranked = np.sort(self.errors)
+        return np.where(ranked[:, 1] > (1 + margin) * ranked[:, 0], self.errors.argmin(axis=1), -1)
+
+
+def retrials(rng: Generator, curve: datasets.Curve, train_x: Floats, fits: solver.Grid, rows: int) -> Retrials:
+    """Few held-out sets have a planned winner, and trying many against one polynomial fit costs little."""
+    x = curve.sample(rng, rows, inside=train_x).x
+    y = datasets.rounded(curve(x) + curve.noise * datasets.normal(rng, 60, rows), 2)
+    predictions = fits.predict(solver.polynomial_features(x, fits.coefs.shape[1]))
+    return Retrials(x, y, ((y[:, None] - predictions) ** 2).mean(axis=2))
 
 
 def standardised(X: Floats, decimals: int = 2) -> Floats:

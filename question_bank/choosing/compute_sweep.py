@@ -6,7 +6,7 @@ from numpy.random import Generator
 from regquiz import Choice, Experiment, Number, Table, Variant, carry, datasets, fairness, require, solver
 from regquiz.decimals import to_text
 
-from .._shared.samples import curve_suiting, decade_grid, standardised
+from .._shared.samples import curve_suiting, decade_grid, retrials, standardised
 
 DEGREE, ROWS, CANDIDATES = 10, 12, 5
 
@@ -40,17 +40,20 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
     else:
         curve = curve_suiting(rng, lambdas[plan.winner])
         train = curve.sample(rng, ROWS)
-        held_out = curve.sample(rng, ROWS, inside=train.x)
-    X, X_held_out = (solver.polynomial_features(sample.x, DEGREE) for sample in (train, held_out))
-
-    def errors_of(fits: solver.Grid) -> datasets.Floats:
-        return np.column_stack([fits.mse(X, train.y), fits.mse(X_held_out, held_out.y)])
-
+    X = solver.polynomial_features(train.x, DEGREE)
     fits = solver.ridge_grid(X, train.y, lambdas)
+    if not data:  # a real table has its own best λ, which cannot be steered
+        trials = retrials(rng, curve, train.x, fits, ROWS)
+        suiting = trials.y[trials.winners(margin=0.06) == plan.winner]
+        require(len(suiting), "another λ wins")
+        held_out = datasets.Sample(trials.x, suiting[0])
+    X_held_out = solver.polynomial_features(held_out.x, DEGREE)
+
+    def errors_of(grid: solver.Grid) -> datasets.Floats:
+        return np.column_stack([grid.mse(X, train.y), grid.mse(X_held_out, held_out.y)])
+
     errors = errors_of(fits)
     winner = fairness.clear_winner(errors[:, 1])
-    # A real table has its own best λ, which cannot be steered.
-    require(data or winner == plan.winner, "another λ wins")
     norms = np.linalg.norm(fits.coefs, axis=1)
 
     table = Table(

@@ -6,12 +6,11 @@ from numpy.random import Generator
 from regquiz import Choice, Experiment, Number, Variant, carry, fairness, require, solver
 from regquiz.authoring.plots import Axis, Curve, Plot
 
-from .._shared.samples import curve_suiting, decade_grid, to_significant
+from .._shared.samples import curve_suiting, decade_grid, retrials, to_significant
 
 DEGREE, CANDIDATES = 9, 6
 TRAINING_ROWS, HELD_OUT_ROWS = 12, 10
-HELD_OUT_SETS = 60  # drawn at once, since few have the planned winner
-MARGIN = 1.1
+MARGIN = 0.1
 
 
 class Plan(NamedTuple):
@@ -33,13 +32,9 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     X = solver.polynomial_features(train.x, DEGREE)
     fits = solver.ridge_grid(X, train.y, lambdas)
 
-    x, y = curve.sample(rng, HELD_OUT_SETS * HELD_OUT_ROWS, x_decimals=3, inside=train.x)
-    residuals = fits.residuals(solver.polynomial_features(x, DEGREE), y)
-    errors = (residuals**2).reshape(CANDIDATES, HELD_OUT_ROWS, HELD_OUT_SETS).mean(axis=1).T
-    winners, ranked = errors.argmin(axis=1), np.sort(errors)
-    clear = ranked[:, 1] > MARGIN * ranked[:, 0]
-    validating = np.flatnonzero(clear & (winners == winner))
-    testing = np.flatnonzero(clear & (winners != winner) & (winners != 0))
+    trials = retrials(rng, curve, train.x, fits, HELD_OUT_ROWS)
+    winners, errors = trials.winners(MARGIN), trials.errors
+    validating, testing = np.flatnonzero(winners == winner), np.flatnonzero((winners > 0) & (winners != winner))
     require(len(validating) and len(testing), "no two sets have the planned winners")
     chosen, test_winner = validating[0], winners[testing[0]]
     columns = {"training": fits.mse(X, train.y), "validation": errors[chosen], "test": errors[testing[0]]}
@@ -58,7 +53,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     )
     curves = [Curve(lambdas, column, name, markers=True) for name, column in columns.items()]
     plot = Plot(curves, Axis("λ (log scale)", ticks=lambdas, log=True), Axis("MSE (log scale)", log=True))
-    held_out = x[chosen::HELD_OUT_SETS], y[chosen::HELD_OUT_SETS]
+    held_out = trials.x, trials.y[chosen]
     return Variant(
         values={"lambdas": lambdas, **columns},
         working={"winner": winner},

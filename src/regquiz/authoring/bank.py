@@ -28,7 +28,7 @@ class Family:
     def topic(self) -> str:
         return self.path.parent.name.replace("_", "-")
 
-    @property
+    @cached_property
     def script(self) -> Path | None:
         script = self.path.with_suffix(".py")
         return script if script.is_file() else None

@@ -16,6 +16,9 @@ from regquiz.errors import AuthoringError, RegquizError
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
+# The first 20 Chebyshev polynomials, a row each, at their interpolation points.
+_CHEBYSHEV = np.cos(np.outer(np.arange(20), np.pi * (np.arange(20) + 0.5) / 20))
+
 
 def rounded(values: ArrayLike, decimals: int) -> Floats:
     """The values as they will be printed, with no negative zero."""
@@ -61,11 +64,9 @@ class Curve:
 
     def __call__(self, x: ArrayLike) -> Floats:
         position = (2 * np.asarray(x, np.float64) - self.low - self.high) / (self.high - self.low)
-        total, current, previous = np.zeros_like(position), np.ones_like(position), position
-        for coefficient in self.coefficients:
-            total = total + coefficient * current
-            current, previous = 2 * position * current - previous, current
-        return total
+        # Beyond [low, high] the angle is complex, and the cosine still gives the polynomial.
+        angles = np.multiply.outer(np.emath.arccos(position), np.arange(len(self.coefficients)))
+        return np.asarray(np.cos(angles).real @ self.coefficients)
 
     def sample(
         self, rng: Generator, rows: int, x_decimals: int = 2, y_decimals: int = 2, inside: ArrayLike | None = None
@@ -104,9 +105,7 @@ def polynomial_curve(
 def smooth_curve(rng: Generator, noise: float = 0.3, low: float = -1, high: float = 1, amplitude: float = 1) -> Curve:
     """A wave of roughly this amplitude and about one period, which no low-degree polynomial matches exactly."""
     frequency, phase = rng.random(2) * [1.5, 2 * np.pi] + [2.5, 0]
-    angles = np.pi * (np.arange(20) + 0.5) / 20
-    heights = amplitude * np.sin(frequency * np.cos(angles) + phase)
-    coefficients = np.cos(np.outer(np.arange(20), angles)) @ heights / 10
+    coefficients = _CHEBYSHEV @ (amplitude * np.sin(frequency * _CHEBYSHEV[1] + phase)) / 10
     coefficients[0] /= 2
     return Curve(rounded(coefficients, 10), low, high, noise)
 

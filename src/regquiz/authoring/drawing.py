@@ -232,5 +232,5 @@ def _printed(part: Part) -> str:
 
 def _csv(data: Mapping[str, object]) -> str:
     columns = [np.asarray(column) for column in data.values()]
-    cells = [map(str, (column + 0.0 if column.dtype.kind == "f" else column).tolist()) for column in columns]
+    cells = [(column + 0.0 if column.dtype.kind == "f" else column).tolist() for column in columns]
     return csv_bytes([list(data), *zip(*cells, strict=True)]).decode()

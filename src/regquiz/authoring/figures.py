@@ -5,7 +5,7 @@ import math
 import re
 import threading
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import matplotlib
@@ -13,12 +13,14 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as DrawnAxis
-from matplotlib.backends.backend_svg import FigureCanvasSVG
+from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.text import Annotation
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
@@ -66,7 +68,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 def to_svg(plot: Plot) -> str:
     with _ONE_AT_A_TIME, matplotlib.rc_context(STYLE):
-        canvas, axes = _canvas(plot.shape)
+        figure, axes = _canvas(plot.shape)
         artists = [_artist(layer, style, plot) for layer, style in zip(plot.layers, _styles(plot.layers), strict=True)]
         drawn = [layer for layer in plot.layers if not isinstance(layer, Note)]
         axes.set_xlim(_set_axis(axes.xaxis, plot.x, [layer.x for layer in drawn], plot.shape))
@@ -79,7 +81,9 @@ def to_svg(plot: Plot) -> str:
             for artist in artists:
                 axes.add_artist(artist)
                 artist.set_clip_on(isinstance(artist, Line2D | Polygon))
-            canvas.print_svg(text, metadata=NO_METADATA)  # type: ignore[no-untyped-call]
+            renderer = _Renderer(*figure.bbox.size, text, metadata=NO_METADATA)
+            figure.draw(renderer)
+            renderer.finalize()
         finally:
             for artist in artists:
                 artist.remove()
@@ -87,16 +91,28 @@ def to_svg(plot: Plot) -> str:
     return re.sub(r"\s*\n\s*", " ", svg[svg.index("<svg") :]).replace("> <", "><")
 
 
+class _Renderer(RendererSVG):
+    """matplotlib forgets the size of each label with every new document; a class's plots share nearly all of theirs."""
+
+    def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: object) -> tuple[float, float, float]:
+        return _text_size(s, prop)
+
+
+@lru_cache(maxsize=4096)
+def _text_size(text: str, font: FontProperties) -> tuple[float, float, float]:
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)
+
+
 @cache
-def _canvas(shape: str) -> tuple[FigureCanvasSVG, Axes]:
+def _canvas(shape: str) -> tuple[Figure, Axes]:
     (width, height), (left, bottom, across, up) = SHAPES[shape]
-    figure = Figure(figsize=(width, height), facecolor="white")
+    figure = Figure(figsize=(width, height), dpi=72, facecolor="white")
     axes = figure.add_axes((left / width, bottom / height, across / width, up / height))
     # Fixed label positions spare matplotlib from measuring every tick label.
     axes.xaxis.set_label_coords(0.5, -0.28 / up)
     axes.yaxis.set_label_coords(-(left - 0.2) / across, 0.5)
     axes.set_title("", y=1.0, fontsize=10, fontweight="bold")
-    return FigureCanvasSVG(figure), axes
+    return figure, axes
 
 
 def _styles(layers: Sequence[Layer]) -> list[int]:

@@ -121,6 +121,8 @@ def _csv_lines(rows: Iterable[Iterable[object]], bom: bool, quote_all: bool = Fa
 
 def _csv_field(value: object, quoted: bool) -> str:
     text = "" if value is None else str(value)
+    if isinstance(value, float | int) and not quoted:
+        return text
     if _FORMULA_START.match(text) and not _SIGNED_NUMBER.fullmatch(text):
         text = "'" + text
     # More is quoted than the csv module would quote, so that any choice of separator leaves the text whole.

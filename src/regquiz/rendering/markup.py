@@ -29,13 +29,13 @@ SPANS = (
 )
 FIGURE = re.compile(r"!\[(?P<alt>[^\]]*)\]\((?P<figure>[\w-]+)\)")
 _PIECES = re.compile(
-    r"(?=[`\\$!−\d\U000f0000-\U000ffffd])(?:"
+    r"(?=[`\\$!−x\d\U000f0000-\U000ffffd])(?:"
     + SPANS
     + "|"
     + FIGURE.pattern
     +
-    # Any number but the one that starts an item of a numbered list.
-    r"|(?P<text>(?<![\w&#])(?!(?<![^\n])\d+\. )−?\d++(?:\.\d++)?+(?!_)|"
+    # Any number, or a feature's name such as x3, but not the one that starts an item of a numbered list.
+    r"|(?P<text>(?<![\w&#])(?!(?<![^\n])\d+\. )[−x]?\d++(?:\.\d++)?+(?!_)|"
     + SLOT.pattern
     + "))",
     re.DOTALL,
