@@ -4,7 +4,7 @@
 {% set title = "Regularization: revision sheet" %}
 {{ begin(title, left="Revision sheet", right="Seed " ~ seed) }}
 #heading({{ title }})
-#note({{ "Seed " ~ seed | printable ~ " · " ~ questions | length ~ (" questions · " if questions[1:] else " question · ") ~ questions | sum(attribute="marks") | marks_phrase ~ " · about " ~ questions | sum(attribute="minutes") ~ " minutes. " ~ shortfall }})
+#note({{ "Seed " ~ seed ~ " · " ~ questions | length ~ (" questions · " if questions[1:] else " question · ") ~ questions | sum(attribute="marks") | marks_phrase ~ " · about " ~ questions | sum(attribute="minutes") ~ " minutes. " ~ shortfall }})
 {% for topic in notes %}
 #question-head({{ topic.title }}, "")
 #{{ topic.stem | md(topic) }}

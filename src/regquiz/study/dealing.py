@@ -10,6 +10,7 @@ from regquiz.authoring.drawing import Drawer, generator
 from regquiz.errors import RegquizError
 from regquiz.files.writing import write_atomic
 from regquiz.frozen.paper import Question
+from regquiz.printshop.marking_notes import marking_notes
 from regquiz.rendering.documents import render_document, suffix_of
 
 MOST_QUESTIONS = 200
@@ -34,7 +35,7 @@ class Booklet:
 
     def render(self, suffix: str) -> bytes:
         context = {"seed": self.seed, "questions": self.questions, "notes": self.notes, "shortfall": self.shortfall}
-        return render_document(self.template, suffix, **context)
+        return render_document(self.template, suffix, marking_notes=marking_notes, **context)
 
     def save(self, path: str | Path) -> None:
         """As HTML, Markdown or PDF, by the extension."""

@@ -1,0 +1,42 @@
+"""A polynomial that overfits, with the ridge fits that tame it, for notes and questions that discuss one."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from regquiz import datasets, fairness, require, solver
+
+DEGREE, ROWS, VALIDATION_ROWS = 10, 12, 200
+LAMBDAS = [0, 0.0001, 0.01, 1, 100]
+
+
+class Sweep(NamedTuple):
+    train: datasets.Sample
+    validation: datasets.Sample
+    fits: solver.Grid
+    training_errors: datasets.Floats
+    validation_errors: datasets.Floats
+    norms: datasets.Floats
+    best: int
+
+    @property
+    def values(self) -> dict[str, object]:
+        return {"degree": DEGREE, "rows": ROWS, "lambdas": LAMBDAS, **self._asdict()}
+
+
+def draw_sweep(rng: Generator) -> Sweep:
+    """The first λ clearly overfits, the last clearly underfits, and the best is clear."""
+    curve = datasets.smooth_curve(rng, noise=3, amplitude=10)
+    train = curve.sample(rng, ROWS, y_decimals=1)
+    validation = curve.sample(rng, VALIDATION_ROWS, x_decimals=3, y_decimals=1, inside=train.x)
+    X, X_validation = (solver.polynomial_features(sample.x, DEGREE) for sample in (train, validation))
+    fits = solver.ridge_grid(X, train.y, LAMBDAS)
+    training_errors, errors = fits.mse(X, train.y), fits.mse(X_validation, validation.y)
+    norms = np.linalg.norm(fits.coefs, axis=1)
+    best = fairness.clear_winner(errors)
+    require(3 * errors[best] < errors[0] < 30 * errors[best], "no overfitting, or too much to plot")
+    require(errors[-1] > 2 * errors[best] and training_errors[-1] > 2 * errors[best], "no clear underfitting")
+    require(training_errors[0] > 0.05 and training_errors[best] < errors[best], "an untypical training error")
+    require(norms[0] > 10 * norms[best], "the unpenalised weights are not wild")
+    return Sweep(train, validation, fits, training_errors, errors, norms, best)

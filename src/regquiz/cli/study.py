@@ -1,0 +1,70 @@
+"""Commands that write study material."""
+
+from typing import TYPE_CHECKING
+
+from regquiz.cli.options import (
+    Commands,
+    Options,
+    add_bank,
+    add_command,
+    add_output,
+    add_seed,
+    add_topic,
+    banks,
+    count,
+    print_notes,
+)
+
+if TYPE_CHECKING:
+    from regquiz.study.dealing import Booklet
+
+
+def add_commands(commands: Commands) -> None:
+    for name, run, questions in (("sheet", sheet, 10), ("qa", qa, 9)):
+        parser = add_command(commands, name, run)
+        add_output(parser, ".html, .md or .pdf")
+        add_topic(parser)
+        if run is sheet:
+            levels = "only easy, medium or hard; may be repeated"
+            parser.add_argument("--difficulty", action="append", default=[], metavar="D", help=levels)
+        else:
+            sizes = "only questions of 2, 5 or 10 marks; may be repeated"
+            parser.add_argument("--marks", action="append", default=[], type=int, metavar="M", help=sizes)
+        parser.add_argument(
+            "--count", type=int, default=questions, metavar="N", help="questions (default: %(default)s)"
+        )
+        add_seed(parser)
+        add_bank(parser)
+
+
+def sheet(options: Options) -> None:
+    """Write a revision sheet: notes, then fresh questions with solutions."""
+    from regquiz.authoring.drawing import seed_or_new
+    from regquiz.study.sheets import revision_sheet
+
+    booklet = revision_sheet(
+        topics=options.topic,
+        difficulties=options.difficulty,
+        count=options.count,
+        seed=seed_or_new(options.seed),
+        banks=banks(options),
+    )
+    _save(booklet, options)
+
+
+def qa(options: Options) -> None:
+    """Write exam-style questions, each with its model answer and mark scheme."""
+    from regquiz.authoring.drawing import seed_or_new
+    from regquiz.study.qa import questions_and_answers
+
+    seed = seed_or_new(options.seed)
+    booklet = questions_and_answers(
+        topics=options.topic, marks=options.marks, count=options.count, seed=seed, banks=banks(options)
+    )
+    _save(booklet, options)
+
+
+def _save(booklet: "Booklet", options: Options) -> None:
+    booklet.save(options.out)
+    print(f"Wrote {options.out}: {count(len(booklet.questions), 'question')} (seed {booklet.seed}).")
+    print_notes(filter(None, [booklet.shortfall]))

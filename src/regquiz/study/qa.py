@@ -1,0 +1,83 @@
+"""Exam-style questions at 2, 5 and 10 marks, each with its model answer and mark scheme."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from regquiz.authoring.bank import Bank
+from regquiz.authoring.drawing import Drawer, seed_or_new
+from regquiz.errors import RegquizError
+from regquiz.exams.blueprint import is_written
+from regquiz.exams.composer import share_out
+from regquiz.frozen.paper import Question
+from regquiz.study.dealing import Booklet, Dealer, require_count, topic_rank
+
+SIZES = (2, 5, 10)
+# A calculation is brought to a size that is near its own marks.
+_NEAR = {2: (2, 2), 5: (4, 6), 10: (7, 12)}
+
+
+def questions_and_answers(
+    *,
+    topics: Iterable[str] = (),
+    marks: int | Iterable[int] = (),
+    count: int = 9,
+    seed: str,
+    banks: Iterable[str | Path] = (),
+) -> Booklet:
+    require_count(count)
+    asked = {marks} if isinstance(marks, int) else set(marks)
+    if unknown := asked - set(SIZES):
+        raise RegquizError(f"questions carry 2, 5 or 10 marks, not {min(unknown)!r}.")
+    dealer = Dealer("qa", seed)
+    families = dealer.shuffled(Bank(banks).in_topics(topics))
+    written = [family for family in families if is_written(family)]
+    worked = [family for family in families if family.about.mode in ("hand", "derive") and family not in written]
+    size_of = cache(lambda family: _size(dealer.drawer(family)))
+
+    def deal(size: int, turn: int) -> Question | None:
+        """Turns favour writing and calculating alternately."""
+        question = dealer.deal(worked + written if turn % 2 else written + worked, lambda each: size_of(each) == size)
+        if question is None and turn == 0 and asked:
+            raise RegquizError(f"no question on those topics suits {size} marks. Add a topic, or ask for other marks.")
+        return question and _brought_to(question, size)
+
+    dealt = (deal(size, turn) for turn in range(count) for size in sorted(asked or SIZES))
+    questions = list(islice(filter(None, dealt), count))
+    if not questions:
+        raise RegquizError("those topics have no written question or calculation near 2, 5 or 10 marks. Add a topic.")
+    questions.sort(key=lambda question: (question.marks, topic_rank(question.topic)))
+    return Booklet("qa", seed, questions, count)
+
+
+def qa(
+    out: str | Path,
+    *,
+    topics: Iterable[str] = (),
+    marks: int | Iterable[int] = (),
+    count: int = 9,
+    seed: str | int | None = None,
+    banks: Iterable[str | Path] = (),
+) -> str:
+    """Write exam-style questions with model answers and mark schemes. Returns the seed that reproduces them."""
+    seed = seed_or_new(seed)
+    questions_and_answers(topics=topics, marks=marks, count=count, seed=seed, banks=banks).save(out)
+    return seed
+
+
+def _size(drawer: Drawer) -> int | None:
+    marks = drawer.study(0, figures=False).question.marks
+    if is_written(drawer.family):
+        return int(marks) if marks in SIZES else None
+    return next((size for size, (least, most) in _NEAR.items() if least <= marks <= most), None)
+
+
+def _brought_to(question: Question, size: int) -> Question:
+    """In half marks, as an examiner would share them out."""
+    shares = share_out(Fraction(size), [part.marks for part in question.parts], units=[Fraction(1, 2)])
+    parts = (replace(part, marks=share) for part, share in zip(question.parts, shares, strict=True))
+    return replace(question, parts=tuple(parts))
