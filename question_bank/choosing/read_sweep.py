@@ -13,7 +13,12 @@ CLEARLY = 1.7  # times the best validation error
 VERDICTS = ("overfits", "balanced", "underfits")
 
 
-def draw(rng: Generator) -> Variant:
+def plan(rng: Generator) -> str:
+    """The verdict that two of the four rows share."""
+    return ("overfits", "underfits")[rng.integers(2)]
+
+
+def draw(rng: Generator, plan: str) -> Variant:
     factor, lowest = (1, 2, 3, 5)[rng.integers(4)], int(rng.integers(-8, -6))
     lambdas = [float(f"{factor}e{lowest + step}") for step in (0, 1, 3, 5, 7, 8, 9)]
     curve = curve_suiting(rng, 10 ** rng.uniform(-2.3, -1.3))
@@ -32,9 +37,10 @@ def draw(rng: Generator) -> Variant:
     poor = validation > CLEARLY * validation[best]
     over = np.flatnonzero(poor & (training < min(training[best], validation[best] / 2))).tolist()
     under = np.flatnonzero(poor & (training > CLEARLY * validation[best]) & (training > 0.6 * validation)).tolist()
-    require(over and under and len(over + under) > 2, "too few rows clearly overfit or underfit")
+    repeated = over if plan == "overfits" else under
+    require(over and under and len(repeated) > 1, "too few rows clearly overfit or underfit")
     start, end = int(rng.choice(over)), int(rng.choice(under))
-    rows = [start, best, end, int(rng.choice([row for row in over + under if row not in (start, end)]))]
+    rows = [start, best, end, int(rng.choice([row for row in repeated if row not in (start, end)]))]
     rows = rng.permutation(rows).tolist()
     closest = min(rows, key=lambda row: abs(validation[row] - training[row]))
 
@@ -53,8 +59,7 @@ def draw(rng: Generator) -> Variant:
             rows=["Training MSE", "Validation MSE"],
             columns=["Change"],
             marks=2,
-            mistakes={"both_fall": -abs(changes), "reversed": -changes, "swapped": changes[::-1]},
-            credit={"reversed": 0.5},
+            mistakes={"both_fall": -abs(changes), "unsigned": abs(changes), "swapped": changes[::-1]},
         ),
         "shrinkage": Number(norms[start] / norms[stop], mistakes={"inverted": norms[stop] / norms[start]}),
         "verdicts": Matching(
