@@ -11,7 +11,7 @@ class Divisor(NamedTuple):
     n: bool = False
 
     def value(self, rows: int) -> int:
-        return 2**self.two * int(rows**self.n)
+        return (2 if self.two else 1) * (rows if self.n else 1)
 
     @property
     def latex(self) -> str:

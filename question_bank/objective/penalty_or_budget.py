@@ -4,19 +4,20 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Number, Variant, datasets, require
-from regquiz.authoring.plots import Axis, Curve, Plot, Points, Region
+from regquiz.authoring.plots import Axis, Curve, Layer, Plot, Points, Region
 
 
 def error_curve(x: datasets.Integers, y: datasets.Integers, ols: float, w: float) -> Plot:
-    slopes = np.append(np.linspace(*sorted([-1.3 * w, 1.6 * ols]), 60), [ols, w])
+    slopes = np.append(np.linspace(-1.3 * w, 1.6 * ols, 60), [ols, w])
     rss = ((y - slopes[:, None] * x) ** 2).sum(axis=1)
     top = 1.05 * rss.max()
-    layers = [
+    layers: list[Layer] = [
+        Region([-w, w, w, -w], [0, 0, top, top], "allowed"),
         Curve(slopes[:-2], rss[:-2], "RSS"),
         Points([ols], [rss[-2]], "least squares"),
         Points([w], [rss[-1]], "constrained"),
     ]
-    return Plot([Region([-w, w, w, -w], [0, 0, top, top], "allowed"), *layers], Axis("w"), Axis("RSS"))
+    return Plot(layers, Axis("w"), Axis("RSS"))
 
 
 def draw(rng: Generator) -> Variant:

@@ -2,6 +2,7 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Integer, Number, Variant, Vector, datasets, require
+from regquiz.solver import exact
 
 from .._shared.objective_scales import ONE, TWO_N, N, Scale
 
@@ -42,7 +43,7 @@ def draw(rng: Generator) -> Variant:
 
     rows, columns = int(rng.integers(4, 31)) * 10, int(rng.integers(5, 31))
     scale, alpha = AVERAGED[rng.integers(len(AVERAGED))], float(rng.choice([0.02, 0.05, 0.1, 0.2, 0.25, 0.4, 0.5]))
-    plain = float(scale.factor(rows)) * alpha
+    plain = scale.factor(rows) * exact.fraction(alpha)
     count = Integer(
         rows + columns, mistakes={"intercept_row": rows + columns + 1, "one_row": rows + 1, "extra_only": columns}
     )

@@ -15,7 +15,7 @@ EXTRA_SYMBOLS = {"plain": [], "prior": ["m"], "weighted": ["c"]}
 
 
 def derive(objective: sympy.Expr) -> dict[str, sympy.Expr]:
-    gradient = sympy.diff(objective, w)
+    gradient = sympy.expand(sympy.diff(objective, w))
     curvature = sympy.diff(gradient, w)
     return {"gradient": gradient, "minimiser": sympy.cancel(-gradient.subs(w, 0) / curvature), "curvature": curvature}
 
@@ -51,7 +51,12 @@ def derivation(scale: Scale, kind: str) -> tuple[dict[str, Formula], dict[str, o
         "curvature": formula("curvature", 1),
     }
     top, bottom = sympy.fraction(right["minimiser"])
-    return parts, {"from_error": error.diff(w), "from_penalty": penalty.diff(w), "top": top, "bottom": bottom}
+    return parts, {
+        "from_error": error.diff(w).expand(),
+        "from_penalty": penalty.diff(w).expand(),
+        "top": top,
+        "bottom": bottom,
+    }
 
 
 def draw(rng: Generator) -> Variant:

@@ -4,7 +4,7 @@ from numpy.random import Generator
 from regquiz import Integer, Variant, Vector, datasets, require
 from regquiz.solver import exact
 
-FRIENDLY_DETERMINANTS = {number for number in range(20, 401) if 6000 % number == 0}
+FRIENDLY_DETERMINANTS = {number for number in range(20, 401) if 6000 % number == 0 or number % 10 == 0}
 
 
 def design_and_strength(rng: Generator) -> tuple[datasets.Integers, int]:

@@ -18,8 +18,8 @@ def draw(rng: Generator, plan: tuple[int, int]) -> Variant:
     rank, n = plan
     # Each column is a multiple of one of `rank` orthogonal vectors, so the eigenvalues can be found by hand.
     pairs = datasets.small_integers(rng, (60, 2, n), -2, 2)
-    usable = (pairs.prod(axis=1).sum(axis=1) == 0) & (np.count_nonzero(pairs, axis=2) >= 2).all(axis=1)
-    usable &= pairs[:, :rank].any(axis=1).all(axis=1)
+    usable = (pairs.prod(axis=1).sum(axis=1) == 0) & ((pairs != 0).sum(axis=2).min(axis=1) >= 2)
+    usable &= abs(pairs[:, :rank]).sum(axis=1).min(axis=1) > 0  # no row of zeros
     require(usable.any(), "no two vectors are orthogonal")
     base = pairs[usable.argmax(), :rank]
     multiples = np.array([[1, rng.choice([-2, -1, 1, 2]), rng.choice([-2, -1, 1, 2])]])

@@ -1,3 +1,4 @@
+import math
 from fractions import Fraction
 
 import numpy as np
@@ -88,7 +89,7 @@ def draw(rng: Generator, plan: tuple[bool, bool]) -> Variant:
         working={"xy": xy, "A": A, "det": det, "adjugate": adjugate, "w": w, "shares": shares, "on": on},
         parts={"right_side": right_side, "minimum": minimum, "kept": kept, "segment": segment},
         plots={
-            "bowls": plot(contours(gram, ols, 0.7 * ols, 0.3 * np.hypot(*ols)), ols),
-            "touching": plot([*contours(gram, ols, point, np.hypot(*point)), *found], ols),
+            "bowls": plot(contours(gram, ols, 0.7 * ols, 0.3 * math.hypot(*ols)), ols),
+            "touching": plot([*contours(gram, ols, point, math.hypot(*point)), *found], ols),
         },
     )

@@ -31,7 +31,7 @@ def test_ridge_two_features():
     for paper in papers("ridge-two-features", SEEDS):
         X, y, lam = paper.matrix(0), paper.matrix(1).ravel(), paper.find(r"\lambda = #")
         system = sum(np.outer(row, row) for row in X) + np.diag([lam, lam])
-        paper.expect("system", system)
+        paper.expect("system", str(system.tolist()))
         paper.expect("right_side", y @ X)
         paper.expect("determinant", np.linalg.det(system))
         paper.expect("weights", ridge(X, y, lam))
