@@ -1,6 +1,6 @@
 {# A marker's key: the answers to one paper, with what else earns marks. #}
 {% from "pdf/question.typ" import begin, grid %}
-{% from "pdf/solution.typ" import scheme %}
+{% from "pdf/solution.typ" import brief_answer, scheme %}
 {% set settings, seat = copy.settings, copy.seat %}
 {% set whose = "Version " ~ seat.version if seat.version else seat.student.id %}
 {{ begin(settings.title ~ ": marker’s key", settings.paper_size, "Marker’s key: " ~ whose, "Paper code " ~ seat.code) }}
@@ -24,7 +24,7 @@
 {% elif part.kind == "written" %}
 {{ scheme(question, part) }}
 {% else %}
-#strong({{ part | answer | inline(question) }})#h(0.6em) #{{ part | accepted }}
+{{ brief_answer(question, part) }}#h(0.6em) #{{ part | accepted }}
 {% endif %}
 {% for line in marking_notes(question, part) %}
 

@@ -38,12 +38,13 @@ Macros write markup, so they take no #. The Typst functions (note, tag, label-li
 {% endfor %}
 {% endmacro %}
 
-{# `round` is true or false for circles or squares to tick. `last` is one more option, with no label. #}
-{% macro option_list(question, options, round=none, last="") %}
+{# `round` is true or false for circles or squares to tick. `last` is one more option, with no label.
+   `held` keeps the list on a page with what follows it. #}
+{% macro option_list(question, options, round=none, last="", held=false) %}
 {% set mark %}{% if round is none %}none{% else %}tick({{ round }}){% endif %}{% endset %}
 {% if options[0].text %}
 {% for option in options %}
-#option({{ mark }}, {{ option.label }}, {{ option.text | inline(question) }}, sticky: {{ round is not none and (last != "" or not loop.last) }})
+#option({{ mark }}, {{ option.label }}, {{ option.text | inline(question) }}, sticky: {{ held or round is not none and (last != "" or not loop.last) }})
 {% endfor %}
 {% if last %}#option({{ mark }}, "", {{ last }}){% endif %}
 {% else %}

@@ -33,6 +33,9 @@
   let brief(words) = if words.clusters().len() > 40 { words.clusters().slice(0, 39).join() + "…" } else { words }
   [#set document(title: title, date: none);#metadata((brief(left), brief(right)))<foot>]
   set par(leading: 0.6em, spacing: 0.95em, linebreaks: "simple")
+  // Bold maths would read as vectors. Set this way, a formula keeps its own weight within bold text.
+  set strong(delta: 0)
+  show strong: set text(weight: "bold")
   set math.mat(column-gap: 0.9em, row-gap: 0.3em)
   show heading.where(level: 1): set text(size: if large { 23pt } else { 20pt })
   show heading.where(level: 2): set text(size: if large { 20pt } else { 13pt })
@@ -139,7 +142,7 @@
   breakable: not together, sticky: sticky, width: 100%, above: 1.4em, inset: (left: hanging, right: margin),
   {
     block(sticky: true, width: 100%, below: 0.7em, {
-      place(dx: -hanging, strong(label))
+      place(dx: -2 * hanging, box(width: 2 * hanging - 0.55em, align(right, strong(label))))
       place(right, dx: margin, "[" + marks + "]")
       prompt
     })
@@ -172,12 +175,13 @@
   columns: (1fr, if long { 80% } else { 14em }), column-gutter: 0.6em, align: right + horizon,
   "Answer", named-box(name, 100%, if long { 3.2em } else { 2.7em }),
 )
-#let working(lines) = block(
-  width: 100%, height: lines * 8mm, stroke: 0.4pt + faint, inset: 0.4em, breakable: false, sticky: true, below: 0.6em,
-  note("Working"),
+// `answer` goes in its bottom corner.
+#let working(lines, answer) = block(
+  width: 100%, stroke: 0.4pt + faint, breakable: false, sticky: answer == none, below: 0.6em,
+  block(height: lines * 8mm, inset: 0.4em, below: 0pt, note("Working")) + block(above: 0pt, answer),
 )
-#let writing-lines(name, lines) = block(width: 100%, stroke: 0.8pt, inset: (x: 0.5em, bottom: 0.3em), breakable: false, {
-  for _ in range(lines) { block(width: 100%, height: 2.1em, spacing: 0pt, stroke: (bottom: 0.4pt + faint)) }
+#let writing-lines(name, lines) = block(width: 100%, stroke: 0.8pt, inset: (x: 0.5em, bottom: 0.3em), {
+  for _ in range(lines) { block(width: 100%, height: 1.2em + 10pt, spacing: 0pt, breakable: false, stroke: (bottom: 0.4pt + faint)) }
   block(width: 100%, above: 0.4em, align(right, box-name(name)))
 })
 
@@ -193,7 +197,7 @@
 #let option-row(mark, labels) = block(sticky: mark == none, par(leading: 0.9em, labels.map(label => box(
   inset: (right: 1.4em), if mark == none { label } else { mark + h(0.45em) + label },
 )).join(" ")))
-#let item-box(label, body, name) = block(breakable: false, spacing: 0.8em, grid(
+#let item-box(label, body, name, sticky: false) = block(breakable: false, sticky: sticky, spacing: 0.8em, grid(
   columns: (1.5em, 1fr, auto), column-gutter: (0em, 0.8em), align: horizon,
   strong(label + "."), body, context named-box(name, calc.max(70pt, measure(box-name(name)).width + 6pt), 2.4em),
 ))
