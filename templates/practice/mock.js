@@ -71,3 +71,4 @@ function startMock(form) {
   setInterval(tick, 500);
 }
 if (one("#mock")) startMock(one("#mock"));
+else if (location.pathname.startsWith("/mock/")) localStorage.removeItem(location.pathname);

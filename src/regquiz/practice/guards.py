@@ -6,7 +6,6 @@ import ipaddress
 import re
 import secrets
 from collections.abc import Iterable
-from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, g, request
 
@@ -39,7 +38,7 @@ def guard(app: Flask, *, shared: bool, names: Iterable[str]) -> None:
     @app.before_request
     def admit() -> None:
         # Another site can point its own name at this machine, but cannot make a browser send ours.
-        host = urlsplit(f"//{request.host}").hostname or ""
+        host = re.sub(r":\d+$", "", request.host).strip("[]").lower()
         if not (is_loopback(host) or (shared and (host in known or _address(host)))):
             abort(400, "This site does not answer to that name. Whoever runs it can add the name with --allow-host.")
         if _is_foreign():

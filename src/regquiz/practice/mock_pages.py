@@ -50,7 +50,6 @@ def show(sitting_id: str) -> str:
         paper = mine.paper(sitting)
     if not sitting.running:
         return page("mock_result", sitting=sitting, paper=paper)
-    # Only the questions go to the template: the seeds would make links to their solutions.
     questions = [attempt.item.question for attempt in paper]
     doubts = mocks.unreadable(paper, sitting.answers) if "unread" in request.args else []
     return page("mock_paper", sitting=sitting, questions=questions, doubts=doubts)

@@ -57,7 +57,9 @@ def show(family: str, seed: str) -> str:
 @pages.post("/q/<family>/<seed>")
 def act(family: str, seed: str) -> str:
     with diary() as mine:
-        before = _find(mine, family, seed) or abort(404, "This question is not in your history. Reload the page.")
+        before = _find(mine, family, seed) or abort(
+            404, "This question is not in your history. Allow cookies and reload."
+        )
         answers = typed([before.item.question])
         attempt, queries = _step(before, answers)
         if attempt.work != before.work:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from waitress import create_server
+from waitress.server import create_server
 
 from regquiz.errors import RegquizError
 from regquiz.practice.app import create_app

@@ -1,0 +1,151 @@
+"""The practice site under a class, on loopback: `python benchmarks/practice.py`. It takes about half a minute.
+
+Each student opens questions from the whole bank and answers their parts in turn, a third of them wrongly at first,
+one to three seconds apart. That is many times a real student's pace. The server is killed while they are at work.
+"""
+
+import argparse
+import hashlib
+import random
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+from urllib.parse import urlencode
+
+from regquiz.exams.blueprint import is_written
+from regquiz.frozen.printing import typed
+from regquiz.practice.guards import COOKIE
+from regquiz.practice.history import History
+from regquiz.practice.library import Library
+from regquiz.practice.records import Item
+
+PAUSE_SECONDS = (1, 3)
+
+
+@dataclass
+class Student:
+    number: int
+    latencies: list[float] = field(default_factory=list)
+    acknowledged: list[tuple[Item, int, tuple[str, ...]]] = field(default_factory=list)
+    errors: int = 0
+
+    @property
+    def token(self) -> str:
+        return f"{self.number:032x}"
+
+    def work(self, port: int, items: list[Item], killed: threading.Event) -> None:
+        rng = random.Random(self.number)
+        with closing(HTTPConnection("127.0.0.1", port, timeout=20)) as connection:
+            for item in rng.sample(items, len(items)):
+                try:
+                    self._answer(connection, item, rng)
+                except (OSError, HTTPException):
+                    if killed.is_set():
+                        return
+                    self.errors += 1
+                    connection.close()
+
+    def _answer(self, connection: HTTPConnection, item: Item, rng: random.Random) -> None:
+        question = item.question
+        form: dict[str, str] = {}
+        address = f"/q/{question.id}/{item.seed}"
+        time.sleep(rng.uniform(0, PAUSE_SECONDS[1]))
+        self.ask(connection, address)
+        for at, part in enumerate(question.parts):
+            slips = [rng.choice(part.mistakes)] if part.mistakes and rng.random() < 1 / 3 else []
+            for mistake in [*slips, None]:
+                time.sleep(rng.uniform(*PAUSE_SECONDS))
+                texts = tuple(typed(part, mistake))
+                form.update(zip(question.boxes(part), texts, strict=True))
+                began = time.perf_counter()
+                reply = self.ask(connection, address, urlencode({**form, "do": f"check:{at}"}))
+                self.latencies.append(time.perf_counter() - began)
+                if "Not marked yet" in reply:
+                    raise HTTPException("a printed answer could not be read")
+                self.acknowledged.append((item, at, texts))
+
+    def ask(self, connection: HTTPConnection, address: str, form: str | None = None) -> str:
+        headers = {"Cookie": f"{COOKIE}={self.token}"}
+        if form:
+            headers |= {"Content-Type": "application/x-www-form-urlencoded", "X-Fragment": "1"}
+        connection.request("POST" if form else "GET", address, form and form.encode(), headers)
+        reply = connection.getresponse()
+        text = reply.read().decode()
+        if reply.status != 200:
+            raise HTTPException(reply.status)
+        return text
+
+    def lost(self, history: History) -> int:
+        with history.of(hashlib.sha256(self.token.encode()).hexdigest()) as diary:
+            stored = [(diary.attempt(item.question.id, item.seed), at, texts) for item, at, texts in self.acknowledged]
+        return sum(
+            attempt is None or texts not in [each.typed for each in attempt.work[at].tries]
+            for attempt, at, texts in stored
+        )
+
+
+@contextmanager
+def _server(history: Path) -> Iterator[int]:
+    """Yields the port, and kills the server without warning. --allow-host gives each student their own history."""
+    command = [sys.executable, "-m", "regquiz", "practice", "--no-browser", "--port", "0", "--allow-host", "localhost"]
+    with subprocess.Popen([*command, "--history", history], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            port = re.search(r":(\d+)/", process.stdout.readline() if process.stdout else "")
+            if not port:
+                raise RuntimeError("the practice site did not start")
+            yield int(port[1])
+        finally:
+            process.kill()
+
+
+def measure(students: int = 50, seconds: float = 20) -> dict[str, float]:
+    library = Library()
+    items = [library.draw(family.id, "benchmark") for family in library.families if not is_written(family)]
+    everyone, killed = [Student(number) for number in range(students)], threading.Event()
+    with tempfile.TemporaryDirectory() as folder:
+        path, began = Path(folder) / "history.sqlite", time.perf_counter()
+        with ThreadPoolExecutor(students) as pool, _server(path) as port:
+            with closing(HTTPConnection("127.0.0.1", port, timeout=20)) as connection:
+                everyone[0].ask(connection, "/")
+            first_page = time.perf_counter() - began
+            working = [pool.submit(student.work, port, items, killed) for student in everyone]
+            try:
+                time.sleep(seconds)
+            finally:
+                killed.set()
+        for each in working:
+            each.result()
+        with closing(History(path)) as history:
+            lost = sum(student.lost(history) for student in everyone)
+    latencies = [1000 * latency for student in everyone for latency in student.latencies]
+    return {
+        "first_page_seconds": round(first_page, 2),
+        "students": students,
+        "acknowledged": sum(len(student.acknowledged) for student in everyone),
+        "marking_median_ms": round(statistics.median(latencies), 1),
+        "marking_p95_ms": round(statistics.quantiles(latencies, n=20)[-1], 1),
+        "errors": sum(student.errors for student in everyone),
+        "lost_when_killed": lost,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=50)
+    parser.add_argument("--seconds", type=float, default=20)
+    for name, figure in measure(**vars(parser.parse_args())).items():
+        print(f"{name:20} {figure}")
+
+
+if __name__ == "__main__":
+    main()
