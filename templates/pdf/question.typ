@@ -24,6 +24,7 @@ Macros write markup, so they take no #. The Typst functions (note, tag, label-li
    starts a page, and breaks between parts. Two questions with one label need attach=false. #}
 {% macro frame(question, number="", spare=0, attach=true) %}
 #question-head({{ (number ~ ". " if number else "") ~ question.title }}, {{ question.marks | marks_phrase }})
+{% if question.stem or question.data %}
 #stem(sticky: {{ spare > 0 or question.stem | length < 600 and not question.figures }})[#{{ question.stem | md(question) }}
 {% if question.data and attach %}
 
@@ -31,6 +32,7 @@ Macros write markup, so they take no #. The Typst functions (note, tag, label-li
 #note({{ "Data file: " ~ question.data_name ~ " (attached to the PDF)." }})
 {% endif %}
 ]
+{% endif %}
 {% for part in question.parts %}
 #part({{ number ~ "(" ~ question.letter(part.name) ~ ")" }}, {{ part.marks | marks }}, {{ part.prompt | md(question) }}, together: {{ spare > 0 and part | lines < spare }}, sticky: {{ spare > 0 and not loop.last }})[
 {{ caller(part) }}

@@ -1,17 +1,17 @@
 {# A part's answer and working. Never import this into a document that students get before marking. #}
 {% from "pdf/question.typ" import grid %}
 
-{# The answer in one line. A formula's fractions are at full size. #}
+{# The answer in one line. Fractions and matrices are at full size. #}
 {% macro brief_answer(question, part) %}
 {% set text = part | answer %}
-#strong({{ (text | replace("$", "$\\displaystyle ", 1) if part.kind == "formula" else text) | inline(question) }})
+#strong({{ (text | replace("$", "$\\displaystyle ", 1) if "\\" in text else text) | inline(question) }})
 {%- endmacro %}
 
 {% macro answer(question, part) %}
 {% if part.kind == "table" %}
 #label-line("Answer")
 {{ grid(question, part.key, cells=part | typed | map("replace", "-", "−") | list) }}
-#note({{ part | accepted }})
+{% if part | accepted %}#note({{ part | accepted }}){% endif %}
 {% elif part.kind != "written" %}
 #block(sticky: {{ part.solution != "" }})[#tag("Answer")#h(0.6em){{ brief_answer(question, part) }}#h(0.6em) #note({{ part | accepted }})]
 {% endif %}

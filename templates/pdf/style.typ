@@ -122,6 +122,7 @@
   ord: body => math.class("normal", body),
   gap: ems => h(ems * 1em),
   stacked: (top, bottom) => math.vec(delim: none, top, bottom),
+  caption: body => block(sticky: true, body), // a bold line names what follows it
   phantom: hide,
   tall: equation => text(top-edge: "bounds", bottom-edge: "bounds", equation), // so that lines part to make room
   code: words => if words.len() < 30 { box(raw(words)) } else { raw(words) }, // a break in a file name would mislead

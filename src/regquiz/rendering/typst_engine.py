@@ -65,6 +65,13 @@ def printable(text: str) -> str:
     return _UNUSUAL.sub(spell, text)
 
 
+def figure_fonts() -> str:
+    """The folder with matplotlib's DejaVu Sans, in which figures are lettered. Importing it to ask would take 0.7 s."""
+    spec = find_spec("matplotlib")
+    assert spec and spec.origin
+    return str(Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf")
+
+
 def _available(run: str) -> bool:
     return _prints(run, None) or _prints(run, _own_fonts())
 
@@ -81,10 +88,7 @@ def _compiler(own_fonts: str | None) -> "Compiler":
     """With None, only the bundled fonts. Otherwise the system's too, and any in the folder named."""
     import typst
 
-    # Figures are lettered in matplotlib's DejaVu Sans. Importing matplotlib to ask where it is would take 0.7 s.
-    spec = find_spec("matplotlib")
-    assert spec and spec.origin
-    folders = [str(Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf"), *([own_fonts] if own_fonts else [])]
+    folders = [figure_fonts(), *([own_fonts] if own_fonts else [])]
     return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=own_fonts is not None, font_paths=folders))
 
 

@@ -17,6 +17,8 @@ _SPACES = re.compile(r"[ \t\r\n]+")
 # A number, or a row of them in brackets, needs no maths layout.
 _NUMBERS = re.compile(r"-?[0-9.]+|\(-?[0-9.]+(, -?[0-9.]+)*\)")
 _NUMBER = re.compile(r"[-−]?[0-9.]+")
+_TALL = re.compile(r"(frac|mat|sqrt)\(")
+_OPERATOR = re.compile(r"[-+=<>]|\\[lg]e")
 _LATEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _CHARACTERS_IN_A_LINE = 85
 
@@ -107,7 +109,11 @@ class _Converter:
     def _slot(self, slot: Slot) -> str:
         if slot.kind == "inline":
             maths = to_maths(slot.content, False).strip()
-            return f"#tall(${maths}$);" if "frac(" in maths or "mat(" in maths else f"${maths}$"
+            if _TALL.search(maths):
+                return f"#tall(${maths}$);"
+            # A line may break after an operator, but that only makes a short formula hard to read.
+            whole = _ems(slot.content) <= 10 and _OPERATOR.search(slot.content)
+            return f"#box(${maths}$);" if whole else f"${maths}$"
         if slot.kind == "display":
             return f"#shown({_ems(slot.content)},$ {to_maths(slot.content, True)} $);"
         return self._plots([slot]) if slot.content in self.figures else _words(slot.alt)
@@ -117,6 +123,8 @@ class _Converter:
             slots = [self.slots[slot_number(each)] for each in SLOT.findall(node.text or "")]
             if slots and all(slot.kind == "figure" and slot.content in self.figures for slot in slots):
                 return self._plots(slots)
+        if len(node) == 1 and node[0].tag == "strong" and not node.text and not node[0].tail:
+            return f"#caption[{self._inside(node)}];"
         return self._inside(node)
 
     def _plots(self, slots: list[Slot]) -> str:
