@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from regquiz import Variant, solver
+from regquiz import Variant, require, solver
 from regquiz.authoring.plots import Axis, Curve, Plot
 
 from .._shared.worked_sweep import DEGREE, LAMBDAS, draw_sweep
@@ -15,4 +15,5 @@ def draw(rng: Generator) -> Variant:
         Curve(lambdas, fits.mse(solver.polynomial_features(x, DEGREE), y), name)
         for name, (x, y) in (("training", sweep.train), ("validation", sweep.validation))
     ]
+    require(lambdas[np.argmin(curves[1].y)] >= LAMBDAS[1], "the least error is in a stray dip")
     return Variant(sweep.values, plots={"errors": Plot(curves, Axis("λ (log scale)", log=True), Axis("MSE"))})

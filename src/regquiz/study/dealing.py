@@ -31,7 +31,7 @@ class Booklet:
     @property
     def shortfall(self) -> str:
         held = len(self.questions)
-        return f"The bank has only {held} of the {self.wanted} different questions asked for." * (held < self.wanted)
+        return f"The bank gave only {held} of the {self.wanted} different questions asked for." * (held < self.wanted)
 
     def render(self, suffix: str) -> bytes:
         context = {"seed": self.seed, "questions": self.questions, "notes": self.notes, "shortfall": self.shortfall}

@@ -14,6 +14,7 @@ from regquiz.resources import QUESTION_BANK
 from regquiz.study.dealing import Booklet, Dealer, require_count, topic_rank
 
 DIFFICULTIES = get_args(Difficulty)
+_GROUNDWORK = "objective"  # its notes open every sheet, since they set the notation for the rest
 
 
 def revision_sheet(
@@ -84,5 +85,5 @@ def _notes(bank: Bank, topics: Iterable[str], seed: str) -> list[Question]:
     roots = (QUESTION_BANK, *bank.folders)
     files = [Family(path, root) for root in roots for path in sorted(root.glob("_notes/*.md"))]
     by_topic = {file.id.lower(): file for file in files}
-    covered = [topic for topic in dict.fromkeys(map(str.lower, topics)) if topic in by_topic]
+    covered = [topic for topic in dict.fromkeys([_GROUNDWORK, *map(str.lower, topics)]) if topic in by_topic]
     return [Drawer(by_topic[topic], all_stem=True).study(seed).question for topic in covered]
