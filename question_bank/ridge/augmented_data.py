@@ -32,7 +32,7 @@ def draw(rng: Generator) -> Variant:
     )
     added = row.answer[feature] ** 2
     diagonal = Vector(
-        [n, *(int(square) + added for square in squares[1:])],
+        [n + len(extra) * row.answer[0] ** 2, *(int(square) + added for square in squares[1:])],
         abs_tol=0,
         mistakes={
             "intercept_row": squares + lam,
@@ -56,7 +56,6 @@ def draw(rng: Generator) -> Variant:
     return Variant(
         values={"X": X, "y": y, "lam": lam, "feature": feature}
         | {"rows": rows, "columns": columns, "scale": scale, "alpha": alpha},
-        working={"root": root, "squares": squares, "plain": plain}
-        | {"stacked": np.vstack([X, extra]), "targets": np.append(y, [0, 0])},
+        working={"root": root, "squares": squares, "plain": plain, "stacked": np.vstack([X, extra])},
         parts={"row": row, "diagonal": diagonal, "count": count, "entry": entry},
     )

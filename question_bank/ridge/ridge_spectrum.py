@@ -12,7 +12,8 @@ def draw(rng: Generator) -> Variant:
     d = np.sort(datasets.small_integers(rng, FEATURES, 1, 12, distinct=True))[::-1]
     lam = int(rng.choice([2, 3, 4, 5, 6, 8, 10, 12, 15, 16, 20, 24, 25, 30, 36, 40]))
     squares = np.array(exact.vector(d**2))
-    require(squares[-1] < 1.5 * lam < squares[0], "the directions are all shrunk alike")
+    # With no d² below λ, the false claim about such directions would be vacuously true.
+    require(squares[-1] < lam < squares[0] / 1.5, "the directions are all shrunk alike")
     kept = squares / (squares + lam)
 
     factors = Table(

@@ -49,7 +49,7 @@ def draw(rng: Generator, plan: tuple[int, int]) -> Variant:
         credit={"no_penalty": 0.5, "still_singular": 0.5},
     )
     weights = Vector(
-        w,
+        [top / eigenvalues.answer[before.tolist().index(value)] for top, value in zip(xy.tolist(), own, strict=True)],
         marks=2,
         mistakes={
             "separately": xy / (gram.diagonal() + lam),

@@ -7,11 +7,20 @@ from as_printed import numbers, papers
 from scipy.optimize import minimize
 from sklearn.linear_model import Ridge
 
+from regquiz.marking import mark_question
+
 SEEDS = 15
 
 
 def ridge(X, y, lam):
     return Ridge(alpha=lam, fit_intercept=False).fit(X, y).coef_
+
+
+def marks_in_turn(paper, **vectors):
+    """Each part's mark when these answers are given together, so that they can follow through."""
+    question = paper.question
+    typed = {f"{question.id}.{name}": "; ".join(f"{x:.6g}" for x in cells) for name, cells in vectors.items()}
+    return dict(zip((part.name for part in question.parts), mark_question(question, typed), strict=True))
 
 
 def test_ridge_intercept():
@@ -81,11 +90,16 @@ def test_singular_design():
         paper.expect("weights", ridge(X, y, lam))
         assert paper.mark("weights", np.linalg.pinv(X, 1e-9) @ y).mistake == "no_penalty"
 
+        doubled = np.linalg.eigvalsh(X.T @ X).round(9)[::-1] + 2 * lam
+        marks = marks_in_turn(paper, eigenvalues=doubled, weights=ridge(X, y, 2 * lam))
+        assert (marks["eigenvalues"].verdict, marks["weights"].verdict) == ("wrong", "correct")
+
 
 def test_ridge_spectrum():
     rng = np.random.default_rng(0)
     for paper in papers("ridge-spectrum", SEEDS):
         d, lam = numbers(re.search(r"equal to (.*?)\. ", paper.text)[1]), paper.find(r"\lambda = #")
+        assert min(d) ** 2 < lam < max(d) ** 2, "a claim about the directions on one side of λ would be vacuous"
         U, V = (np.linalg.qr(rng.normal(size=(rows, 4)))[0] for rows in (9, 4))
         X, y = U * d @ V.T, rng.normal(size=9)
         paper.expect("factors", (ridge(X, y, lam) @ V) / (np.linalg.lstsq(X, y)[0] @ V))
@@ -107,6 +121,10 @@ def test_augmented_data():
         assert np.linalg.lstsq(Z, [*y, 0, 0])[0] == pytest.approx([fit.intercept_, *fit.coef_])
         paper.expect("row", [*extra[int(paper.find(r"term $\lambda w_#")) - 1], 0])
         paper.expect("diagonal", np.diag(Z.T @ Z))
+        with_ones = extra + np.array([1, 0, 0])
+        row = [*with_ones[int(paper.find(r"term $\lambda w_#")) - 1], 0]
+        marks = marks_in_turn(paper, row=row, diagonal=(np.vstack([X, with_ones]) ** 2).sum(axis=0))
+        assert (marks["row"].mistake, marks["diagonal"].verdict) == ("constant_one", "correct")
         rows = paper.find("has $n = #")
         paper.expect("count", rows + paper.find("and # features"))
         divisor = 2 * rows if "{2n}" in paper.text else rows
