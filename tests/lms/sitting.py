@@ -27,7 +27,7 @@ def exported(question, to, folder):
 
 
 def _signs(markup):
-    return re.sub(r"\s|\\\(|\\\)", "", html.unescape(re.sub(r"<[^>]*>", "", markup))).replace("−", "-")
+    return re.sub(r"\s|\\\(|\\\)|\\displaystyle", "", html.unescape(re.sub(r"<[^>]*>", "", markup))).replace("−", "-")
 
 
 def _offered(box, latex):
@@ -80,7 +80,7 @@ def our_marks(part, mistake=None):
 
 
 def assert_agreement(question, to, folder):
-    """Only Canvas may differ, by withholding part marks, and then the export must say so."""
+    """A platform may differ only by withholding part marks that it cannot express, and the export must say so."""
     items, changes = exported(question, to, folder)
     assert abs(sum(item.marks for item in items) - question.marks) < 1e-6
     for part in question.parts:
@@ -88,7 +88,7 @@ def assert_agreement(question, to, folder):
             theirs, ours = platform_marks(items, question, part, mistake), our_marks(part, mistake)
             place = (to, question.label, part.name, mistake and mistake.name, theirs, ours)
             if theirs is None or abs(theirs - ours) > 1e-5:
-                assert to == "canvas", place
+                assert to == "canvas" or (to, part.kind) == ("moodle", "table"), place
                 assert mistake, place
                 assert (theirs or 0) < ours < part.marks, place
                 lead = f"{question.label} ({question.letter(part.name)}): the mistake {mistake.name} "

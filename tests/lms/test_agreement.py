@@ -80,6 +80,8 @@ CASES = {
     "matrix": part(vector(3, 1, 1, 5, shape=(2, 2)), wrong("no_ridge", 2, 1, 1, 4)),
     "table": part(TABLE, wrong("last", 1, 2, 9), wrong("all", 4, 5, 6, credit="1/2"), marks=1),
     "table with a shared entry": part(TABLE, wrong("none", 4, 8, 9), wrong("half", 4, 5, 6, credit="1/2")),
+    "table with near entries": part(TABLE, wrong("none", 4.004, 5.004, 9), wrong("half", 4, 5, 6, credit="1/2")),
+    "table mostly shared": part(TABLE, wrong("none", 4, 5, 9), wrong("half", 4, 5, 6, credit="1/2")),
     "choice": part(keys.ChoiceKey(options=lettered(3), answer=(2,)), wrong("first", 0, credit="1/4")),
     "plain choice": part(keys.ChoiceKey(options=PLAIN, answer=(1,)), wrong("first", 0)),
     "empty selection": part(keys.SelectionKey(options=lettered(4), answer=()), wrong("all", 0, 1, 2, 3)),
@@ -115,6 +117,11 @@ def test_every_family_is_marked_as_on_paper(family, tmp_path):
 def test_every_kind_is_marked_as_on_paper(case, to, tmp_path):
     assert_agreement(question(part(number(1), name="first", marks="1/2"), CASES[case]), to, tmp_path)
     assert_valid(to, tmp_path)
+
+
+@pytest.mark.parametrize("case", ["table", "table with a shared entry", "table with near entries"])
+def test_moodle_withholds_nothing_from_a_table_that_it_can_mark(case, tmp_path):
+    assert exported(question(CASES[case]), "moodle", tmp_path)[1] == []
 
 
 @pytest.mark.skipif(not schemas.FOLDER.is_dir(), reason="the IMS schemas are not beside the checkout")

@@ -65,7 +65,7 @@ def changes(items: Sequence[Item], platform: Platform) -> list[str]:
         reason = "written answers need their own" if platform.several_boxes else "each holds one answer"
         found.append(
             f"{question.label}: is {len(items)} {platform.name} questions, since {reason}. Each is drawn separately,"
-            " so it repeats its own variant's data and earlier parts."
+            " so it repeats its own variant's data and earlier parts. Allow for the extra time."
         )
     return found
 

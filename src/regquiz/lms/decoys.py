@@ -26,15 +26,19 @@ def lot(*seed: object) -> bytes:
 def formula_choice(part: Part, key: FormulaKey, platform: Platform, seed: str) -> Task:
     named = tuple(mistake.formula for mistake in part.mistakes if mistake.formula)
     # The key is printed as the others are, not as its author laid it out.
-    alternatives = [Alternative(f"${notation.to_latex(key.formula)}$", FULL)] + [
-        Alternative(f"${notation.to_latex(mistake.formula)}$", mistake.credit, mistake.feedback)
+    alternatives = [Alternative(_shown(key.formula), FULL)] + [
+        Alternative(_shown(mistake.formula), mistake.credit, mistake.feedback)
         for mistake in part.mistakes
         if mistake.formula and (platform.part_marks or not mistake.credit)
     ]
     missing = LEAST_ALTERNATIVES - len(alternatives)
     for formula in _wrong_formulas((key.formula, *named), tuple(key.domains.items()), missing):
-        alternatives.append(Alternative(f"${notation.to_latex(formula)}$", NOTHING))
+        alternatives.append(Alternative(_shown(formula), NOTHING))
     return _choice(part, alternatives, seed, f"{platform.name} cannot mark a formula", platform)
+
+
+def _shown(formula: Node) -> str:
+    return rf"$\displaystyle {notation.to_latex(formula)}$"
 
 
 def vector_choice(part: Part, key: VectorKey, platform: Platform, seed: str) -> Task:
@@ -81,7 +85,7 @@ def _wrong_vectors(known: list[tuple[Fraction, ...]], seed: str) -> Iterator[tup
 
 @lru_cache(maxsize=1024)
 def _wrong_formulas(known: tuple[Node, ...], domains: tuple[tuple[str, Domain], ...], wanted: int) -> list[Node]:
-    """Each is an alteration of the one before, so that the key is not the one that all the rest resemble."""
+    """Mistakes and earlier alterations are altered too, so that the rest do not all point to the key."""
     formulas, symbols = list(known), [name for name, _ in domains]
 
     def is_new(candidate: Node) -> bool:
@@ -97,7 +101,7 @@ def _wrong_formulas(known: tuple[Node, ...], domains: tuple[tuple[str, Domain], 
         candidates = [
             candidate
             for alter in (_same_size, _larger)
-            for source in reversed(formulas)
+            for source in sorted(formulas, key=lambda node: lot(count, notation.to_text(node)))
             for candidate in sorted(alter(source, symbols), key=lambda node: lot(notation.to_text(node)))
         ]
         candidates += [Node("add", (known[0], notation.constant(count + step))) for step in range(1, len(known) + 9)]

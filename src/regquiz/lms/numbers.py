@@ -14,6 +14,7 @@ from regquiz.marking.mark import FULL
 from regquiz.rendering import wording
 
 _MOST_CREDIT = Fraction(9, 10)  # a wrong entry must never look right
+_SAME = Fraction(1, 4)  # tolerances: entries this near cannot be told apart once they are rounded
 
 
 @dataclass(frozen=True)
@@ -34,15 +35,18 @@ class Numbers:
     def cells(self, key: TableKey) -> Task:
         cells = range(len(key.values))
         boxes, changes = tuple(map(self._box, cells)), self._changes(cells)
-        if self.platform.part_marks:
+        grid = Grid(key.rows, key.columns, key.corner)
+        if self.platform.own_rules:
+            top_ups = tuple(self._top_up(each) for each in self.part.mistakes if self._shortfall(each))
+            return Task(self.part, self._each(), boxes, grid=grid, top_ups=top_ups, changes=changes)
+        if self.platform.several_boxes:
             changes += tuple(
                 f"the mistake {each.name} earns less than on paper in variants where another has the same entries"
                 for each in self.part.mistakes
-                if sum(self._credits[each.name].values()) < each.credit * len(self._credits[each.name])
+                if self._shortfall(each)
             )
+            return Task(self.part, self._each(), boxes, grid=grid, changes=changes)
         headings = [(row, column) for row in key.rows for column in key.columns]
-        if self.platform.several_boxes:
-            return Task(self.part, self._each(), boxes, grid=Grid(key.rows, key.columns, key.corner), changes=changes)
         lead = f"{key.corner}: " if key.corner else ""
         captions = tuple(
             f"Only one entry is wanted here, in row **{lead}{row}** and column **{column}**. {self._request(at)}"
@@ -52,12 +56,15 @@ class Numbers:
 
     def whole(self, key: VectorKey) -> Task:
         """All or nothing, as on paper."""
-        entries = range(len(key.values))
+        entries, around = range(len(key.values)), self.tolerance.around
         boxes = tuple(
             NumberBox(
                 (
                     bands.band(key.values[at], self.margins[at], FULL),
-                    *(self._mistake_band(each, at, each.credit) for each in self.part.mistakes),
+                    *(
+                        bands.band(each.values[at], around(each.values[at]), each.credit, each.feedback)
+                        for each in self.part.mistakes
+                    ),
                 )
             )
             for at in entries
@@ -107,13 +114,14 @@ class Numbers:
             rival.credit == each.credit for each in self.part.mistakes for rival in self._rivals(each, at)
         )
 
-    def _rivals(self, mistake: Mistake, at: int) -> list[Mistake]:
-        """The other mistakes that this entry could be taken for."""
-        around, value = self.tolerance.around, mistake.values[at]
+    def _rivals(self, mistake: Mistake, at: int, tolerances: Fraction = Fraction(2)) -> list[Mistake]:
+        """The other mistakes whose entry is this near."""
+        value, around = mistake.values[at], self.tolerance.around
         return [
             other
             for other in self._wrong[at]
-            if other is not mistake and abs(other.values[at] - value) <= around(value) + around(other.values[at])
+            if other is not mistake
+            and abs(other.values[at] - value) <= tolerances * max(around(value), around(other.values[at]))
         ]
 
     @cached_property
@@ -128,7 +136,7 @@ class Numbers:
             shared = {
                 at: min(each.credit for each in (mistake, *rivals))
                 for at in entries
-                if mistake.credit and isinstance(self.key, TableKey) and (rivals := self._rivals(mistake, at))
+                if mistake.credit and isinstance(self.key, TableKey) and (rivals := self._rivals(mistake, at, _SAME))
             }
             owed = mistake.credit * len(entries) - sum(shared.values())
             rest = min(owed / max(1, len(entries) - len(shared)), max(mistake.credit, _MOST_CREDIT))
@@ -140,11 +148,29 @@ class Numbers:
         right = bands.band(factor * self.key.values[at], factor * self.margins[at], FULL, places=self.platform.places)
         if not self.platform.part_marks:  # such a platform takes every band for a right answer
             return NumberBox((right,))
-        wrong = (self._mistake_band(each, at, self._credits[each.name][at]) for each in self._wrong[at])
+        wrong = (self._own_band(each, at, self._credits[each.name][at]) for each in self._wrong[at])
         return NumberBox((right, *wrong))
 
-    def _mistake_band(self, mistake: Mistake, at: int, credit: Fraction) -> Band:
-        return bands.band(mistake.values[at], self.tolerance.around(mistake.values[at]), credit, mistake.feedback)
+    def _own_band(self, mistake: Mistake, at: int, credit: Fraction) -> Band:
+        """Where two mistakes overlap, the nearer counts."""
+        value, same = mistake.values[at], self._rivals(mistake, at, _SAME)
+        halfway = [abs(other.values[at] - value) / 2 for other in self._rivals(mistake, at) if other not in same]
+        return bands.band(value, min([self.tolerance.around(value), *halfway]), credit, mistake.feedback)
+
+    def _shortfall(self, mistake: Mistake) -> Fraction:
+        """The share of the part by which its boxes fall short of what this mistake earns on paper."""
+        credits = self._credits[mistake.name]
+        return (mistake.credit * len(credits) - sum(credits.values())) / len(self.key.values)
+
+    def _top_up(self, mistake: Mistake) -> tuple[Band, ...]:
+        def band(at: int) -> Band:
+            right, value = self.key.values[at], mistake.values[at]
+            if mistake not in self._wrong[at]:
+                return bands.band(right, self.margins[at], self._shortfall(mistake))
+            clear_of_key = abs(value - right) - self.margins[at]
+            return bands.band(value, min(self.tolerance.around(value), clear_of_key), self._shortfall(mistake))
+
+        return tuple(map(band, range(len(self.key.values))))
 
     def _factor(self, at: int) -> int:
         return bands.rescaling(self.key.values[at], self.margins[at], self.platform.places)

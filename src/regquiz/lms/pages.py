@@ -59,7 +59,7 @@ class Page:
         return f"$${latex}$$" if display else rf"\({latex}\)"
 
     def _figure(self, name: str, alt: str) -> str:
-        if not self._question:
+        if not self._question or not self._question.figures[name]:  # a check may leave figures undrawn
             return escape(alt)
         svg = self._question.figures[name]
         png = pictures.to_png(svg)

@@ -15,6 +15,8 @@ _OF_MSTYLE = {"displaystyle", "scriptlevel"}
 @lru_cache(maxsize=8192)
 def strict_mathml(latex: str, display: bool) -> str:
     markup = _TAG.sub(_strict_tag, mathml(latex, display))
+    if latex.startswith(r"\displaystyle"):  # MathML 2 allows that attribute only on a style
+        markup = re.sub(r"(<math[^>]*>)(.*)(</math>)", r'\1<mstyle displaystyle="true">\2</mstyle>\3', markup)
     markup = re.sub(r"&\w+;", lambda match: escape(unescape(match[0])), markup)  # XML knows no &ApplyFunction;
     return markup.replace("<math", '<math xmlns="http://www.w3.org/1998/Math/MathML"', 1)
 

@@ -120,6 +120,7 @@ class Task:
     grid: Grid | None = None
     listed: tuple[Option, ...] = ()  # printed above the boxes
     whole: bool = False
+    top_ups: tuple[tuple[Band, ...], ...] = ()  # a band for each box: meeting them all earns their credit once more
     changes: tuple[str, ...] = ()
 
 

@@ -84,6 +84,11 @@
 {% endif %}
 {% endfor %}
 {% endif %}
+{% for bands in task.top_ups %}
+{% call(answer, at) condition(bands[:1], task.part.marks) %}
+<and>{% for band in bands %}{{ within(band, response(task, loop.index0)) }}{% endfor %}</and>
+{% endcall %}
+{% endfor %}
 {% endfor %}
 </responseProcessing>
 {% for note in notes %}
