@@ -30,12 +30,17 @@ if TYPE_CHECKING:
     from regquiz.errors import RegquizError as RegquizError
     from regquiz.exams.blueprint import blueprint as blueprint
     from regquiz.exams.building import build as build
+    from regquiz.lms.exporting import export as export
     from regquiz.lms.gradebooks import gradebook as gradebook
+    from regquiz.printshop.moderation import moderation_pack as moderation_pack
+    from regquiz.printshop.pack import print_pack as print_pack
     from regquiz.results.amend import amend as amend
     from regquiz.results.amend import withdraw as withdraw
     from regquiz.results.grade import grade as grade
     from regquiz.study.preview import gallery as gallery
     from regquiz.study.preview import show as show
+    from regquiz.study.qa import qa as qa
+    from regquiz.study.sheets import sheet as sheet
 
 # Each name is imported on first use, so that a command starts without numpy unless it needs it.
 _HOMES = {
@@ -56,6 +61,11 @@ _HOMES = {
     "exams.building": ["build"],
     "exams.blueprint": ["blueprint"],
     "lms.gradebooks": ["gradebook"],
+    "lms.exporting": ["export"],
+    "printshop.moderation": ["moderation_pack"],
+    "printshop.pack": ["print_pack"],
+    "study.qa": ["qa"],
+    "study.sheets": ["sheet"],
     "results.amend": ["amend", "withdraw"],
     "results.grade": ["grade"],
     "study.preview": ["gallery", "show"],

@@ -231,3 +231,13 @@ def test_a_declared_decimal_comma(tmp_path):
         out, table(tmp_path / "r.csv", [script("a", prediction="30,000"), script("b", prediction="30.000")])
     ).totals
     assert (totals["a"].marks, totals["b"].status) == (10, "provisional")
+
+
+def test_pdf_feedback_prints_whatever_was_typed_as_text(out, tmp_path):
+    import pypdfium2
+
+    typed = '#panic("x") $ \U00010348\U0010fffd'
+    grade(out, table(tmp_path / "r.csv", [script("b", slope=typed, formula="Sxy/Sxx")]), formats="html,pdf")
+    pages = pypdfium2.PdfDocument(out / "results/feedback/b.pdf")
+    text = " ".join(page.get_textpage().get_text_range() for page in pages)
+    assert all(words in text for words in ('#panic("x") $', "[U+10FFFD]", "7 out of 13 (provisional)", "Sxy/Sxx"))

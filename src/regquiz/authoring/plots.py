@@ -69,7 +69,7 @@ Layer = Curve | Points | Guide | Region | Note
 
 @dataclass(frozen=True)
 class Plot:
-    """Layers with a label appear in a legend above the plot.
+    """Layers with a label appear in a legend above the plot, so give a `title` only to a plot that has none.
 
     A "square" plot with equal ranges keeps circles round. "small" plots written in one paragraph sit side by side.
     """

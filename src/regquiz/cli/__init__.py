@@ -6,10 +6,10 @@ import os
 import sys
 from collections.abc import Sequence
 
-from regquiz.cli import bank, exams
+from regquiz.cli import bank, course, exams, export, marks, practice, printing, study
 from regquiz.errors import RegquizError
 
-COMMAND_MODULES = (exams, bank)
+COMMAND_MODULES = (course, exams, printing, export, marks, bank, study, practice)
 
 
 class _Version(argparse.Action):

@@ -24,6 +24,7 @@ from regquiz.frozen.exam import Exam
 from regquiz.intake.roster import read_roster
 from regquiz.parallel import run_all
 from regquiz.rendering.documents import page_suffixes
+from regquiz.rendering.typst_engine import require_fonts
 from regquiz.store.folder import KEY, ExamFolder
 
 
@@ -52,6 +53,8 @@ def build(
         raise RegquizError("say who the papers are for: give --roster FILE, --variants N, or both.")
     exam_file = read_exam_file(path)
     listed = None if roster is None else read_roster(Path(roster))
+    if listed and ".pdf" in chosen:
+        require_fonts(text for student in listed.students for text in (student.id, student.name, student.room))
     composer = Composer(exam_file, path)
     earlier = EarlierSittings([Path(each) for each in resit_of])
     # More unnamed versions can be added later, like late students; a deal cannot change its number of versions.

@@ -30,6 +30,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "marks_phrase": wording.marks_phrase,
     "mistake_line": wording.mistake_line,
     "typed": printing.typed,
+    "verdict": wording.VERDICTS.__getitem__,
 }
 
 

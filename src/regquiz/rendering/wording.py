@@ -25,6 +25,14 @@ from regquiz.frozen.paper import Part
 from regquiz.marking.options import SLIP_NEEDS_OPTIONS
 from regquiz.notation import DecimalMark
 
+VERDICTS = {
+    "correct": "Correct",
+    "partial": "Partly right",
+    "wrong": "Not right",
+    "blank": "No answer",
+    "review": "Awaiting a marker",
+}
+
 
 def marks_phrase(marks: Fraction) -> str:
     return f"{printing.marks_text(marks)} mark{'' if marks == 1 else 's'}"
@@ -103,7 +111,7 @@ def answer(part: Part, mistake: Mistake | None = None) -> str:
         return ""
     labels = [key.options[int(position)].label for position in (mistake.values if mistake else key.answer)]
     if isinstance(key, MatchingKey):
-        return ", ".join(f"{item.label}–{label}" for item, label in zip(key.items, labels, strict=True))
+        return ", ".join(f"{item.label} → {label}" for item, label in zip(key.items, labels, strict=True))
     return ", ".join(labels) or "None of these"
 
 
@@ -127,7 +135,7 @@ def explanations(part: Part) -> list[str]:
         return []
     if isinstance(key, MatchingKey):
         matches = [key.options[position] for position in key.answer]
-        lines = [(item, f"{item.label}–{match.label}.") for item, match in zip(key.items, matches, strict=True)]
+        lines = [(item, f"{item.label} → {match.label}.") for item, match in zip(key.items, matches, strict=True)]
     elif isinstance(key, OrderingKey):
         lines = [(key.options[position], f"{key.options[position].label}.") for position in key.answer]
     else:
@@ -143,12 +151,12 @@ def mark_scheme(part: Part) -> list[tuple[Fraction, str]]:
 
 
 def mistake_line(part: Part, mistake: Mistake) -> str:
-    """What the mistake gives, and its feedback. A whole table would not fit, so its first changed cell stands in."""
-    key, lead = part.key, ""
-    if isinstance(key, TableKey):
-        changed = (at for at, value in enumerate(mistake.values) if not key.tolerance.accepts(key.values[at], value))
-        at = next(changed, 0)
-        row, column = divmod(at, len(key.columns))
-        lead = f"${printing.shown(mistake.values[at], key.tolerance)}$ in row {row + 1}, column {column + 1}"
+    """What the mistake gives, and its feedback. A table's cells are listed row by row."""
     earns = f" (earns {to_text(100 * mistake.credit)}%)" if mistake.credit else ""
-    return f"**{lead or answer(part, mistake)}**{earns}: {mistake.feedback}"
+    key = part.key
+    if not isinstance(key, TableKey):
+        return f"**{answer(part, mistake)}**{earns}: {mistake.feedback}"
+    cells = [printing.shown(value, key.tolerance).replace("-", "−") for value in mistake.values]
+    width = len(key.columns)
+    rows = [", ".join(cells[start : start + width]) for start in range(0, len(cells), width)]
+    return f"**{('; ' if width > 1 else ', ').join(rows)}**{earns}: {mistake.feedback}"
