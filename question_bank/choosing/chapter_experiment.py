@@ -156,7 +156,11 @@ def draw(rng: Generator) -> Variant:
         credit={"summed": 0.5},
     )
     w0, size = datasets.rounded([run(share_at).intercept, run(share_at).size], 1).tolist()
-    share = Number(100 * w0**2 / size**2, mistakes={"not_squared": 100 * w0 / size, "fraction": w0**2 / size**2})
+    share = Number(
+        w0**2 / size**2,
+        mistakes={"not_squared": w0 / size, "percentage": 100 * w0**2 / size**2},
+        credit={"percentage": 0.5},
+    )
 
     order = rng.permutation(LAST_X).tolist()
     reordered = [by_elimination(order, lam) for lam in TABULATED]

@@ -2,8 +2,8 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Experiment, Matching, Number, Table, Variant, fairness, require, solver
+from regquiz.authoring.filters import sci
 from regquiz.authoring.plots import Axis, Curve, Plot, Points
-from regquiz.decimals import to_text
 
 from .._shared.samples import curve_suiting, to_significant
 
@@ -21,6 +21,8 @@ def plan(rng: Generator) -> str:
 def draw(rng: Generator, plan: str) -> Variant:
     factor, lowest = (1, 2, 3, 5)[rng.integers(4)], int(rng.integers(-8, -6))
     lambdas = [float(f"{factor}e{lowest + step}") for step in (0, 1, 3, 5, 7, 8, 9)]
+    # Long runs of zeros are easy to miscount.
+    printed = [sci(lam) if lam < 0.001 else f"{lam:g}" for lam in lambdas]
     curve = curve_suiting(rng, 10 ** rng.uniform(-2.3, -1.3))
     train = curve.sample(rng, TRAINING_ROWS)
     held_out = curve.sample(rng, VALIDATION_ROWS, x_decimals=3, inside=train.x)
@@ -45,9 +47,7 @@ def draw(rng: Generator, plan: str) -> Variant:
     closest = min(rows, key=lambda row: abs(validation[row] - training[row]))
 
     def judged(balanced: int, order: int = 1) -> dict[str, str]:
-        return {
-            rf"$\lambda = {to_text(lambdas[row])}$": VERDICTS[1 + order * int(np.sign(row - balanced))] for row in rows
-        }
+        return {rf"$\lambda = {printed[row]}$": VERDICTS[1 + order * int(np.sign(row - balanced))] for row in rows}
 
     # Any later row with a clearly lower validation error will do, so that the prompt need not name the best one.
     stop = int(rng.choice(np.flatnonzero((validation < 0.8 * validation[start]) & (training > training[start]))))
@@ -82,7 +82,7 @@ def draw(rng: Generator, plan: str) -> Variant:
     )
     return Variant(
         values={
-            "lambdas": lambdas,
+            "lambdas": [f"${text}$" for text in printed],
             "training": training,
             "validation": validation,
             "norms": norms,

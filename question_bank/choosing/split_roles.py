@@ -28,8 +28,13 @@ def draw(rng: Generator) -> Variant:
         },
     )
     second_cut = Number(
-        100 * sizes.answer[1] / (sizes.answer[0] + sizes.answer[1]),
-        mistakes={"share_of_whole": shares[0], "share_of_training": Fraction(100 * validation, training)},
+        sizes.answer[1] / (sizes.answer[0] + sizes.answer[1]),
+        mistakes={
+            "share_of_whole": Fraction(validation, total),
+            "share_of_training": Fraction(validation, training),
+            "percentage": Fraction(100 * validation, total - test),
+        },
+        credit={"percentage": 0.5},
     )
     return Variant(
         values={"total": total, "shares": [100 - sum(shares), *shares]},

@@ -66,7 +66,8 @@ def draw(rng: Generator, plan: str) -> Variant:
     rows = (20, 24, 25, 30, 36, 40)[rng.integers(6)]
     for rss in rss_tables(rng, rows):
         found = search(rss)
-        if found and getattr(found, plan) != found.best:
+        # The full model must have the least RSS as printed, since the last part says so.
+        if found and getattr(found, plan) != found.best and rss[SUBSETS[-1]] < rss[found.triple]:
             return variant(rows, rss, found)
     raise fairness.Unfair("the planned search finds the best pair, or a step is a close call")
 

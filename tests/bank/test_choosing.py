@@ -11,18 +11,24 @@ from sklearn.model_selection import KFold, LeaveOneOut, cross_val_predict
 SEEDS = 15
 
 
+def strengths(text):
+    """Each number in the text, reading a power of ten as one number."""
+    found = re.findall(r"(?:(\d) \\times )?10\^\{(-\d+)\}|(\d+(?:\.\d+)?)", text)
+    return [float(plain or f"{factor or 1}e{power}") for factor, power, plain in found]
+
+
 def test_read_sweep():
     for paper in papers("read-sweep", SEEDS):
-        lambdas, training, validation, norms = paper.columns()
-        row = lambdas.tolist().index
-        start, stop = map(row, paper.find("rises from # to #?"))
+        training, validation, norms = paper.columns(start=1)
+        row = [strengths(cells[0])[0] for cells in paper.table()[1:]].index
+        start, stop = map(row, strengths(re.search(r"rises from (.*?)\?", paper.text)[1]))
         paper.expect("change", [training[stop] - training[start], validation[stop] - validation[start]])
         paper.expect("shrinkage", norms[start] / norms[stop])
         paper.expect("baseline", validation[0] / paper.find("validation MSE of #. "))
         # Judged from the errors alone, not from the row's place in the table.
         verdicts = np.where(training < validation.min(), "overfits", "underfits")
         verdicts[validation.argmin()] = "balanced"
-        paper.expect("verdicts", [str(verdicts[row(numbers(item)[0])]) for item in paper.items("verdicts")])
+        paper.expect("verdicts", [str(verdicts[row(strengths(item)[0])]) for item in paper.items("verdicts")])
 
 
 def test_pick_degree():
@@ -42,7 +48,10 @@ def test_split_roles():
         edges = np.cumsum(paper.find("get #%, #% and #%"))
         sizes = np.bincount(np.searchsorted(edges, 100 * (rows + 0.5) / len(rows)))
         paper.expect("sizes", sizes)
-        paper.expect("second_cut", 100 * sizes[1] / (len(rows) - sizes[2]))
+        share = sizes[1] / (len(rows) - sizes[2])
+        paper.expect("second_cut", share)
+        paper.expect("second_cut", f"{100 * share:.3g}%")
+        assert paper.mark("second_cut", 100 * share).mistake == "percentage"
 
 
 def test_geometric_grid():
@@ -109,9 +118,10 @@ def test_leave_one_out():
 
 def test_subsets_and_criteria():
     for paper in papers("subsets-and-criteria", SEEDS):
-        rss = {frozenset(numbers(row[at])): float(row[at + 1]) for row in paper.table()[1:] for at in (0, 2)}
+        rss = {frozenset(numbers(names)): float(total) for names, total in paper.table()[1:]}
         assert all(rss[small] >= rss[large] for small, large in product(rss, rss) if small < large)
         features = max(rss, key=len)
+        assert all(rss[features] < rss[subset] for subset in rss if subset != features)
         best, forward, backward = min((s for s in rss if len(s) == 2), key=rss.get), frozenset(), features
         for _ in range(2):
             forward = min((forward | {j} for j in features - forward), key=rss.get)
@@ -162,7 +172,9 @@ def test_chapter_experiment():
         paper.expect("digits", 16 - float(mpmath.log10((largest + lam) / (smallest + lam))))
         paper.expect("beyond", fit(scientific(paper, r"accurate fit at $\lambda = "))[1][x_test > 12].mean())
         weights, _ = fit(paper.find(r"At $\lambda = #$ the constant"))
-        paper.expect("share", 100 * weights[0] ** 2 / (weights @ weights))
+        share = weights[0] ** 2 / (weights @ weights)
+        paper.expect("share", share)
+        paper.expect("share", f"{100 * share:.3g}%")
 
     lambdas, _, free, standardised = variants[0].columns(1)
     X, X_test = (np.vander(values / 10, 11)[:, :-1] for values in (x, x_test))
