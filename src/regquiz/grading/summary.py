@@ -70,16 +70,14 @@ def _part_result(marked: MarkedPart) -> PartResult:
 def _oddities(marked: MarkedPart) -> Iterator[str]:
     """Papers differ, so a shared misreading shows as a shared ratio to the key, or a shared option's words."""
     key = marked.part.key
-    for at, box in enumerate(marked.mark.boxes):
-        if box.verdict == "correct" or not box.read_as:
-            continue
+    wrong = [(at, box) for at, box in enumerate(marked.mark.boxes) if box.verdict != "correct" and box.read_as]
+    if isinstance(key, NumericKey):
+        pairs = (pair for at, box in wrong for pair in zip(box.values, key.values[at:], strict=False))
+        if len(ratios := {f"{_float(given / value):.2g}" for given, value in pairs if value}) == 1:
+            yield f"about {ratios.pop()} times the key"
+    for at, box in wrong:
         if isinstance(key, FormulaKey | NumberKey):
             yield f"`{box.read_as}`"
-        if isinstance(key, NumericKey):
-            pairs = zip(box.values, key.values[at * len(box.values) :], strict=False)
-            ratios = {f"{_float(given / value):.2g}" for given, value in pairs if value}
-            if len(ratios) == 1:
-                yield f"about {ratios.pop()} times the key"
         elif isinstance(key, OptionKey):
             texts, given = [option.text or option.label for option in key.options], [int(each) for each in box.values]
             if isinstance(key, MatchingKey):

@@ -11,6 +11,7 @@ from regquiz.frozen.paper import Question
 from regquiz.rendering.markup import to_html
 from regquiz.rendering.templates import fill, new_environment
 
+_PRIME = re.compile(r"<msup>(<mi>[^<]*</mi><mo[^>]*>[′″]</mo>)</msup>")
 _PUNCTUATION = re.compile(r"</math>([.,;:?)]+)")
 
 
@@ -39,7 +40,9 @@ def _without_figures(text: str, inline: bool) -> Markup:
 
 
 def _markup(html: str) -> Markup:
-    """Browsers may break a line after any formula, so the punctuation that follows one goes inside it."""
+    """Mends two habits of browsers: breaking a line between a formula and its full stop, and raising primes twice."""
+    if "′" in html or "″" in html:
+        html = _PRIME.sub(r"<mrow>\1</mrow>", html)
     return Markup(_PUNCTUATION.sub(r"<mtext>\1</mtext></math>", html))
 
 
