@@ -14,6 +14,7 @@ function startQuestion(form) {
       if (piece.id === "ending") startSlider();
     }
     focusWideContent();
+    focusLongAnswers();
     return changed;
   }
 

@@ -1,5 +1,6 @@
 """Running the practice site."""
 
+import gc
 import logging
 import socket
 import sys
@@ -53,12 +54,18 @@ def serve(
             channel_timeout=30,
             max_request_body_size=4 * MOST_BYTES,  # the site explains a small excess; a large one is not even read
         )
-        warming = threading.Timer(0.5, library.warm_up)
+        warming = threading.Timer(0.5, _warm_up, [library])
         warming.daemon = True
         warming.start()
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         server.run()
+
+
+def _warm_up(library: Library) -> None:
+    library.warm_up()
+    # Each full collection would otherwise stop every request for a tenth of a second to search the libraries.
+    gc.freeze()
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
