@@ -68,10 +68,11 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     ring = CIRCLE[::2] @ np.linalg.inv(A).T
     layers: list[Layer] = [Region(*boundary.T), Guide([-HIGH, HIGH, np.nan, 0, 0], [0, 0, np.nan, -HIGH, HIGH])]
     layers += [Guide(*((centre + size * ring) * flip).T) for size in (0.5, 1, 1.5)]
+    tips = marked * (1.14 if q == 2 else 1)  # a disc's edge would run through a letter set beside its tip
     layers += [
         Points(marked[:, 0], marked[:, 1], style=4),
-        Note(marked[0, 0], 0, letters[0], "below" if flip[1] > 0 else "above"),
-        Note(0, marked[1, 1], letters[1], "left" if flip[0] > 0 else "right"),
+        Note(tips[0, 0], 0, letters[0], "below" if flip[1] > 0 else "above"),
+        Note(0, tips[1, 1], letters[1], "left" if flip[0] > 0 else "right"),
         Note(marked[2, 0], marked[2, 1], letters[2], "left" if (flip[0] > 0) == (q >= 1) else "right"),
         Note(marked[3, 0], marked[3, 1], letters[3]),
     ]

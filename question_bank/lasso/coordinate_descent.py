@@ -54,12 +54,13 @@ def draw(rng: Generator) -> Variant:
         carried[j] = carry.shrink(carry.lift(xty[j]) - rest, cut) / gram[j][j]
     wrong |= {"stale": sweep(stale=True), "own_term": sweep(own=True)}
     require(wrong["stale"] != goal, "stale weights would give the same sweep")
+    credit = {"stale": 0.5, "cut_at_lambda": 0.5 * any(wrong["cut_at_lambda"])}  # all zeros could be a guess
     return Variant(
         values={"gram": gram, "xty": xty, "start": start, "order": [j + 1 for j in order], "lam": 2 * cut},
         working={"steps": steps, "cut": cut},
         parts={
             "partial": partial,
             "update": update,
-            "sweep": Vector(carried, abs_tol=0.01, marks=3, mistakes=arising(goal, wrong), credit={"stale": 0.5}),
+            "sweep": Vector(carried, abs_tol=0.01, marks=3, mistakes=arising(goal, wrong), credit=credit),
         },
     )

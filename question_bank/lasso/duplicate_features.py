@@ -61,6 +61,11 @@ def draw(rng: Generator, plan: Plan) -> Variant:
         wrong_sets["lone_only"] = sparse
 
     alone = Fraction(sxy, sxx + lam)
+    ridge = Number(
+        each, marks=2, mistakes={"single_shared": alone / m, "single": alone, "total": m * each}, credit={"total": 0.5}
+    )
+    # This is λ/m, written as a student would find it by equating the single slope with the total from (a).
+    equivalent = sxy / (m * ridge.answer) - sxx
     wrong_total = {
         "cut_at_lambda": soft_threshold(sxy, lam) / sxx,
         "charged_per_copy": soft_threshold(sxy, m * lam // 2) / sxx,
@@ -75,13 +80,8 @@ def draw(rng: Generator, plan: Plan) -> Variant:
             "sizes": [sum(map(abs, split)) for split in options],
         },
         parts={
-            "ridge": Number(
-                each,
-                marks=2,
-                mistakes={"single_shared": alone / m, "single": alone, "total": m * each},
-                credit={"total": 0.5},
-            ),
-            "equivalent": Number(Fraction(lam, m), mistakes={"multiplied": lam * m, "squared": Fraction(lam, m * m)}),
+            "ridge": ridge,
+            "equivalent": Number(equivalent, mistakes={"multiplied": lam * m, "squared": Fraction(lam, m * m)}),
             "lasso": Number(total, marks=2, mistakes=arising(total, wrong_total), credit={"cut_at_lambda": 0.5}),
             "splits": Selection(right, options=options, marks=2, mistakes=arising(right, wrong_sets)),
         },

@@ -30,8 +30,9 @@ def draw(rng: Generator) -> Variant:
         values={
             "faults": list(planted.values()),
             "program": bool(rng.integers(2)),
-            "rows": 100 * int(rng.integers(2, 10)),
-            "share": one_of(rng, (50, 60, 70, 80)),
+            # Each held-out set gets at least 60 rows, or its size could be called a fault in step 1.
+            "rows": 100 * int(rng.integers(4, 10)),
+            "share": one_of(rng, (50, 60, 70)),
             "lowest": int(rng.integers(-5, -2)),
         },
         parts={

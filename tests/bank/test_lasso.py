@@ -8,6 +8,7 @@ from scipy.optimize import brentq, minimize_scalar
 from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
 
 from regquiz.authoring.plots import Guide, Note, Points, Region
+from regquiz.marking import mark_question
 
 SEEDS = 15
 NAMES = np.array(["x1", "x2", "x3", "x4"])
@@ -119,6 +120,13 @@ def test_coordinate_descent():
         paper.expect("update", w[order[0]])
         paper.expect("sweep", w)
 
+        slipped = np.array(paper.find("$w = (#, #, #)"))
+        for j in order:
+            slipped[j] = round(argmin(along(X, y, 2 * lam, slipped, j)), 6)
+        mark = paper.mark("sweep", slipped)
+        assert mark.mistake == "cut_at_lambda"
+        assert (mark.boxes[0].credit > 0) == slipped.any()
+
 
 def test_duplicate_features():
     for paper in papers("duplicate-features", SEEDS):
@@ -136,6 +144,16 @@ def test_duplicate_features():
             if along(X, y, lam, w, 0)(w[0]) < along(X, y, lam, best, 0)(best[0]) + 1e-6:
                 optimal.append(label)
         paper.expect("splits", optimal)
+
+
+def test_equivalent_lambda_can_be_worked_from_the_rounded_ridge_weight():
+    for paper in papers("duplicate-features", 60):
+        sxx, sxy, lam = paper.find("x_i^2 = #"), paper.find("x_i y_i = #"), paper.find(r"\lambda = #")
+        copies = paper.find("leaves # identical")
+        weight = float(f"{sxy / (copies * sxx + lam):.3g}")
+        typed = {"ridge": weight, "equivalent": sxy / (copies * weight) - sxx}
+        marks = mark_question(paper.question, {f"duplicate-features.{part}": f"{x:.3g}" for part, x in typed.items()})
+        assert [mark.boxes[0].credit for mark in marks[:2]] == [1, 1]
 
 
 def test_read_paths():
