@@ -1,17 +1,15 @@
-"""The practice site under a class, on loopback: `python benchmarks/practice.py`. It takes about half a minute.
+"""The practice site under a class, on loopback.
 
 Each student opens questions from the whole bank and answers their parts in turn, a third of them wrongly at first,
 one to three seconds apart. That is many times a real student's pace. The server is killed while they are at work.
 """
 
-import argparse
 import hashlib
 import random
 import re
 import statistics
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Iterator
@@ -22,6 +20,8 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from urllib.parse import urlencode
 
+from harness import Row
+
 from regquiz.exams.blueprint import is_written
 from regquiz.frozen.printing import typed
 from regquiz.practice.guards import COOKIE
@@ -29,6 +29,7 @@ from regquiz.practice.history import History
 from regquiz.practice.library import Library
 from regquiz.practice.records import Item
 
+STUDENTS, SECONDS = 50, 30
 PAUSE_SECONDS = (1, 3)
 
 
@@ -108,44 +109,27 @@ def _server(history: Path) -> Iterator[int]:
             process.kill()
 
 
-def measure(students: int = 50, seconds: float = 20) -> dict[str, float]:
+def measure(folder: Path) -> Iterator[Row]:
     library = Library()
     items = [library.draw(family.id, "benchmark") for family in library.families if not is_written(family)]
-    everyone, killed = [Student(number) for number in range(students)], threading.Event()
-    with tempfile.TemporaryDirectory() as folder:
-        path, began = Path(folder) / "history.sqlite", time.perf_counter()
-        with ThreadPoolExecutor(students) as pool, _server(path) as port:
-            with closing(HTTPConnection("127.0.0.1", port, timeout=20)) as connection:
-                everyone[0].ask(connection, "/")
-            first_page = time.perf_counter() - began
-            working = [pool.submit(student.work, port, items, killed) for student in everyone]
-            try:
-                time.sleep(seconds)
-            finally:
-                killed.set()
-        for each in working:
-            each.result()
-        with closing(History(path)) as history:
-            lost = sum(student.lost(history) for student in everyone)
+    everyone, killed = [Student(number) for number in range(STUDENTS)], threading.Event()
+    path, began = folder / "history.sqlite", time.perf_counter()
+    with ThreadPoolExecutor(STUDENTS) as pool, _server(path) as port:
+        with closing(HTTPConnection("127.0.0.1", port, timeout=20)) as connection:
+            everyone[0].ask(connection, "/")
+        first_page = time.perf_counter() - began
+        working = [pool.submit(student.work, port, items, killed) for student in everyone]
+        try:
+            time.sleep(SECONDS)
+        finally:
+            killed.set()
+    for each in working:
+        each.result()
+    with closing(History(path)) as history:
+        lost = sum(student.lost(history) for student in everyone)
     latencies = [1000 * latency for student in everyone for latency in student.latencies]
-    return {
-        "first_page_seconds": round(first_page, 2),
-        "students": students,
-        "acknowledged": sum(len(student.acknowledged) for student in everyone),
-        "marking_median_ms": round(statistics.median(latencies), 1),
-        "marking_p95_ms": round(statistics.quantiles(latencies, n=20)[-1], 1),
-        "errors": sum(student.errors for student in everyone),
-        "lost_when_killed": lost,
-    }
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=50)
-    parser.add_argument("--seconds", type=float, default=20)
-    for name, figure in measure(**vars(parser.parse_args())).items():
-        print(f"{name:20} {figure}")
-
-
-if __name__ == "__main__":
-    main()
+    slow, errors = statistics.quantiles(latencies, n=20)[-1], sum(student.errors for student in everyone)
+    yield Row("`practice`: first page", f"{first_page:.1f} s", "within 2 s", first_page < 2)
+    yield Row(f"`practice`: marking, 95th percentile, {STUDENTS} students", f"{slow:.0f} ms", "under 50 ms", slow < 50)
+    figure = f"{errors}; {lost} of {sum(len(student.acknowledged) for student in everyone)}"
+    yield Row("`practice`: errors; acknowledged answers lost to a kill", figure, "none", not errors and not lost)

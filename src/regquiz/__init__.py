@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from regquiz.exams.building import build as build
     from regquiz.lms.exporting import export as export
     from regquiz.lms.gradebooks import gradebook as gradebook
+    from regquiz.practice.server import serve as serve
     from regquiz.printshop.moderation import moderation_pack as moderation_pack
     from regquiz.printshop.pack import print_pack as print_pack
     from regquiz.results.amend import amend as amend
@@ -62,6 +63,7 @@ _HOMES = {
     "exams.blueprint": ["blueprint"],
     "lms.gradebooks": ["gradebook"],
     "lms.exporting": ["export"],
+    "practice.server": ["serve"],
     "printshop.moderation": ["moderation_pack"],
     "printshop.pack": ["print_pack"],
     "study.qa": ["qa"],

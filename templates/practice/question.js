@@ -14,7 +14,6 @@ function startQuestion(form) {
       if (piece.id === "ending") startSlider();
     }
     focusWideContent();
-    focusLongAnswers();
     return changed;
   }
 

@@ -1,6 +1,7 @@
 """The command line. Each module adds its commands, and imports the real work only when one is run."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -23,6 +24,8 @@ class _Version(argparse.Action):
 def main(arguments: Sequence[str] | None = None) -> int:
     # The matrices are tiny, and the cores are better spent on a process each.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing makes many long-lived objects, and by default the collector searches them again and again.
+    gc.set_threshold(50_000, 20, 100)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # λ must survive a pipe on Windows
     parser = argparse.ArgumentParser(
