@@ -1,4 +1,4 @@
-"""Seeded data for questions. Everything comes back already rounded, so what is printed is what is solved.
+"""Seeded data for questions. Everything comes back already rounded, so keys follow from the printed data.
 
 Every draw is built on Generator.random, the method least likely to change between numpy versions.
 """

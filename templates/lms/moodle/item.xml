@@ -1,5 +1,5 @@
 {% from "lms/question.html" import solution, statement %}
-{# A file belongs to the one field that holds it, so the question and its solution each have their own page. #}
+{# Moodle does not share embedded files between fields, so the question and its solution each have their own page. #}
 {% macro field(tag, page) %}
 <{{ tag }} format="html">
 <text><![CDATA[{{ caller() }}]]></text>
