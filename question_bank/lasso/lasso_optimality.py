@@ -51,11 +51,14 @@ def draw(rng: Generator, plan: list[bool]) -> Variant:
         mistakes={"y_for_residual": xty, "reversed": [-at for at in c], "diagonal_only": xty - gram.diagonal() * w},
         credit={"reversed": 0.5},
     )
+    # The correlations are whole numbers, so a half separates a true excess from the tolerance on a typed one.
+    pairs = zip(correlations.answer, w, strict=True)
+    excesses = [(abs(at - cut * np.sign(weight)) if weight else abs(at) - cut) - 0.5 for at, weight in pairs]
     return Variant(
         values={"gram": gram, "xty": xty, "w": w, "lam": 2 * cut},
         working={"c": c, "cut": cut, "fitted": fitted, "bad": plan, "used": np.flatnonzero(w).tolist()},
         parts={
             "correlations": correlations,
-            "violators": Selection(answer, options=NAMES, marks=2, mistakes=arising(answer, wrong)),
+            "violators": Selection(answer, options=NAMES, marks=2, mistakes=arising(answer, wrong)).following(excesses),
         },
     )

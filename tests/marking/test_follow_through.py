@@ -48,5 +48,17 @@ def test_the_test_error_follows_the_lambda_that_was_picked():
         assert preview.mark(choice=lam, report=test)["report"].verdict == "correct"
 
 
+def test_a_selection_follows_the_students_own_values(tmp_path):
+    script = """from regquiz import *
+def draw(rng):
+    pulls = Table([1, 5, 2], rows=list("abc"), columns=["pull"])
+    big = Selection(["b"], options=list("abc")).following(pulls.answer - 3)
+    return Variant(parts={"pulls": pulls, "big": big})"""
+    preview = regquiz.show("q", banks=[family(tmp_path, "q", '+++\ntitle = "T"\n+++\n## pulls\n?\n## big\n?', script)])
+    cases = [("451", "a, b"), ("451", "b"), ("451", "a"), ("111", "none"), ("?51", "a, b")]
+    verdicts = [preview.mark(pulls=list(pulls), big=big)["big"].verdict for pulls, big in cases]
+    assert verdicts == ["correct", "correct", "wrong", "wrong", "review"]
+
+
 def test_written_answers_go_to_a_person_even_if_they_are_the_model_answer(fixed):
     assert fixed.mark(why="A trade.")["why"].verdict == "review"

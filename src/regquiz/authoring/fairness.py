@@ -99,6 +99,6 @@ def _require_rounding_is_safe(parts: Sequence[Part]) -> None:
         if isinstance(key, NumericKey):
             for value, rule in zip(key.values, key.rules, strict=False):
                 carried = earlier.carry(rule)
-                if carried and carried.value is not None:
-                    require(key.tolerance.accepts(value, carried.value), f"{part.name}: rounding loses the mark")
+                if carried and carried.values:
+                    require(key.tolerance.accepts(value, carried.values[0]), f"{part.name}: rounding loses the mark")
             earlier.record(part.name, [by_hand(value) for value in key.values])

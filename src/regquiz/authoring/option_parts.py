@@ -7,7 +7,7 @@ private names to Markdown are lettered A, B, C. Either way they appear in the or
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from string import ascii_uppercase
-from typing import Any, SupportsFloat, TypeAlias, TypeVar
+from typing import Any, Self, SupportsFloat, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -82,6 +82,17 @@ class Choice(_WithOptions[object]):
 class Selection(_WithOptions[Iterable[object]]):
     """Any number of the options, perhaps none."""
 
+    _tests: Sequence[Expr] = ()
+
+    def following(self, tests: Iterable[Expr]) -> Self:
+        """Follow through by a test for each option, worked from earlier answers: above zero means ticked."""
+        self._tests = list(tests)
+        if len(self._tests) != len(self.options) or any(
+            (test.value > 0) != (at in self._answer) for at, test in enumerate(self._tests)
+        ):
+            raise ValueError("give a test for each option, above zero for exactly those in the answer")
+        return self
+
     def _positions(self, answer: Iterable[object]) -> tuple[int, ...]:
         return tuple(sorted(set(map(self._position, answer))))
 
@@ -94,7 +105,8 @@ class Selection(_WithOptions[Iterable[object]]):
     def key(self, names: Names) -> SelectionKey:
         if any(option.label.lower() == NONE_OF_THESE or ";" in option.label for option in self.options):
             raise ValueError("an option cannot be called 'none' or hold a semicolon. Give the options as a mapping")
-        return SelectionKey(options=self.options, answer=self._answer)
+        rules = [test.rule(names) or notation.constant(test.value) for test in self._tests] if names else []
+        return SelectionKey(tuple(rules), options=self.options, answer=self._answer)
 
 
 class Ordering(_WithOptions[Iterable[object]]):

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from regquiz.frozen import codec, printing
-from regquiz.frozen.keys import OptionKey, TableKey, VectorKey
+from regquiz.frozen.keys import NumericKey
 from regquiz.frozen.paper import Question
+from regquiz.lms.exporting import check_exports
 from regquiz.marking import mark_part, mark_question
-from regquiz.rendering.documents import render_document
+from regquiz.rendering.documents import SUFFIXES, render_document
 from regquiz.rendering.markup import mathml, outline, skeleton_html
 
 _CODE_OR_TAG = re.compile(r"<code.*?</code>|<[^>]*>", re.DOTALL)
@@ -25,12 +26,8 @@ def faults_in(question: Question) -> Iterator[str]:
     for part, mark in zip(question.parts, marks, strict=True):
         if part.kind != "written" and mark.verdict != "correct":
             yield f"{part.name}: the key rejects its own printed answer {mark.typed!r}: {mark.reason}"
-        if isinstance(part.key, TableKey | VectorKey) and _has_noise(part.key):
-            yield f"{part.name}: an entry is rounding noise around zero. Make it exact, or give abs_tol."
-        if isinstance(part.key, OptionKey) and len({o.text or o.label for o in part.key.options}) < len(
-            part.key.options
-        ):
-            yield f"{part.name}: two options are the same"
+        if isinstance(part.key, NumericKey) and _has_noise(part.key):
+            yield f"{part.name}: a value is rounding noise around zero. Make it exact, or give abs_tol."
         for mistake in part.mistakes:
             if not mistake.feedback:
                 yield f"{part.name}: add a section '### mistake {mistake.name}' with its feedback"
@@ -40,9 +37,9 @@ def faults_in(question: Question) -> Iterator[str]:
                 yield f"{part.name}: mistake {mistake.name} overlaps the key or another mistake (marked as {found})"
 
 
-def _has_noise(key: TableKey | VectorKey) -> bool:
+def _has_noise(key: NumericKey) -> bool:
     sizes = [abs(float(value)) for value in key.values if value]
-    return bool(sizes) and not key.tolerance.absolute and min(sizes) < 1e-12 * max(sizes)
+    return bool(sizes) and not key.tolerance.absolute and min(sizes) < 1e-13 * max(1, *sizes)
 
 
 @lru_cache(maxsize=4096)
@@ -70,5 +67,6 @@ def _leftover(skeleton: str) -> str:
 def render_everywhere(question: Question) -> None:
     """Raises if the question cannot be stored, or written in some format."""
     codec.decode(codec.encode(question), Question)
-    for suffix in (".html", ".md"):
+    for suffix in SUFFIXES:
         render_document("preview", suffix, title=question.id, questions=[question], seed="", solutions=True)
+    check_exports([question])

@@ -101,7 +101,9 @@ class ChoiceKey(OptionKey, frozen=True, tag="choice"):
 
 
 class SelectionKey(OptionKey, frozen=True, tag="selection"):
-    pass
+    """To follow through, `rules` has one for each option, which is above zero if it should be ticked."""
+
+    rules: tuple[Node, ...] = ()
 
 
 class OrderingKey(OptionKey, frozen=True, tag="ordering"):

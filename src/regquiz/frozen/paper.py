@@ -7,6 +7,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from regquiz.frozen.keys import (
+    ChoiceKey,
     Frozen,
     Key,
     MatchingKey,
@@ -15,10 +16,12 @@ from regquiz.frozen.keys import (
     NumericKey,
     Option,
     OptionKey,
+    SelectionKey,
     TableKey,
     Tolerance,
     WrittenKey,
 )
+from regquiz.notation import Node
 
 
 class Part(Frozen, frozen=True):
@@ -47,6 +50,13 @@ class Part(Frozen, frozen=True):
         if isinstance(self.key, MatchingKey):
             return self.key.options + self.key.items
         return self.key.options if isinstance(self.key, OptionKey) else ()
+
+    @property
+    def rules(self) -> list[Node]:
+        """Its follow-through rules, if any."""
+        if isinstance(self.key, ChoiceKey):
+            return [self.key.rule] if self.key.rule else []
+        return [rule for rule in self.key.rules if rule] if isinstance(self.key, NumericKey | SelectionKey) else []
 
     @property
     def takes_tolerance(self) -> bool:

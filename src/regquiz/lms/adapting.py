@@ -26,6 +26,7 @@ from regquiz.rendering import wording
 
 # One way to ask a part. It gives None if the platform would then mark a named mistake otherwise than regquiz.
 Form = Callable[[], Task | None]
+_NO_FOLLOW_THROUGH = "no follow-through: it is marked against the key, whatever was answered before"
 
 
 def first_forms(question: Question, platform: Platform) -> tuple[int, ...]:
@@ -59,7 +60,7 @@ def changes(items: Sequence[Item], platform: Platform) -> list[str]:
         f"{question.label} ({question.letter(task.part.name)}): {change}."
         for item in items
         for task in item.tasks
-        for change in task.changes
+        for change in (*task.changes, *[_NO_FOLLOW_THROUGH] * bool(task.part.shown_options and task.part.rules))
     ]
     if items[1:]:
         reason = "written answers need their own" if platform.several_boxes else "each holds one answer"
@@ -104,7 +105,7 @@ def _part_forms(part: Part, margins: Sequence[Fraction], platform: Platform, see
             forms: list[Form] = [partial(numbers.every_entry, key)] if platform.several_boxes else []
             return [*forms, partial(numbers.one_entry, key), partial(decoys.vector_choice, part, key, platform, seed)]
         case ChoiceKey():
-            return [partial(Options(part, key, platform).choice, key)]
+            return [Options(part, key, platform).choice]
         case MatchingKey():
             return [partial(Options(part, key, platform).matching, key)]
         case SelectionKey() | OrderingKey() if platform.own_rules:

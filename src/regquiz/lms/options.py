@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from string import ascii_uppercase
 
-from regquiz.frozen.keys import ChoiceKey, MatchingKey, Option, OptionKey, SelectionKey
+from regquiz.frozen.keys import MatchingKey, Option, OptionKey, SelectionKey
 from regquiz.frozen.paper import Part
 from regquiz.frozen.printing import NONE_OF_THESE
 from regquiz.lms.tasks import (
@@ -45,12 +45,9 @@ class Options:
     key: OptionKey
     platform: Platform
 
-    def choice(self, key: ChoiceKey) -> Task:
-        changes = self._lost_credit()
-        if key.rule:
-            changes += ("no follow-through: it is marked against the key, whatever was answered before",)
+    def choice(self) -> Task:
         texts, listed = self._texts()
-        return Task(self.part, "Choose one.", (self._one_of(texts, 0),), listed=listed, changes=changes)
+        return Task(self.part, "Choose one.", (self._one_of(texts, 0),), listed=listed, changes=self._lost_credit())
 
     def matching(self, key: MatchingKey) -> Task:
         texts, listed = self._texts(labels_only=self.platform.several_boxes)

@@ -1,11 +1,10 @@
 """Frozen figures as PNG, the one kind of picture that every platform shows."""
 
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from regquiz.errors import RegquizError
+from regquiz.rendering.typst_engine import figure_fonts
 from regquiz.resources import TEMPLATES
 
 if TYPE_CHECKING:
@@ -35,8 +34,4 @@ def shown_width(png: bytes) -> int:
 def _compiler() -> "typst.Compiler":
     import typst
 
-    # The figures were laid out in matplotlib's font. Importing matplotlib to find it would take most of a second.
-    package = find_spec("matplotlib")
-    assert package and package.origin
-    fonts = Path(package.origin).parent / "mpl-data" / "fonts" / "ttf"
-    return typst.Compiler(str(TEMPLATES / "lms" / "figure.typ"), font_paths=[str(fonts)], ignore_system_fonts=True)
+    return typst.Compiler(str(TEMPLATES / "lms" / "figure.typ"), font_paths=[figure_fonts()], ignore_system_fonts=True)

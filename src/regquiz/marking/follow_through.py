@@ -15,9 +15,9 @@ def cell_name(part_name: str, position: int) -> str:
 
 @dataclass(frozen=True)
 class Carried:
-    """What a rule gives from the student's own answers. `value` is None while one of them awaits a person."""
+    """What some rules give from the student's own answers. `values` is empty while one of those awaits a person."""
 
-    value: Fraction | None
+    values: tuple[Fraction, ...]
     source: str  # such as "(a) and (b)"
 
 
@@ -38,18 +38,17 @@ class Earlier:
     def record_unread(self, part_name: str, count: int, start: int = 0) -> None:
         self.unread.update(cell_name(part_name, position) for position in range(start, start + count))
 
-    def carry(self, rule: Node | None) -> Carried | None:
-        if rule is None:
-            return None
-        needed = notation.symbols_in(rule)
+    def carry(self, *rules: Node | None) -> Carried | None:
+        """None if there is no rule, or the earlier answers give nothing to follow."""
+        needed = {name for rule in rules if rule for name in notation.symbols_in(rule)}
         if not needed <= self.values.keys() | self.unread or needed <= self.trivial:
             return None
         parts = {name.partition("[")[0] for name in needed}
         source = " and ".join(sorted(f"({self.letters.get(part, part)})" for part in parts))
         if needed & self.unread:
-            return Carried(None, source)
+            return Carried((), source)
         try:
-            return Carried(notation.evaluate(rule, self.values), source)
+            return Carried(tuple(notation.evaluate(rule, self.values) for rule in rules if rule), source)
         except notation.Undefined:
             return None
 

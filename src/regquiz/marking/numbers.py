@@ -62,9 +62,9 @@ def _mark_cell(key: NumericKey, index: int, box: BoxMark, chain: Sequence[Fracti
     if _PER_CENT.search(box.typed) and key.tolerance.accepts(key.values[index], 100 * chain[-1]):
         return box.in_review("The per cent sign may only repeat the unit asked for.")
     if key.rules and (carried := earlier.carry(key.rules[index])):
-        if carried.value is None:
+        if not carried.values:
             return box.in_review(awaiting(carried.source))
-        if mark := judge(carried.value, followed(carried.source)):
+        if mark := judge(carried.values[0], followed(carried.source)):
             return mark
     return box
 
@@ -77,9 +77,9 @@ def _mark_vector(key: VectorKey, box: BoxMark, given: Sequence[Fraction], earlie
     targets, source = list(key.values), ""
     for index, rule in enumerate(key.rules):
         if carried := earlier.carry(rule):
-            if carried.value is None:
+            if not carried.values:
                 return box.in_review(awaiting(carried.source))
-            targets[index], source = carried.value, carried.source
+            targets[index], source = carried.values[0], carried.source
     if source and _matches(key.tolerance, targets, given):
         return box.earning(FULL, followed(source))
     reason = f"Outside the accepted range in {outside} of {len(targets)} entries."

@@ -72,12 +72,23 @@ def _mark_box(
     key: OptionKey, answer: tuple[int, ...], box: BoxMark, given: tuple[int, ...], earlier: Earlier
 ) -> BoxMark:
     if isinstance(key, SelectionKey):
-        return box.earning(*selection_credit(answer, given, len(key.options)))
+        return _mark_selection(key, box, given, earlier)
     if given == answer:
         return box.earning(FULL, "Matches the key.")
     if isinstance(key, ChoiceKey) and (carried := earlier.carry(key.rule)):
-        if carried.value is None:
+        if not carried.values:
             return box.in_review(awaiting(carried.source))
-        if given[0] == carried.value:
+        if given[0] == carried.values[0]:
             return box.earning(FULL, followed(carried.source))
     return box
+
+
+def _mark_selection(key: SelectionKey, box: BoxMark, given: tuple[int, ...], earlier: Earlier) -> BoxMark:
+    box = box.earning(*selection_credit(key.answer, given, len(key.options)))
+    carried = earlier.carry(*key.rules) if box.credit < 1 else None
+    if carried is None:
+        return box
+    if not carried.values:
+        return box.in_review(awaiting(carried.source))
+    follows = given == tuple(at for at, value in enumerate(carried.values) if value > 0)
+    return box.earning(FULL, followed(carried.source)) if follows and 0 < len(given) < len(key.options) else box

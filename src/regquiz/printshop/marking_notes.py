@@ -1,7 +1,7 @@
 """What a person marking by hand must know about a part, beyond its answer. Results are Markdown."""
 
 from regquiz import notation
-from regquiz.frozen.keys import ChoiceKey, MatchingKey, NumericKey, SelectionKey, TableKey
+from regquiz.frozen.keys import MatchingKey, SelectionKey, TableKey
 from regquiz.frozen.paper import Part, Question
 from regquiz.marking.options import SLIP_NEEDS_OPTIONS
 from regquiz.rendering.wording import mistake_line
@@ -15,8 +15,7 @@ def marking_notes(question: Question, part: Part, mistakes: bool = True) -> list
         notes.append("Each box earns an equal share.")
     if isinstance(key, SelectionKey) and len(key.options) >= SLIP_NEEDS_OPTIONS:
         notes.append("One option wrongly ticked or left out earns half, unless all or none are ticked.")
-    rules = key.rules if isinstance(key, NumericKey) else (key.rule,) if isinstance(key, ChoiceKey) else ()
-    earlier = {name.partition("[")[0] for rule in rules if rule for name in notation.symbols_in(rule)}
+    earlier = {name.partition("[")[0] for rule in part.rules for name in notation.symbols_in(rule)}
     if earlier:
         sources = sorted("earlier boxes" if name == part.name else f"({question.letter(name)})" for name in earlier)
         notes.append(f"**Follow-through:** full marks if it follows from the student’s {' and '.join(sources)}.")
