@@ -8,6 +8,7 @@ from harness import Row, build
 
 from regquiz.course.simulation import simulated_answers
 from regquiz.frozen.exam import Copy
+from regquiz.grading.review import Decisions
 from regquiz.grading.script import mark_script
 from regquiz.grading.summary import Result, summarise
 from regquiz.reports.copying import find_copying
@@ -17,7 +18,7 @@ CLASS_SIZE, BUILDS, SITTINGS, COPIERS = 300, 5, 20, 5
 
 
 def _result(copy: Copy, answers: dict[str, str]) -> Result:
-    return summarise(copy.seat, mark_script(copy, answers, {}, []))
+    return summarise(copy.seat, mark_script(copy, answers, Decisions(), []))
 
 
 def measure(folder: Path) -> Iterator[Row]:

@@ -27,7 +27,7 @@ def test_a_fair_question_passes(tmp_path):
         ("Number(n)", "", "copied number"),
         ("Choice(2 if n % 10 < 3 else n % 6, options=range(6))", "", "fixed position"),
         ("Choice(0, options=shuffled(rng, {0: f'the long one {n}', 1: 'b', 2: 'c'}))", "", "longest option"),
-        ("Selection('abcd'[: 4 - n % 3], options=list('abcd'))", "", "all ticked"),
+        ("Selection('abcd'[: 4 - (n % 3 == 0)], options=list('abcd'))", "", "all ticked"),
         ("Number(n * 3.5, marks=1 + n % 2)", "", "boxes or marks differ"),
         ("Number(n * 3.5, mistakes={'slip': -n})", "", "### mistake slip"),
         ("Number(require(n < 6, 'rare') or n * rng.random())", "", "discarded"),

@@ -190,7 +190,15 @@ def test_the_review_sheet_survives_a_spreadsheet_and_keeps_what_was_entered(out,
 
 
 @pytest.mark.parametrize(
-    "cells", [{"marks": "3"}, {"marks": "-1"}, {"marks": "half?"}, {"read_as": "?"}, {"read_as": "1", "marks": "1"}]
+    "cells",
+    [
+        {"marks": "3"},
+        {"marks": "-1"},
+        {"marks": "1/2"},
+        {"marks": "1+1"},
+        {"read_as": "?"},
+        {"read_as": "1", "marks": "1"},
+    ],
 )
 def test_a_bad_decision_names_its_row(out, tmp_path, cells):
     grade(out, table(tmp_path / "r.csv", [script("b", slope="??")]))
@@ -207,7 +215,7 @@ def test_a_trial_run_on_the_key_gives_nothing_to_a_student_who_is_later_absent(o
 def test_resubmissions_and_foreign_files_are_reported(out, tmp_path):
     grade(out, [answers_file(out, tmp_path / f"{each}.json", each, saved_at="2027-01-01T10:00:00Z") for each in "bc"])
     again = answers_file(out, tmp_path / "again.json", "b", saved_at="2027-01-01T11:00:00Z", best="10")
-    graded = grade(out, [again, answers_file(out, tmp_path / "old.json", "d", code="AAAA-AAAA")], add=True)
+    graded = grade(out, [again, answers_file(out, tmp_path / "old.json", "d", code="AAAA-AAAA")])
     assert [graded.totals[each].marks for each in "bcd"] == [9, 10, None]
     assert {(row["student_id"], row["kind"]) for row in rows(out / "results/notices.csv")} == {
         ("b", "repeated"),
@@ -241,3 +249,72 @@ def test_pdf_feedback_prints_whatever_was_typed_as_text(out, tmp_path):
     pages = pypdfium2.PdfDocument(out / "results/feedback/b.pdf")
     text = " ".join(page.get_textpage().get_text_range() for page in pages)
     assert all(words in text for words in ('#panic("x") $', "[U+10FFFD]", "7 out of 13 (provisional)", "Sxy/Sxx"))
+
+
+def test_marks_entered_for_a_dependent_part_stand(out, tmp_path):
+    grade(out, table(tmp_path / "r.csv", [script("b", slope="2,500", prediction="175")]))
+    decide(out, "2,500", marks="0")
+    assert grade(out).totals["b"].status == "provisional"
+    decide(out, "175", marks="0.5")
+    assert grade(out).totals["b"].marks == 7.5
+    decide(out, "2,500", marks="", read_as="2.5")
+    assert grade(out).totals["b"].marks == 7.5
+
+
+def test_a_decision_reaches_only_the_papers_that_it_fits(tmp_path):
+    exam = exam_file(tmp_path, "ridge-one-feature", "ridge-or-lasso")
+    out = build(exam, tmp_path / "out", roster=roster(tmp_path, "abc"), seed="x").folder
+    typed = {"ridge-one-feature.slope": "3,213", "ridge-or-lasso.scenario": "the ridge one"}
+    grade(out, table(tmp_path / "a.csv", [{"student_id": "a"} | typed]))
+    decide(out, "3,213", marks="2")
+    decide(out, "the ridge one", read_as="A")
+    graded = grade(out, table(tmp_path / "late.csv", [{"student_id": each} | typed for each in "bc"]))
+    assert [(total.marks >= 2, total.status) for total in graded.totals.values()] == [
+        (True, "marked"),
+        (False, "provisional"),
+        (False, "provisional"),
+    ]
+    assert graded.to_review == 3
+    sheet = rows(out / "staff/review.csv")
+    table(out / "staff/review.csv", [row | {"marks": "2"} if row["students"] == "b, c" else row for row in sheet])
+    with pytest.raises(RegquizError, match="different keys"):
+        grade(out)
+
+
+def test_corrected_tables_replace_and_other_tables_add(out, tmp_path):
+    def marks(*files, **options):
+        return [total.marks for total in grade(out, files, **options).totals.values()]
+
+    assert marks(table(tmp_path / "1.csv", [script(each) for each in "bcd"])) == [None, 10, 10, 10, None]
+    assert marks(table(tmp_path / "one.csv", [script("b", best="10")])) == [None, 9, 10, 10, None]
+    assert marks(table(tmp_path / "one.csv", [script("e", best="10")])) == [None, 10, 10, 10, 9]
+    assert marks(table(tmp_path / "2.csv", [script(each, best="") for each in "bc"])) == [None, 9, 9, None, 9]
+    second_marker = [{"student_id": each, "fixed.best": "1"} for each in "bc"]
+    assert marks(table(tmp_path / "3.csv", second_marker)) == [None, 10, 10, None, 9]
+    assert marks(tmp_path / "one.csv", replace=True) == [None, None, None, None, 9]
+
+
+def test_the_exams_own_files_are_never_taken_for_submissions(out, tmp_path):
+    grade(out, answers_file(out, tmp_path / "b.json", "b"))
+    assert [total.marks for total in grade(out, tmp_path, replace=True).totals.values()] == [None, 10, None, None, None]
+
+
+def test_a_huge_answer_blocks_nobody_and_a_failed_amendment_is_not_stored(out, tmp_path):
+    grade(out, answers_file(out, tmp_path / "b.json", "b", why="x" * 1_100_000))
+    decide(out, "x" * 30_000, marks="99")
+    with pytest.raises(RegquizError, match="row 2"):
+        amend(out, "drop", "fixed.best", reason="Because")
+    assert not (out / "staff/amendments.json").exists()
+
+
+def test_two_doubtful_statements_combine(out, tmp_path):
+    grade(out, table(tmp_path / "r.csv", [script("b", zeros="x1, x2")]))
+    amend(out, "accept", "fixed.zeros", option="x2", reason="Near a knot")
+    assert amend(out, "accept", "fixed.zeros", option="x3", reason="Near a knot").totals["b"].marks == 10
+
+
+def test_answers_under_a_question_that_was_not_given_are_reported(tmp_path):
+    pool = 'pick = 1\nfrom = ["ridge-one-feature", "ridge-or-lasso"]\nmarks = 4'
+    out = build(exam_file(tmp_path, pool), tmp_path / "out", variants=1).folder
+    both = {"student_id": "A", "ridge-one-feature.slope": "1", "ridge-or-lasso.scenario": "A"}
+    assert any("not on their paper" in each.message for each in grade(out, table(tmp_path / "r.csv", [both])).notices)

@@ -52,6 +52,13 @@ def test_blackboard_has_every_field_quoted_and_is_keyed_by_username(tmp_path):
     assert lines[:2] == [f'"Last Name","First Name","Username","{heading}"', '"Ng","Zoe","zng","4"']
 
 
+def test_marks_that_a_review_decision_has_outdated_are_not_exported(tmp_path):
+    out = graded(tmp_path, MOODLE)
+    write(out / "staff/review.csv", (out / "staff/review.csv").read_text(encoding="utf-8").replace(",,,", ",,0,"))
+    with pytest.raises(RegquizError, match="has changed since"):
+        gradebook(out, "moodle", tmp_path / "g.csv")
+
+
 def test_an_ungraded_exam_has_no_gradebook(tmp_path):
     with pytest.raises(RegquizError, match="no final marks"):
         gradebook(build(fixed_exam(tmp_path), tmp_path / "out", variants=1).folder, "moodle", tmp_path / "g.csv")

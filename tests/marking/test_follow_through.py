@@ -60,5 +60,11 @@ def draw(rng):
     assert verdicts == ["correct", "correct", "wrong", "wrong", "review"]
 
 
+def test_one_huge_number_in_every_box_earns_nothing():
+    preview = regquiz.show("ridge-intercept", 1)
+    marks = preview.mark(**{part.name: ["1e9"] * part.box_count for part in preview.question.parts})
+    assert sum(mark.marks for mark in marks.values()) == 0
+
+
 def test_written_answers_go_to_a_person_even_if_they_are_the_model_answer(fixed):
     assert fixed.mark(why="A trade.")["why"].verdict == "review"

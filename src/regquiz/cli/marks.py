@@ -31,8 +31,10 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "submissions", type=Path, nargs="*", metavar="SUBMISSION", help="answers file, folder, zip or table"
     )
-    parser.add_argument("--add", action="store_true", help="keep the earlier submissions, and add these")
-    parser.add_argument("--format", default="html", help="of the feedback: html (the default), pdf or html,pdf")
+    parser.add_argument("--replace", action="store_true", help="set aside every submission graded before")
+    parser.add_argument(
+        "--format", help="of the feedback: html, pdf or html,pdf (default: html, and pdf if there was before)"
+    )
     parser.add_argument("--dry-run", action="store_true", help=_DRY_RUN)
     add_workers(parser)
 
@@ -63,15 +65,15 @@ def add_commands(commands: Commands) -> None:
 def grade(options: Options) -> None:
     """Mark submissions, and write marks, feedback and a class report.
 
-    With no submissions, mark the stored ones again, taking in review decisions. Late scripts are added to those
-    already graded; any other files replace them, unless --add is given.
+    With no submissions, mark the stored ones again, taking in review decisions. New files are added to those
+    already graded, but a corrected table replaces the one that it corrects.
     """
     from regquiz.results.grade import grade
 
     graded = grade(
         options.folder,
         options.submissions,
-        add=options.add,
+        replace=options.replace,
         formats=options.format,
         dry_run=options.dry_run,
         workers=workers(options),
@@ -138,8 +140,8 @@ def _report(graded: "Graded", dry_run: bool) -> None:
         print(f"{new.student.id}: {_standing(old)} -> {_standing(new)}")
     if lost := [new for old, new in graded.changes if new.status == "absent"]:
         print(
-            f"warning: these files have nothing from {count(len(lost), 'student')} graded before, now absent."
-            " To keep them, grade all the files together.",
+            f"warning: {count(len(lost), 'student')} marked before had no answers in the files that replace the earlier"
+            " ones, so now absent.",
             file=sys.stderr,
         )
     statuses = Counter(total.status for total in graded.totals.values())

@@ -44,25 +44,30 @@ def build(
     variants: int | None = None,
     formats: str | Sequence[str] = ("html",),
     seed: str | int | None = None,
-    resit_of: Sequence[str | Path] = (),
+    resit_of: str | Path | Sequence[str | Path] = (),
     workers: int | None = None,
 ) -> Built:
     """Write each student's paper, worked solutions and key into `out`."""
     path, folder, chosen = Path(exam), ExamFolder(Path(out)), page_suffixes(formats)
     if roster is None and variants is None:
         raise RegquizError("say who the papers are for: give --roster FILE, --variants N, or both.")
+    for parent in (folder.root.resolve(), *folder.root.resolve().parents):
+        if parent.name == "students" and ExamFolder(parent.parent).key_file.exists():
+            raise RegquizError(f"{parent} is handed out, and must not hold another exam's key. Choose another --out.")
     exam_file = read_exam_file(path)
     listed = None if roster is None else read_roster(Path(roster))
     if listed and ".pdf" in chosen:
         require_fonts(text for student in listed.students for text in (student.id, student.name, student.room))
     composer = Composer(exam_file, path)
-    earlier = EarlierSittings([Path(each) for each in resit_of])
+    sittings = [str(Path(each).resolve()) for each in ([resit_of] if isinstance(resit_of, str | Path) else resit_of)]
     # More unnamed versions can be added later, like late students; a deal cannot change its number of versions.
     dealing = "versions with no roster" if listed is None else f"{variants} versions" if variants else "a paper each"
     fresh = Exam(exam_file.settings, composer.recipe | {"papers": dealing}, composer.columns, (), {})
 
     with folder_lock(folder.root):
         built, secret = _open(folder, fresh, None if seed is None else str(seed))
+        built = replace(built, resit_of=tuple(dict.fromkeys([*built.resit_of, *sittings])))
+        earlier = EarlierSittings([Path(each) for each in built.resit_of])
         seats, notes = seat_everyone(built.seats, listed.students if listed else None, variants)
         sweep_temporaries(folder.staff)
         with staging(folder.staff / ".incoming") as scratch:

@@ -104,9 +104,13 @@ class Composer:
         for group in self._groups:
             picked = sorted(group, key=lambda slot: lot("pick", slot))[: group[0].entry.pick] if group[1:] else group
             slots += [slot for slot in group if any(slot is each for each in picked)]
+        questions: dict[str, Question] = {}
+        for slot in slots:
+            twins = [each.fingerprint() for each in questions.values() if each.id == slot.sample.id]
+            questions[slot.label] = _question(slot, secret, owner, [*seen, *twins] if twins else seen)
         if self._exam.shuffle:
             slots.sort(key=lambda slot: lot("order", slot))
-        return Paper(tuple(_question(slot, secret, owner, seen) for slot in slots))
+        return Paper(tuple(questions[slot.label] for slot in slots))
 
 
 def _question(slot: _Slot, secret: str, owner: str, seen: Collection[str]) -> Question:
@@ -120,9 +124,7 @@ def _question(slot: _Slot, secret: str, owner: str, seen: Collection[str]) -> Qu
             )
         if not seen or question.fingerprint() not in seen:
             return question
-    raise RegquizError(
-        f"{slot.label} has no variant left that {owner} has not seen. Use another question in the resit."
-    )
+    raise RegquizError(f"{slot.label} has no variant left that {owner} has not seen. Use another question.")
 
 
 def _require_equal_marks(group: Sequence[_Slot]) -> None:

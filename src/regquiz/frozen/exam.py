@@ -60,6 +60,7 @@ class Exam(Frozen, frozen=True):
     seats: tuple[Seat, ...]
     checksums: dict[str, str]  # of each stored paper
     templates: tuple[str, ...] = ()  # the instructor's own template folders
+    resit_of: tuple[str, ...] = ()  # the folders of earlier sittings, whose variants late students must not get either
 
     @property
     def boxes(self) -> list[str]:

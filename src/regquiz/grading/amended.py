@@ -36,9 +36,14 @@ def amended(
     part: Part, mark: Mark, texts: Sequence[str], amendments: Sequence[Amendment], decimal: DecimalMark
 ) -> Mark:
     """Later amendments act on the result of earlier ones, except that a mark set by hand stands."""
+    accepted = [part]
     for amendment in sorted(amendments, key=lambda each: each.action == "override"):
         if amendment.action == "accept":
-            for key in other_keys(part, amendment, decimal):
+            # Two doubtful statements in one selection may each be taken either way.
+            bases = accepted if amendment.option and isinstance(part.key, SelectionKey) else [part]
+            keys = [key for base in bases for key in other_keys(base, amendment, decimal)]
+            accepted += [replace(part, key=key) for key in keys]
+            for key in keys:
                 mark = _better(mark, mark_part(Part(part.name, part.marks, key), texts, decimal), amendment)
         elif amendment.action in ("credit", "override"):
             credit = Fraction(1) if amendment.action == "credit" else amendment.marks / part.marks

@@ -1,10 +1,14 @@
 """The submissions that count. They are kept under staff/, so a regrade needs none of the original files."""
 
-from collections.abc import Sequence
+import filecmp
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from regquiz.frozen.exam import Exam, Seat
 from regquiz.frozen.keys import Frozen
+from regquiz.intake.repeats import filled
 from regquiz.intake.submissions import Expected, Notice, Submission, choose, collect
 from regquiz.store.folder import ExamFolder
 from regquiz.store.formats import Format
@@ -14,6 +18,7 @@ class Sitting(Frozen, frozen=True):
     received: tuple[Submission, ...] = ()
     notices: tuple[Notice, ...] = ()  # about the files; those about repeated submissions are worked out afresh
     enrolled: tuple[Seat, ...] = ()  # students who sat a version built with no roster
+    trials: tuple[str, ...] = ()  # tables that are the exam's own answers
 
 
 _SITTING = Format("regquiz-submissions", 1, Sitting, "Delete it, then grade the original files again.")
@@ -34,22 +39,60 @@ def write_sitting(folder: ExamFolder, sitting: Sitting) -> None:
     _SITTING.write(folder.staff / "submissions" / f"{number:05}.json", sitting)
 
 
-def take_in(exam: Exam, paths: Sequence[Path], earlier: Sitting | None, add: bool) -> Sitting:
-    """The files given replace the earlier ones, unless `add` is set or they are all late scripts.
+def take_in(folder: ExamFolder, exam: Exam, paths: Sequence[Path], earlier: Sitting) -> Sitting:
+    """The earlier submissions and those in `paths`. A corrected table replaces the one that it corrects."""
+    paths = [path.resolve() for path in paths]
+    given = _collect(exam, paths, ())
+    gone = _outdated_tables(earlier, given, paths)
+    same = {(each.student_id, each.source, each.time) for each in given.received}
+    kept = [
+        each
+        for each in earlier.received
+        if each.table not in gone and (each.student_id, each.source, each.time) not in same
+    ]
+    present = {each.student_id for each in kept}
+    if enrolled := tuple(seat for seat in earlier.enrolled if seat.student.id in present):
+        given = _collect(exam, paths, enrolled)  # so that nobody is enrolled twice, or under a second version
 
-    Adding by default would let a trial run on staff/answers.csv give full marks to whoever is later absent.
+    key = folder.staff / "answers.csv"
+    trials = [str(path) for path in paths if key.is_file() and path.is_file() and filecmp.cmp(path, key, shallow=False)]
+    stale = [*gone, *map(str, paths)]
+    return Sitting(
+        (*kept, *given.received),
+        (*(each for each in earlier.notices if not _within(each.source, stale)), *given.notices),
+        enrolled + given.enrolled,
+        (*(table for table in earlier.trials if table not in gone), *trials),
+    )
+
+
+def _outdated_tables(earlier: Sitting, given: Sitting, paths: Sequence[Path]) -> set[str]:
+    """Those that were read again, or that most students have answered afresh in a table.
+
+    A trial run on the key goes as soon as anyone in it hands in, or it would give full marks to whoever is absent.
     """
-    earlier = earlier or Sitting()
-    given = _collect(exam, paths, earlier.enrolled if add else ())
-    handed_in = {each.student_id.casefold() for each in earlier.received}
-    if not add and any(each.student_id.casefold() in handed_in for each in given.received):
-        return given
-    # A file that is given again has been corrected: a student's old entry in it does not compete with the new.
-    again = {(each.table or each.source, each.student_id) for each in given.received}
-    kept = [each for each in earlier.received if (each.table or each.source, each.student_id) not in again]
-    reread = tuple(str(path) for path in paths)
-    notices = [each for each in earlier.notices if not each.source.startswith(reread)]
-    return Sitting((*kept, *given.received), (*notices, *given.notices), earlier.enrolled + given.enrolled)
+    answered: dict[str, set[str]] = defaultdict(set)
+    for each in given.received:
+        if each.table:
+            answered[each.student_id].update(filled(each))
+    handed_in = {each.student_id for each in given.received}
+    tables: dict[str, list[Submission]] = defaultdict(list)
+    for each in earlier.received:
+        if each.table:
+            tables[each.table].append(each)
+
+    def is_outdated(table: str, rows: Sequence[Submission]) -> bool:
+        if table in earlier.trials and (given.enrolled or any(row.student_id in handed_in for row in rows)):
+            return True
+        afresh = sum(not answered[row.student_id].isdisjoint(filled(row)) for row in rows)
+        return 2 * afresh > len(rows) or _within(table, [str(path) for path in paths if path.is_file()])
+
+    reread = {each.table for each in given.received}
+    return {table for table, rows in tables.items() if table in reread or is_outdated(table, rows)}
+
+
+def _within(source: str, places: Collection[str]) -> bool:
+    """Whether the source is one of these files or folders, or a row, sheet or file in one."""
+    return any(source.startswith(place) and re.match(r"$|[/\\,]", source[len(place) :]) for place in places)
 
 
 def _collect(exam: Exam, paths: Sequence[Path], enrolled: Sequence[Seat]) -> Sitting:

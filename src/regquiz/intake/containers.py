@@ -72,6 +72,13 @@ class Walk:
 
         files = []
         for folder, subfolders, names in os.walk(self._path, onerror=report):
+            if Path(folder, "key.json").is_file() and "keys" in subfolders:
+                what = "an exam's staff folder holds its answers, and is passed over. Name a table in it by itself."
+                self._notices.append(notice("ignored", folder, what, serious=False))
+                subfolders.clear()
+                continue
+            if "results" in subfolders and Path(folder, "staff", "key.json").is_file():
+                subfolders.remove("results")  # parts.csv would read as a table of responses
             links = [name for name in subfolders if Path(folder, name).is_symlink()]
             for path in (Path(folder, name) for name in names + links):
                 if path.is_file():

@@ -18,6 +18,7 @@ from regquiz.store.folder import ExamFolder
 from regquiz.store.totals import read_totals
 
 Marks = Sequence[tuple[Student, str]]
+_STAFF_FILES = {"responses", "answers", "review", "key", "secret", "amendments", "totals"}
 # Canvas takes a column with such a title for one of its own totals, and drops it.
 _CANVAS_TOTAL = re.compile(r"\b(Current|Final|Override) (Score|Points|Grade)", re.IGNORECASE)
 
@@ -38,7 +39,12 @@ def gradebook(
     if out_of is not None and not 0 < out_of < 1e6:
         raise RegquizError("--out-of must be above zero.")
     home = ExamFolder(Path(folder))
-    exam, totals = home.read_exam(), read_totals(home)
+    exam, graded = home.read_exam(), read_totals(home)
+    if graded.students and not graded.is_current(home):
+        raise RegquizError(f"{home.review_file} has changed since the marking. Run `regquiz grade {home.root}` first.")
+    if Path(out).exists() and Path(out).resolve().parent == home.staff.resolve() and Path(out).stem in _STAFF_FILES:
+        raise RegquizError(f"{out} is one of the exam's own files. Choose another name.")
+    totals = graded.students
     final = [total for total in totals if total.status == "marked" and total.out_of]
     if not final:
         raise RegquizError(f"{home.root} has no final marks yet. Run `regquiz grade`, and settle staff/review.csv.")

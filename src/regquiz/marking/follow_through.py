@@ -19,6 +19,7 @@ class Carried:
 
     values: tuple[Fraction, ...]
     source: str  # such as "(a) and (b)"
+    inputs: tuple[Fraction, ...] = ()
 
 
 @dataclass
@@ -48,7 +49,11 @@ class Earlier:
         if needed & self.unread:
             return Carried((), source)
         try:
-            return Carried(tuple(notation.evaluate(rule, self.values) for rule in rules if rule), source)
+            return Carried(
+                tuple(notation.evaluate(rule, self.values) for rule in rules if rule),
+                source,
+                tuple(self.values[name] for name in needed),
+            )
         except notation.Undefined:
             return None
 

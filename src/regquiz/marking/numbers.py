@@ -6,12 +6,13 @@ from fractions import Fraction
 
 from regquiz.frozen.keys import Mistake, NumericKey, Tolerance, VectorKey
 from regquiz.frozen.paper import Part
-from regquiz.marking.follow_through import Earlier, awaiting, followed
+from regquiz.marking.follow_through import Carried, Earlier, awaiting, followed
 from regquiz.marking.mark import FULL, NOTHING, BoxMark, Mark, named
 from regquiz.marking.reading import read_numbers, set_aside
 from regquiz.notation import DecimalMark, Unreadable, is_blank
 
 INSIDE, OUTSIDE = "Within the accepted range.", "Outside the accepted range."
+_ABSURD = 100  # times the key
 _PER_CENT = re.compile(r"[%％٪]|per ?cent", re.IGNORECASE)
 
 
@@ -61,7 +62,7 @@ def _mark_cell(key: NumericKey, index: int, box: BoxMark, chain: Sequence[Fracti
         return mark
     if _PER_CENT.search(box.typed) and key.tolerance.accepts(key.values[index], 100 * chain[-1]):
         return box.in_review("The per cent sign may only repeat the unit asked for.")
-    if key.rules and (carried := earlier.carry(key.rules[index])):
+    if key.rules and (carried := _carry(key, index, earlier)):
         if not carried.values:
             return box.in_review(awaiting(carried.source))
         if mark := judge(carried.values[0], followed(carried.source)):
@@ -75,8 +76,8 @@ def _mark_vector(key: VectorKey, box: BoxMark, given: Sequence[Fraction], earlie
     if not outside:
         return box.earning(FULL, INSIDE)
     targets, source = list(key.values), ""
-    for index, rule in enumerate(key.rules):
-        if carried := earlier.carry(rule):
+    for index in range(len(key.rules)):
+        if carried := _carry(key, index, earlier):
             if not carried.values:
                 return box.in_review(awaiting(carried.source))
             targets[index], source = carried.values[0], carried.source
@@ -84,6 +85,14 @@ def _mark_vector(key: VectorKey, box: BoxMark, given: Sequence[Fraction], earlie
         return box.earning(FULL, followed(source))
     reason = f"Outside the accepted range in {outside} of {len(targets)} entries."
     return box.earning(NOTHING, reason)
+
+
+def _carry(key: NumericKey, index: int, earlier: Earlier) -> Carried | None:
+    """An absurdly large answer swamps whatever is added to it, and writing it again shows no work."""
+    carried = earlier.carry(key.rules[index])
+    if carried and carried.values and abs(result := carried.values[0]) > _ABSURD * (1 + abs(key.values[index])):
+        return None if any(key.tolerance.accepts(result, value) for value in carried.inputs) else carried
+    return carried
 
 
 def _likeliest_mistake(

@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from regquiz.errors import RegquizError
 from regquiz.frozen import printing
@@ -52,7 +52,9 @@ def new_environment(folders: Sequence[str], *, autoescape: bool) -> Environment:
 def fill(environment: Environment, name: str, **context: object) -> str:
     try:
         return environment.get_template(name).render(context)
-    except TemplateError as error:
+    except RegquizError:
+        raise
+    except Exception as error:  # an instructor's own template can fail in any way
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.endswith(".py")]
         place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else name
         raise RegquizError(f"{place}: the template failed: {error}. Correct it, or remove it.") from error

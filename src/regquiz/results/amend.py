@@ -4,6 +4,7 @@ import difflib
 import os
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import SupportsFloat, get_args
 
@@ -12,15 +13,15 @@ from msgspec.structs import replace
 from regquiz.decimals import exact
 from regquiz.errors import RegquizError
 from regquiz.files.writing import folder_lock
-from regquiz.frozen.exam import Exam, Seat
+from regquiz.frozen.exam import Exam
 from regquiz.frozen.keys import OptionKey, Tolerance
 from regquiz.frozen.paper import Part
 from regquiz.frozen.printing import marks_text
 from regquiz.grading.amended import options_with, other_keys
 from regquiz.grading.amendments import Action, Amendment, read_amendments, write_amendments
-from regquiz.grading.sitting import read_sitting
+from regquiz.grading.sitting import Sitting, read_sitting
 from regquiz.notation import Unreadable
-from regquiz.results.grade import Graded, grade_sitting
+from regquiz.results.grade import Graded, feedback_suffixes, grade_sitting
 from regquiz.store.folder import ExamFolder
 
 _SETTINGS = {"accept": {"answer", "mistake", "option"}, "widen": {"abs_tol", "rel_tol"}, "override": {"marks"}}
@@ -34,7 +35,7 @@ def amend(
     reason: str,
     version: str = "",
     student: str = "",
-    answer: str | None = None,
+    answer: str | float | None = None,
     mistake: str | None = None,
     option: str | None = None,
     abs_tol: SupportsFloat | None = None,
@@ -62,15 +63,15 @@ def amend(
         when=datetime.now(UTC).isoformat(timespec="seconds"),
         version=version.upper(),
         student=student,
-        answer=answer or "",
+        answer="" if answer is None else str(answer),
         mistake=mistake or "",
         option=option or "",
         tolerance=Tolerance(exact(abs_tol or 0), exact(rel_tol or 0)),
         marks=exact(marks or 0),
     )
 
-    def add(home: ExamFolder, exam: Exam, seats: Sequence[Seat], amendments: list[Amendment]) -> None:
-        _validate(amendment, home, exam, seats)
+    def add(home: ExamFolder, exam: Exam, sitting: Sitting | None, amendments: list[Amendment]) -> None:
+        _validate(amendment, home, exam, sitting)
         amendments.append(amendment)
 
     return _change(Path(folder), add, dry_run, workers)
@@ -81,7 +82,7 @@ def withdraw(
 ) -> Graded | None:
     """Stop applying an amendment, counted from 1. It stays on record."""
 
-    def strike(home: ExamFolder, exam: Exam, seats: Sequence[Seat], amendments: list[Amendment]) -> None:
+    def strike(home: ExamFolder, exam: Exam, sitting: Sitting | None, amendments: list[Amendment]) -> None:
         if not 1 <= number <= len(amendments):
             raise RegquizError(f"there is no amendment {number}. `regquiz amend {home.root}` lists them.")
         amendments[number - 1] = replace(amendments[number - 1], withdrawn=_required(reason))
@@ -97,7 +98,7 @@ def _required(reason: str) -> str:
 
 def _change(
     folder: Path,
-    edit: Callable[[ExamFolder, Exam, Sequence[Seat], list[Amendment]], None],
+    edit: Callable[[ExamFolder, Exam, Sitting | None, list[Amendment]], None],
     dry_run: bool,
     workers: int | None,
 ) -> Graded | None:
@@ -105,14 +106,17 @@ def _change(
     home.require_built()
     with folder_lock(home.root):
         exam, sitting, amendments = home.read_exam(), read_sitting(home), read_amendments(home)
-        edit(home, exam, exam.seats + (sitting.enrolled if sitting else ()), amendments)
+        edit(home, exam, sitting, amendments)
+        record = partial(write_amendments, home, amendments)
+        if sitting:
+            suffixes = () if dry_run else feedback_suffixes(home)
+            return grade_sitting(home, exam, sitting, amendments, suffixes, workers, record)
         if not dry_run:
-            write_amendments(home, amendments)
-        suffixes = sorted({page.suffix for page in home.results.glob("feedback/*.pdf")} | {".html"})
-        return grade_sitting(home, exam, sitting, amendments, () if dry_run else suffixes, workers) if sitting else None
+            record()
+        return None
 
 
-def _validate(amendment: Amendment, home: ExamFolder, exam: Exam, seats: Sequence[Seat]) -> None:
+def _validate(amendment: Amendment, home: ExamFolder, exam: Exam, sitting: Sitting | None) -> None:
     """A slip here would silently change nothing, or the wrong marks."""
     part_ids = exam.part_ids
     if not any(map(amendment.concerns, part_ids)):
@@ -122,10 +126,15 @@ def _validate(amendment: Amendment, home: ExamFolder, exam: Exam, seats: Sequenc
         raise RegquizError(f"{amendment.action} needs one part: {', '.join(filter(amendment.concerns, part_ids))}.")
     if amendment.action == "override" and not amendment.student:
         raise RegquizError("override sets one student's mark. Give --student.")
+    seats = exam.seats + (sitting.enrolled if sitting else ())
     papers = dict.fromkeys(seat.paper for seat in seats if amendment.covers(seat))
     parts = list(_parts(amendment, home, exam, list(papers)))
     if not parts:
         raise RegquizError(f"nobody with that --student or --version has {amendment.part}. Check them.")
+    if amendment.student and sitting and all(each.student_id != amendment.student for each in sitting.received):
+        raise RegquizError(
+            f"{amendment.student} has handed nothing in, so has no marks to amend. Grade their script first."
+        )
     if amendment.action == "widen" and not any(part.takes_tolerance for part in parts):
         raise RegquizError(f"{amendment.part} has no tolerance to widen. Use accept or credit.")
     if amendment.action == "override" and amendment.marks > parts[0].marks:

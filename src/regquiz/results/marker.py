@@ -1,6 +1,6 @@
 """Marking one student and writing their feedback. This is the work that grading spreads over the cores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from regquiz.files.names import safe_name
 from regquiz.files.writing import write_staged
 from regquiz.frozen.exam import Exam, Seat
 from regquiz.grading.amendments import Amendment
-from regquiz.grading.review import Decision
+from regquiz.grading.review import Decisions
 from regquiz.grading.script import mark_script
 from regquiz.grading.summary import Result, summarise
 from regquiz.intake.records import Submission
@@ -20,7 +20,7 @@ from regquiz.store.folder import ExamFolder
 class Marker:
     folder: ExamFolder
     exam: Exam
-    decisions: Mapping[str, Decision]
+    decisions: Decisions
     amendments: Sequence[Amendment]
     feedback: Path
     suffixes: Sequence[str]  # none for a dry run

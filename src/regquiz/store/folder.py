@@ -40,6 +40,10 @@ class ExamFolder:
     def secret_file(self) -> Path:
         return self.staff / "secret.txt"
 
+    @property
+    def review_file(self) -> Path:
+        return self.staff / "review.csv"
+
     def paper_file(self, paper: str) -> Path:
         return self.staff / "keys" / f"{safe_name(paper)}.json"
 

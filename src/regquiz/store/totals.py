@@ -6,7 +6,7 @@ from typing import Literal
 from regquiz.frozen.exam import Student
 from regquiz.frozen.keys import Frozen
 from regquiz.store.folder import ExamFolder
-from regquiz.store.formats import Format
+from regquiz.store.formats import Format, checksum
 
 Status = Literal["marked", "provisional", "absent"]
 
@@ -20,14 +20,26 @@ class Total(Frozen, frozen=True):
     out_of: Fraction
 
 
-_TOTALS = Format("regquiz-totals", 1, list[Total], "Delete it and run `regquiz grade` again.")
+class Totals(Frozen, frozen=True):
+    students: tuple[Total, ...] = ()
+    review: str = ""  # the review sheet's checksum at the time
+
+    def is_current(self, folder: ExamFolder) -> bool:
+        return self.review == _review_checksum(folder)
 
 
-def read_totals(folder: ExamFolder) -> list[Total]:
+_TOTALS = Format("regquiz-totals", 1, Totals, "Delete it and run `regquiz grade` again.")
+
+
+def _review_checksum(folder: ExamFolder) -> str:
+    return checksum(folder.review_file.read_bytes()) if folder.review_file.exists() else ""
+
+
+def read_totals(folder: ExamFolder) -> Totals:
     """Empty if the exam has not been graded."""
     path = folder.staff / "totals.json"
-    return _TOTALS.read(path) if path.exists() else []
+    return _TOTALS.read(path) if path.exists() else Totals()
 
 
 def write_totals(folder: ExamFolder, totals: list[Total]) -> None:
-    _TOTALS.write(folder.staff / "totals.json", totals)
+    _TOTALS.write(folder.staff / "totals.json", Totals(tuple(totals), _review_checksum(folder)))

@@ -30,12 +30,12 @@ class Preview:
         """The right answer for each box."""
         return right_answers(self.question)
 
-    def mark(self, **typed: str | list[str]) -> dict[str, Mark]:
+    def mark(self, **typed: object) -> dict[str, Mark]:
         """Mark answers given by part name, with a list for a part that has several boxes."""
         parts = {part.name: part for part in self.question.parts}
         answers: dict[str, str] = {}
         for name, text in typed.items():
-            texts = [text] if isinstance(text, str) else text
+            texts = [str(each) for each in text] if isinstance(text, list | tuple) else [str(text)]
             if name not in parts or len(texts) != parts[name].box_count:
                 wanted = ", ".join(f"{part.name} ({part.box_count})" for part in parts.values())
                 raise RegquizError(f"{name!r} does not fit. The parts, with their numbers of boxes, are: {wanted}.")
