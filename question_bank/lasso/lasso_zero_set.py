@@ -36,13 +36,11 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
     require_well_conditioned(X)
     path = solver.lasso_path(X, y)
     zero_counts = ((path.coefs[:-1] + path.coefs[1:]) == 0).sum(axis=1)
-    # A real table may have no wide stretch with the planned count, so there any mixed stretch will do.
-    stretches = np.flatnonzero(
-        (zero_counts > 0) & (zero_counts < len(names) - 1) if data else zero_counts == plan.zeros
-    )
-    require(len(stretches), "the path never has the planned number of zeros")
-    stretch = stretches[rng.integers(len(stretches))]
-    lam = float(to_figures(0.3 * path.lambdas[stretch] + 0.7 * path.lambdas[stretch + 1], 2))
+    wide = path.lambdas[:-1] > 1.4 * path.lambdas[1:]
+    stretches = np.flatnonzero(wide & (zero_counts > 0) & (zero_counts < len(names) - 1))
+    require(len(stretches), "no wide stretch of the path has both zeros and survivors")
+    stretch = stretches[abs(zero_counts[stretches] - plan.zeros).argmin()]
+    lam = float(to_figures(np.sqrt(path.lambdas[stretch] * path.lambdas[stretch + 1]), 2))
     fairness.require_away_from_knots(lam, path.lambdas)
     fit = path.at(lam)
     zeroed = fit.coef == 0

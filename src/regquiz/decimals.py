@@ -1,55 +1,66 @@
-"""Exact numbers from floats, and plain decimals from exact numbers."""
+"""Exact numbers from floats, and plain decimals from exact numbers.
 
-from decimal import ROUND_HALF_UP, Context, Decimal
+A class's papers print some hundred thousand numbers, so this works on whole numbers throughout.
+"""
+
+import math
+from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral
 from typing import SupportsFloat
 
-_WIDE = Context(prec=60, rounding=ROUND_HALF_UP)
 # A number this short is data, such as 123.45, and prints whole. Anything longer is a result, and is rounded.
 _DATA_DIGITS = 7
 
 
 def exact(value: SupportsFloat) -> Fraction:
     """The number that was meant: 0.1 is 1/10, and so is 0.3 - 0.2."""
-    if isinstance(value, Fraction):
-        return value
-    if isinstance(value, Integral):
-        return Fraction(int(value))
-    return Fraction(_decimal(value))
+    return value if type(value) is Fraction else Fraction(*_ratio(value))
 
 
 def to_places(value: SupportsFloat, places: int) -> str:
     """Rounded half away from zero, as by hand, keeping trailing zeros."""
-    return _plain(_WIDE.quantize(_decimal(value), Decimal(1).scaleb(-places)))
+    return _rounded(*_ratio(value), places)
 
 
 def to_figures(value: SupportsFloat, figures: int, pad: bool = False) -> str:
     """To that many significant figures; fewer if it is exact, unless padded. Digits before the point are all kept."""
-    number = _WIDE.normalize(_decimal(value))
-    if not number or (not pad and len(number.as_tuple().digits) <= figures):
-        return _plain(number)
-    return to_places(number, max(0, figures - 1 - number.adjusted()))
+    top, bottom = _ratio(value)
+    places = _places_for(top, bottom, figures)
+    text = _rounded(top, bottom, places)
+    return text.rstrip("0").rstrip(".") if places and not pad and not top * 10**places % bottom else text
 
 
 def to_text(value: SupportsFloat) -> str:
     """Short numbers in full, others to four significant figures."""
-    number = _WIDE.normalize(_decimal(value))
-    return _plain(number) if len(number.as_tuple().digits) <= _DATA_DIGITS else to_figures(number, 4)
+    top, bottom = _ratio(value)
+    is_short = not top * 10 ** _places_for(top, bottom, _DATA_DIGITS) % bottom
+    return to_figures(value, _DATA_DIGITS if is_short else 4)
 
 
-def _decimal(value: SupportsFloat) -> Decimal:
-    if isinstance(value, Decimal):
-        return value
-    if isinstance(value, Fraction):
-        return _WIDE.divide(value.numerator, value.denominator)
-    if isinstance(value, int):
-        return Decimal(value)
-    number = Decimal(f"{float(value):.15g}")
-    if not number.is_finite():
+def _ratio(value: SupportsFloat) -> tuple[int, int]:
+    if not isinstance(value, float):
+        if type(value) is Fraction or isinstance(value, int | Decimal):
+            return value.as_integer_ratio()
+        if isinstance(value, Integral):
+            return int(value), 1
+        value = float(value)
+    if not math.isfinite(value):
         raise ValueError(f"{value} is not a finite number")
-    return number
+    return Decimal(f"{value:.15g}").as_integer_ratio()
 
 
-def _plain(number: Decimal) -> str:
-    return f"{number if number else abs(number):f}"
+def _places_for(top: int, bottom: int, figures: int) -> int:
+    if not top:
+        return 0
+    top = abs(top)
+    power = len(str(top)) - len(str(bottom))
+    power -= top < bottom * 10**power if power >= 0 else top * 10**-power < bottom
+    return max(0, figures - 1 - power)
+
+
+def _rounded(top: int, bottom: int, places: int) -> str:
+    units = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
+    digits = str(units).zfill(places + 1)
+    sign = "-" if top < 0 and units else ""
+    return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else sign + digits

@@ -4,7 +4,7 @@ import io
 import math
 import re
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -16,12 +16,12 @@ from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
-from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
-from matplotlib.text import Annotation
+from matplotlib.text import Annotation, Text
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator
+from matplotlib.transforms import IdentityTransform
 from numpy.typing import ArrayLike, NDArray
 
 from regquiz.authoring.plots import Axis, Curve, Guide, Layer, Note, Plot, Points, Region
@@ -63,29 +63,30 @@ STYLE: dict[Any, object] = {
     "xtick.major.size": 0,
     "ytick.major.size": 0,
 }
+_SAMPLE = 22  # a legend's sample of a line, in points
 _ONE_AT_A_TIME = threading.Lock()
 
 
 def to_svg(plot: Plot) -> str:
     with _ONE_AT_A_TIME, matplotlib.rc_context(STYLE):
         figure, axes = _canvas(plot.shape)
-        artists = [_artist(layer, style, plot) for layer, style in zip(plot.layers, _styles(plot.layers), strict=True)]
+        styled = list(zip(plot.layers, _styles(plot.layers), strict=True))
+        artists = [_artist(layer, style, _place(layer.x, plot.x), _place(layer.y, plot.y)) for layer, style in styled]
         drawn = [layer for layer in plot.layers if not isinstance(layer, Note)]
         axes.set_xlim(_set_axis(axes.xaxis, plot.x, [layer.x for layer in drawn], plot.shape))
         axes.set_ylim(_set_axis(axes.yaxis, plot.y, [layer.y for layer in drawn], plot.shape))
         axes.title.set_text(plot.title)
-        if labelled := [(a, _label(layer)) for a, layer in zip(artists, plot.layers, strict=True) if _label(layer)]:
-            artists.append(_legend(axes, labelled))
+        legend = list(_legend(axes, styled))
         text = io.StringIO()
         try:
-            for artist in artists:
+            for artist in artists + legend:
                 axes.add_artist(artist)
-                artist.set_clip_on(isinstance(artist, Line2D | Polygon))
+                artist.set_clip_on(artist in artists and isinstance(artist, Line2D | Polygon))
             renderer = _Renderer(*figure.bbox.size, text, metadata=NO_METADATA)
             figure.draw(renderer)
             renderer.finalize()
         finally:
-            for artist in artists:
+            for artist in artists + legend:
                 artist.remove()
     svg = text.getvalue()
     return re.sub(r"\s*\n\s*", " ", svg[svg.index("<svg") :]).replace("> <", "><")
@@ -124,18 +125,13 @@ def _styles(layers: Sequence[Layer]) -> list[int]:
     return styles
 
 
-def _label(layer: Layer) -> str:
-    return "" if isinstance(layer, Note) else layer.label
-
-
 def _place(values: ArrayLike, axis: Axis) -> NDArray[np.float64]:
     """A log axis is a linear axis of logarithms, so that the reused figure never changes scale."""
     places = np.asarray(values, dtype=float)
     return np.log10(places) if axis.log else places
 
 
-def _artist(layer: Layer, style: int, plot: Plot) -> Artist:
-    x, y = _place(layer.x, plot.x), _place(layer.y, plot.y)
+def _artist(layer: Layer, style: int, x: NDArray[np.float64], y: NDArray[np.float64]) -> Artist:
     if isinstance(layer, Note):
         offset, across, up = SIDES[layer.side]
         return Annotation(
@@ -198,16 +194,19 @@ def _tick_label(value: float) -> str:
     return to_text(value).replace("-", "−")
 
 
-def _legend(axes: Axes, labelled: Sequence[tuple[Artist, str]]) -> Legend:
-    return Legend(
-        axes,
-        [artist for artist, _ in labelled],
-        [label for _, label in labelled],
-        loc=(0, 1.02),
-        ncols=len(labelled),
-        frameon=False,
-        borderpad=0,
-        handlelength=2.4,
-        handletextpad=0.4,
-        columnspacing=1.1,
-    )
+def _legend(axes: Axes, styled: Sequence[tuple[Layer, int]]) -> Iterator[Artist]:
+    """One row above the plot, placed in points. matplotlib's general legend would take a third of the drawing time."""
+    entries = [(layer, style) for layer, style in styled if not isinstance(layer, Note) and layer.label]
+    widths = [_SAMPLE + _text_size(layer.label, FontProperties())[0] + 14 for layer, _ in entries]
+    left, middle = max(2, min(axes.bbox.x0, axes.figure.bbox.x1 - sum(widths))), axes.bbox.y1 + 9
+    for (layer, style), width in zip(entries, widths, strict=True):
+        across, up = np.array([0, 0.5, 1]), np.zeros(3)
+        if isinstance(layer, Region):
+            across, up = np.array([0, 1, 1, 0]), np.array([-3, -3, 3, 3])
+        sample = _artist(layer, style, left + _SAMPLE * across, middle + up)
+        if isinstance(sample, Line2D):
+            sample.set_markevery([1])
+        for artist in (sample, Text(left + _SAMPLE + 4, middle - 3, layer.label)):
+            artist.set_transform(IdentityTransform())
+            yield artist
+        left += width

@@ -43,4 +43,5 @@ def compile_prose(source: str, root: Path) -> Prose:
     if not re.search("<[<%#]", source):
         return lambda context: source
     template = _environment(root).from_string(_STATEMENT_LINE.sub(r"\1", source))
+    template.globals = dict(template.globals)  # Jinja would flatten its chain of globals at every render
     return lambda context: settle_signs(template.render(context).strip())

@@ -116,13 +116,12 @@ def _csv_lines(rows: Iterable[Iterable[object]], bom: bool, quote_all: bool = Fa
     if bom:
         yield "\ufeff".encode()
     for row in rows:
-        yield (",".join([_csv_field(value, quote_all) for value in row]) + "\r\n").encode("utf-8", "replace")
+        fields = [str(each) if type(each) is float and not quote_all else _csv_field(each, quote_all) for each in row]
+        yield (",".join(fields) + "\r\n").encode("utf-8", "replace")
 
 
 def _csv_field(value: object, quoted: bool) -> str:
     text = "" if value is None else str(value)
-    if isinstance(value, float | int) and not quoted:
-        return text
     if _FORMULA_START.match(text) and not _SIGNED_NUMBER.fullmatch(text):
         text = "'" + text
     # More is quoted than the csv module would quote, so that any choice of separator leaves the text whole.

@@ -80,8 +80,11 @@ def write_new(files: Mapping[Path, str]) -> None:
 def write_staged(path: Path, data: bytes) -> None:
     """A plain write, for a `staging` folder that nothing reads until the whole job has succeeded."""
     with explaining_write_errors(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
+        try:
+            path.write_bytes(data)
+        except FileNotFoundError:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """The right answer to one part, in each of its kinds. Every text is Markdown with LaTeX maths."""
 
 from fractions import Fraction
+from functools import lru_cache
+from itertools import count
 from typing import Literal
 
 import msgspec
@@ -26,18 +28,20 @@ class Tolerance(Frozen, frozen=True):
 
     def precision(self) -> tuple[Literal["figures", "places", "exact"], int]:
         """The coarsest rounding that never takes a right answer out of range."""
-        if self.relative:
-            return "figures", max(1, _digits_within(self.relative / 10))
-        if self.absolute:
-            return "places", _digits_within(self.absolute)
-        return "exact", 0
+        return _precision(self.absolute.as_integer_ratio(), self.relative.as_integer_ratio())
+
+
+@lru_cache(maxsize=256)
+def _precision(
+    absolute: tuple[int, int], relative: tuple[int, int]
+) -> tuple[Literal["figures", "places", "exact"], int]:
+    if relative[0]:
+        return "figures", max(1, _digits_within(Fraction(*relative) / 10))
+    return ("places", _digits_within(Fraction(*absolute))) if absolute[0] else ("exact", 0)
 
 
 def _digits_within(error: Fraction) -> int:
-    digits = 0
-    while 2 * error.numerator * 10**digits < error.denominator:
-        digits += 1
-    return digits
+    return next(digits for digits in count() if 2 * error * 10**digits >= 1)
 
 
 class Mistake(Frozen, frozen=True):

@@ -43,7 +43,7 @@ def _markup(html: str) -> Markup:
     """Mends two habits of browsers: breaking a line between a formula and its full stop, and raising primes twice."""
     if "′" in html or "″" in html:
         html = _PRIME.sub(r"<mrow>\1</mrow>", html)
-    return Markup(_PUNCTUATION.sub(r"<mtext>\1</mtext></math>", html))
+    return Markup(_PUNCTUATION.sub(lambda match: f"<mtext>{match[1]}</mtext></math>", html))
 
 
 @lru_cache(maxsize=1024)

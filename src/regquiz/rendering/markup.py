@@ -9,9 +9,10 @@ import threading
 from collections.abc import Callable
 from functools import cache, lru_cache
 from html import escape
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 import math_core
+import msgspec
 
 from regquiz.errors import RegquizError
 
@@ -28,23 +29,15 @@ SPANS = (
     r"|\$(?P<inline>(?!\s)(?:[^$\n]|\n(?!\n))+?(?<!\s))\$(?!\d)"
 )
 FIGURE = re.compile(r"!\[(?P<alt>[^\]]*)\]\((?P<figure>[\w-]+)\)")
-_PIECES = re.compile(
-    r"(?=[`\\$!−x\d\U000f0000-\U000ffffd])(?:"
-    + SPANS
-    + "|"
-    + FIGURE.pattern
-    +
-    # Any number, or a feature's name such as x3, but not the one that starts an item of a numbered list.
-    r"|(?P<text>(?<![\w&#])(?!(?<![^\n])\d+\. )[−x]?\d++(?:\.\d++)?+(?!_)|"
-    + SLOT.pattern
-    + "))",
-    re.DOTALL,
-)
+# Any number, or a feature's name such as x3, but not the one that starts an item of a numbered list.
+_NUMBER = r"(?<![\w&#])(?!(?<![^\n])\d+\. )[−x]?\d++(?:\.\d++)?+(?!_)"
+_ANY_PIECE = re.sub(r"\?P<\w+>", "?:", "|".join([_NUMBER, SPANS, FIGURE.pattern, SLOT.pattern]))
+_PIECES = re.compile(rf"(?=[`\\$!−x\d\U000f0000-\U000ffffd])({_ANY_PIECE})", re.DOTALL)
 _ONE_AT_A_TIME = threading.Lock()
 _MATHML = math_core.LatexToMathML(fancy_error=False)
 
 
-class Slot(NamedTuple):
+class Slot(msgspec.Struct, frozen=True):
     """`content` is plain text, LaTeX or a figure's name."""
 
     kind: Literal["text", "inline", "display", "figure"]
@@ -55,22 +48,22 @@ class Slot(NamedTuple):
 def outline(text: str) -> tuple[str, list[Slot]]:
     """The skeleton of some Markdown, and what fills it. `slot_number` says which slot a SLOT character stands for."""
     slots: list[Slot] = []
-
-    def lift(match: re.Match[str]) -> str:
-        kind = match.lastgroup
-        if kind == "text":
-            slots.append(Slot("text", match[0]))
-        elif kind in ("inline", "display"):
-            slots.append(Slot("inline" if kind == "inline" else "display", match[kind]))
-        elif kind == "figure":
-            slots.append(Slot("figure", match["figure"], " ".join(match["alt"].split())))
-        elif kind == "dollar":
-            slots.append(Slot("text", "$"))
+    pieces = _PIECES.split(text)
+    for at in range(1, len(pieces), 2):
+        piece = pieces[at]
+        if piece[0] == "`":
+            pieces[at] = SLOT.sub("\ufffd", piece)
         else:
-            return SLOT.sub("\ufffd", match[0])
-        return chr(_FIRST_SLOT + len(slots) - 1)
+            pieces[at] = chr(_FIRST_SLOT + len(slots))
+            slots.append(_slot(piece) if piece[0] in "$!\\" else Slot("text", piece))
+    return "".join(pieces), slots
 
-    return _PIECES.sub(lift, text), slots
+
+def _slot(piece: str) -> Slot:
+    if piece[0] == "$":
+        return Slot("display", piece[2:-2]) if piece[1] == "$" else Slot("inline", piece[1:-1])
+    figure = FIGURE.match(piece)
+    return Slot("figure", figure["figure"], " ".join(figure["alt"].split())) if figure else Slot("text", "$")
 
 
 def slot_number(character: str) -> int:
@@ -124,7 +117,11 @@ def to_html(
     """`maths(latex, display)` and `figure(name, alt)` return markup. With `inline`, a lone paragraph has no <p>."""
     skeleton, slots = outline(text)
     fillings = [
-        content if kind == "text" else figure(content, alt) if kind == "figure" else maths(content, kind == "display")
-        for kind, content, alt in slots
+        slot.content
+        if slot.kind == "text"
+        else figure(slot.content, slot.alt)
+        if slot.kind == "figure"
+        else maths(slot.content, slot.kind == "display")
+        for slot in slots
     ]
     return _form(skeleton, inline).format(*fillings)

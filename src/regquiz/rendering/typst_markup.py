@@ -140,9 +140,9 @@ class _Converter:
 
     def _cell(self, node: Element) -> str:
         if SLOT.fullmatch(node.text or "") and not len(node):
-            kind, content, _ = self.slots[slot_number(node.text or "")]
-            if kind in ("text", "inline") and _NUMBER.fullmatch(content):
-                return literal(content.replace("-", "−"))
+            slot = self.slots[slot_number(node.text or "")]
+            if slot.kind in ("text", "inline") and _NUMBER.fullmatch(slot.content):
+                return literal(slot.content.replace("-", "−"))
         return f"[{self._inside(node)}]"
 
     def _plain(self, node: Element) -> str:
