@@ -8,6 +8,8 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
+from itertools import chain
 from typing import Any, TypeVar
 
 from tqdm import tqdm
@@ -17,6 +19,7 @@ from regquiz.errors import RegquizError
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+_LARGEST_BATCH = 16
 _job: Callable[[Any], Any]
 tqdm.monitor_interval = 0  # its helper thread would make forking unsafe
 
@@ -33,7 +36,23 @@ def run_all(
     workers: int | None = None,
     worth_a_worker: int = 12,
 ) -> Iterator[Result]:
-    """Each task's result, in order. `job` must be picklable; it is sent to each worker once.
+    """Each task's result, in order. `job` must be picklable; it is sent to each worker once."""
+    return run_batches(partial(_each, job), tasks, doing, workers=workers, worth_a_worker=worth_a_worker)
+
+
+def _each(job: Callable[[Task], Result], batch: Sequence[Task]) -> list[Result]:
+    return [job(task) for task in batch]
+
+
+def run_batches(
+    job: Callable[[Sequence[Task]], list[Result]],
+    tasks: Sequence[Task],
+    doing: str,
+    *,
+    workers: int | None = None,
+    worth_a_worker: int = 12,
+) -> Iterator[Result]:
+    """The same, for a job that takes several tasks at a time.
 
     A spawned worker imports the caller's script again, so by default workers are used only where they can be forked.
     """
@@ -43,24 +62,35 @@ def run_all(
     if workers is None:
         workers = all_cores() if method == "fork" else 1
     workers = min(workers, len(tasks) // worth_a_worker)
+    batches = list(_batches(tasks, max(1, workers)))
     if workers <= 1:
-        yield from _with_progress(map(job, tasks), len(tasks), doing)
+        yield from _with_progress(map(job, batches), len(tasks), doing)
         return
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker, (job,))
     try:
-        chunk = max(1, min(25, len(tasks) // (workers * 16)))
-        yield from _with_progress(pool.map(_run, tasks, chunksize=chunk), len(tasks), doing)
+        yield from _with_progress(pool.map(_run, batches), len(tasks), doing)
     except BrokenProcessPool:
         raise RegquizError("a worker process was stopped, perhaps for lack of memory. Try --workers 1.") from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _with_progress(results: Iterable[Result], total: int, doing: str) -> Iterable[Result]:
+def _batches(tasks: Sequence[Task], workers: int) -> Iterator[Sequence[Task]]:
+    """They shrink towards the end, so that the workers finish together."""
+    start = 0
+    while start < len(tasks):
+        size = max(1, min(_LARGEST_BATCH, (len(tasks) - start) // (4 * workers)))
+        yield tasks[start : start + size]
+        start += size
+
+
+def _with_progress(batches: Iterable[list[Result]], total: int, doing: str) -> Iterable[Result]:
     # In a log file, a line every few seconds is plenty.
     interval = 0.2 if sys.stderr.isatty() else 3.0
     layout = "{desc}: {n}/{total} [{elapsed}, {remaining} left]"
-    return tqdm(results, doing, total, leave=False, delay=1.0, mininterval=interval, bar_format=layout)
+    return tqdm(
+        chain.from_iterable(batches), doing, total, leave=False, delay=1.0, mininterval=interval, bar_format=layout
+    )
 
 
 def _start_worker(job: Callable[[Any], Any]) -> None:

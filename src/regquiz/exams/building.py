@@ -22,7 +22,7 @@ from regquiz.files.tables import find_header, heading_key, read_table, write_csv
 from regquiz.files.writing import folder_lock, move_into, staging, sweep_temporaries, write_atomic
 from regquiz.frozen.exam import Exam
 from regquiz.intake.roster import read_roster
-from regquiz.parallel import run_all
+from regquiz.parallel import run_batches
 from regquiz.rendering.documents import page_suffixes
 from regquiz.rendering.typst_engine import require_fonts
 from regquiz.store.folder import KEY, ExamFolder
@@ -73,7 +73,7 @@ def build(
         with staging(folder.staff / ".incoming") as scratch:
             staged = ExamFolder(scratch)
             press = Press(exam_file, path, built, secret, chosen, folder, staged, earlier, composer)
-            pressed = list(run_all(press, seats, "Building papers", workers=workers))
+            pressed = list(run_batches(press, seats, "Building papers", workers=workers))
             finished = replace(
                 built,
                 settings=exam_file.settings,

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -91,26 +91,32 @@ class Composer:
             recipe[f"files of {slot.label}"] = slot.drawer.family.fingerprint()
         return recipe
 
-    def paper(self, secret: str, owner: str, seen: Collection[str] = ()) -> Paper:
-        """`seen` holds fingerprints of variants to avoid.
+    def papers(self, secret: str, owners: Mapping[str, Collection[str]]) -> dict[str, Paper]:
+        """A paper for each owner, avoiding the variants whose fingerprints are listed for them.
 
-        Each random choice has a generator of its own, so no question's numbers depend on any other's.
+        Drawing one question for everybody, then the next, keeps its code in the processor's cache.
         """
+        orders = {owner: self._labels(secret, owner) for owner in owners}
+        drawn: dict[str, dict[str, Question]] = {owner: {} for owner in owners}
+        for slot in (slot for group in self._groups for slot in group):
+            for owner, seen in owners.items():
+                if slot.label in orders[owner]:
+                    twins = [each.fingerprint() for each in drawn[owner].values() if each.id == slot.sample.id]
+                    drawn[owner][slot.label] = _question(slot, secret, owner, [*seen, *twins] if twins else seen)
+        return {owner: Paper(tuple(drawn[owner][label] for label in orders[owner])) for owner in owners}
 
-        def lot(purpose: str, slot: _Slot) -> float:
-            return generator("exam", secret, owner, slot.label, purpose).random()
+    def _labels(self, secret: str, owner: str) -> list[str]:
+        """A paper's questions, in order. Each lot has a generator of its own, so none depends on any other."""
 
-        slots: list[_Slot] = []
+        def by_lot(purpose: str, labels: Sequence[str]) -> list[str]:
+            return sorted(labels, key=lambda label: generator("exam", secret, owner, label, purpose).random())
+
+        labels: list[str] = []
         for group in self._groups:
-            picked = sorted(group, key=lambda slot: lot("pick", slot))[: group[0].entry.pick] if group[1:] else group
-            slots += [slot for slot in group if any(slot is each for each in picked)]
-        questions: dict[str, Question] = {}
-        for slot in slots:
-            twins = [each.fingerprint() for each in questions.values() if each.id == slot.sample.id]
-            questions[slot.label] = _question(slot, secret, owner, [*seen, *twins] if twins else seen)
-        if self._exam.shuffle:
-            slots.sort(key=lambda slot: lot("order", slot))
-        return Paper(tuple(questions[slot.label] for slot in slots))
+            offered = [slot.label for slot in group]
+            picked = by_lot("pick", offered)[: group[0].entry.pick] if group[1:] else offered
+            labels += [label for label in offered if label in picked]
+        return by_lot("order", labels) if self._exam.shuffle else labels
 
 
 def _question(slot: _Slot, secret: str, owner: str, seen: Collection[str]) -> Question:

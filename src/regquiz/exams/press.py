@@ -1,6 +1,6 @@
 """Producing one student's files. This is the work that a build spreads over the cores."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -20,6 +20,8 @@ from regquiz.frozen.printing import right_answers
 from regquiz.rendering.documents import render_document
 from regquiz.store.folder import ExamFolder
 from regquiz.store.formats import checksum
+
+_VERSIONS_KEPT = 100  # in memory, for the next students who are dealt them
 
 
 class Pressed(NamedTuple):
@@ -47,10 +49,11 @@ class Press:
         # Loaded questions cannot be pickled; a spawned worker loads its own.
         return vars(self) | {"composer": None}
 
-    def __call__(self, seat: Seat) -> Pressed:
-        paper, paper_sum = self._versions.get(seat.paper) or self._paper(seat)
-        if seat.version and not seat.unnamed and len(self._versions) < 100:
-            self._versions[seat.paper] = paper, paper_sum
+    def __call__(self, seats: Sequence[Seat]) -> list[Pressed]:
+        papers = self._papers(seats)
+        return [self._press(seat, *papers[seat.paper]) for seat in seats]
+
+    def _press(self, seat: Seat, paper: Paper, paper_sum: str) -> Pressed:
         seat = replace(seat, code=seat.code or paper_code(self.secret, seat.paper, paper_sum))
         copy = Copy(self.built.settings, seat, paper)
         for path, contents in self._files(copy):
@@ -61,14 +64,21 @@ class Press:
             answers |= right_answers(question, self.built.settings.decimal)
         return Pressed(seat.code, paper_sum, [answers.get(box, "") for box in self.built.boxes])
 
-    def _paper(self, seat: Seat) -> tuple[Paper, str]:
-        if seat.paper in self.built.checksums:
-            return self.folder.read_paper(self.built, seat.paper), self.built.checksums[seat.paper]
-        self.composer = self.composer or Composer(self.exam_file, self.path)
-        paper = self.composer.paper(self.secret, seat.paper, self.earlier.seen_by(seat))
-        data = codec.encode(paper)
-        write_staged(self.staging.paper_file(seat.paper), data)
-        return paper, checksum(data)
+    def _papers(self, seats: Sequence[Seat]) -> dict[str, tuple[Paper, str]]:
+        """Each seat's paper and its checksum."""
+        stored = self.built.checksums
+        papers = {seat.paper: self._versions[seat.paper] for seat in seats if seat.paper in self._versions}
+        for name in {seat.paper for seat in seats} & stored.keys():
+            papers[name] = self.folder.read_paper(self.built, name), stored[name]
+        if owners := {seat.paper: self.earlier.seen_by(seat) for seat in seats if seat.paper not in papers}:
+            self.composer = self.composer or Composer(self.exam_file, self.path)
+            for name, paper in self.composer.papers(self.secret, owners).items():
+                data = codec.encode(paper)
+                write_staged(self.staging.paper_file(name), data)
+                papers[name] = paper, checksum(data)
+        if len(self._versions) < _VERSIONS_KEPT:
+            self._versions |= {seat.paper: papers[seat.paper] for seat in seats if seat.version}
+        return papers
 
     def _files(self, copy: Copy) -> Iterator[tuple[Path, Callable[[], bytes]]]:
         """Each file's place within the exam's folder, and how to make it."""
