@@ -5,7 +5,7 @@ from regquiz import RegquizError, build, check, demo, grade, init, new
 from regquiz.store.folder import ExamFolder
 
 
-@pytest.mark.parametrize(("name", "marks"), [("exam", 23), ("homework", 40), ("midterm", 40), ("final", 80)])
+@pytest.mark.parametrize(("name", "marks"), [("exam", 23), ("homework", 33), ("midterm", 43), ("final", 80)])
 def test_each_ready_made_exam_builds_and_fits_its_time(tmp_path, name, marks):
     init(tmp_path)
     out = build(tmp_path / f"{name}.toml", tmp_path / "out", roster=tmp_path / "roster.csv").folder
