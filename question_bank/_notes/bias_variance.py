@@ -2,7 +2,9 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Variant
-from regquiz.authoring.plots import Axis, Curve, Plot
+from regquiz.authoring.plots import Axis, Plot
+
+from .._shared.plotting import named_curves
 
 
 def draw(rng: Generator) -> Variant:
@@ -10,5 +12,5 @@ def draw(rng: Generator) -> Variant:
     lambdas = np.linspace(0, 20, 81)
     squared_bias, variance = (lambdas / (sxx + lambdas)) ** 2, noise * sxx / (sxx + lambdas) ** 2
     errors = {"mean squared error": squared_bias + variance, "bias²": squared_bias, "variance": variance}
-    plot = Plot([Curve(lambdas, error, name) for name, error in errors.items()], Axis("λ"), Axis("error of the slope"))
+    plot = Plot(named_curves(lambdas, errors), Axis("λ"), Axis("error of the slope"))
     return Variant({"sxx": sxx, "noise": noise}, plots={"trade_off": plot})

@@ -4,6 +4,8 @@ from numpy.random import Generator
 from regquiz import Variant, datasets, solver
 from regquiz.authoring.plots import Axis, Curve, Plot
 
+from .._shared.plotting import lambda_axis
+
 
 def draw(rng: Generator) -> Variant:
     X, y, _ = datasets.sparse_linear(rng, rows=30, features=5, nonzero=3, correlation=0.3, noise=2)
@@ -11,5 +13,5 @@ def draw(rng: Generator) -> Variant:
     plots = {}
     for name, fits in (("ridge", solver.ridge_grid(X, y, lambdas)), ("lasso", solver.lasso_grid(X, y, lambdas))):
         curves = [Curve(lambdas, weights) for weights in fits.coefs.T]
-        plots[name] = Plot(curves, Axis("λ (log scale)", log=True), Axis("weight"), "small", name.capitalize())
+        plots[name] = Plot(curves, lambda_axis(), Axis("weight"), "small", name.capitalize())
     return Variant(plots=plots)

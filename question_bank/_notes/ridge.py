@@ -1,17 +1,18 @@
 import numpy as np
 from numpy.random import Generator
 
-from regquiz import Variant, solver
+from regquiz import Variant
 from regquiz.authoring.plots import Axis, Curve, Plot, Points
 
-from .._shared.worked_sweep import DEGREE, LAMBDAS, draw_sweep
+from .._shared.plotting import NEUTRAL
+from .._shared.worked_sweep import LAMBDAS, draw_sweep
 
 
 def draw(rng: Generator) -> Variant:
     sweep = draw_sweep(rng)
     x, y = sweep.train
     grid = np.linspace(x[0], x[-1], 200)
-    fitted = sweep.fits.predict(solver.polynomial_features(grid, DEGREE))
+    fitted = sweep.fits.predict(grid)
     curves = [Curve(grid, fitted[at], f"λ = {LAMBDAS[at]}", style) for at, style in ((0, 1), (sweep.best, 0), (-1, 2))]
     heights = Axis("y", limits=(y.min() - 10, y.max() + 10))
-    return Variant(sweep.values, plots={"fits": Plot([*curves, Points(x, y, "data", 4)], Axis("x"), heights)})
+    return Variant(sweep.values, plots={"fits": Plot([*curves, Points(x, y, "data", NEUTRAL)], Axis("x"), heights)})

@@ -9,6 +9,8 @@ from numpy.random import Generator
 from regquiz import datasets, require
 from regquiz.authoring.datasets import Floats
 
+from .names import numbered
+
 ROWS = 40
 
 
@@ -21,7 +23,7 @@ class RawTable(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        return [f"x{j + 1}" for j in range(self.X.shape[1])]
+        return numbered("x", self.X.shape[1])
 
     def columns(self) -> dict[str, Floats]:
         return {**dict(zip(self.names, self.X.T, strict=True)), "y": self.y}
@@ -41,7 +43,3 @@ def own_table(rng: Generator, data: datasets.Dataset, most_features: int) -> Raw
     order = rng.permutation(ROWS)
     y = datasets.rounded(multiplier * table.y[order], 4)
     return RawTable(table.X[order], y, table.features, table.target, multiplier)
-
-
-def require_varying(X: Floats) -> None:
-    require(np.ptp(X, axis=0).all(), "a column is constant in the rows of a fit")

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-import numpy as np
 from numpy.random import Generator
 
-from regquiz import datasets, fairness, require, solver
+from regquiz import datasets, fairness, require
+
+from .polynomials import RidgePolynomials
 
 DEGREE, ROWS, VALIDATION_ROWS = 10, 12, 200
 LAMBDAS = [0, 0.0001, 0.01, 1, 100]
@@ -14,7 +15,7 @@ LAMBDAS = [0, 0.0001, 0.01, 1, 100]
 class Sweep(NamedTuple):
     train: datasets.Sample
     validation: datasets.Sample
-    fits: solver.Grid
+    fits: RidgePolynomials
     training_errors: datasets.Floats
     validation_errors: datasets.Floats
     norms: datasets.Floats
@@ -30,10 +31,8 @@ def draw_sweep(rng: Generator) -> Sweep:
     curve = datasets.smooth_curve(rng, noise=3, amplitude=10)
     train = curve.sample(rng, ROWS, y_decimals=1)
     validation = curve.sample(rng, VALIDATION_ROWS, x_decimals=3, y_decimals=1, inside=train.x)
-    X, X_validation = (solver.polynomial_features(sample.x, DEGREE) for sample in (train, validation))
-    fits = solver.ridge_grid(X, train.y, LAMBDAS)
-    training_errors, errors = fits.mse(X, train.y), fits.mse(X_validation, validation.y)
-    norms = np.linalg.norm(fits.coefs, axis=1)
+    fits = RidgePolynomials(train, DEGREE, LAMBDAS)
+    training_errors, errors, norms = fits.training_errors(), fits.errors(validation), fits.norms()
     best = fairness.clear_winner(errors)
     require(3 * errors[best] < errors[0] < 30 * errors[best], "no overfitting, or too much to plot")
     require(errors[-1] > 2 * errors[best] and training_errors[-1] > 2 * errors[best], "no clear underfitting")

@@ -7,6 +7,9 @@ from numpy.random import Generator
 from regquiz import Formula, Number, Table, Variant, require
 from regquiz.authoring.plots import Axis, Curve, Plot, Points
 
+from .._shared.picks import one_of
+from .._shared.plotting import NEUTRAL
+
 
 @cache
 def formulas() -> dict[str, tuple[object, dict[str, object]]]:
@@ -25,9 +28,9 @@ def formulas() -> dict[str, tuple[object, dict[str, object]]]:
 
 
 def draw(rng: Generator) -> Variant:
-    w = Fraction(int(rng.choice([6, 8, 12, 14, 15, 16, 18, 20, 25])), 10)
+    w = Fraction(one_of(rng, [6, 8, 12, 14, 15, 16, 18, 20, 25]), 10)
     sigma, new_x = int(rng.integers(2, 10)), int(rng.integers(2, 6))
-    total = int(rng.choice([20, 25, 40, 50, 80, 100]))
+    total = one_of(rng, [20, 25, 40, 50, 80, 100])
     lam = int(rng.integers(total // 8, total // 2))
     sxx = total - lam
     kept = Fraction(sxx, total)
@@ -36,7 +39,7 @@ def draw(rng: Generator) -> Variant:
     require(1 / 8 < bias**2 / variance < 8 and min(bias**2, variance) > 0.02, "one term is negligible")
     require(abs(best / lam - 1) > 0.15 and best < 3 * sxx, "the best λ is the given one, or far off the scale")
 
-    asked = ("bias", "variance")[rng.integers(2)]
+    asked = one_of(rng, ("bias", "variance"))
     key, slips = formulas()[asked]
     formula = Formula(
         key,
@@ -73,7 +76,7 @@ def draw(rng: Generator) -> Variant:
         Curve(grid, biases + variances, "MSE"),
         Curve(grid, biases, "bias²"),
         Curve(grid, variances, "variance"),
-        Points([float(best)], [float(least)], "least MSE", style=4),
+        Points([float(best)], [float(least)], "least MSE", style=NEUTRAL),
     )
     return Variant(
         values={"w": w, "sigma": sigma, "sxx": sxx, "lam": lam, "new_x": new_x, "asked": asked},

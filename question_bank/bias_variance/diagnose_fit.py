@@ -4,8 +4,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from regquiz import Choice, Matching, Number, Variant, datasets, require, solver
+from regquiz import Choice, Matching, Number, Variant, datasets, require
 from regquiz.authoring.plots import Axis, Curve, Guide, Plot, Points
+
+from .._shared.picks import coin, one_of
+from .._shared.plotting import NEUTRAL
+from .._shared.polynomials import RidgePolynomials
 
 DEGREE, ROWS = 9, 11
 REMEDIES = 12  # in the pool, each with a model of its own
@@ -25,7 +29,7 @@ class Case(NamedTuple):
 
 
 def plan(rng: Generator) -> Plan:
-    return Plan(rng.permutation(3).tolist(), list(DIAGNOSES)[rng.integers(3)])
+    return Plan(rng.permutation(3).tolist(), one_of(rng, list(DIAGNOSES)))
 
 
 def fitted_curves(rng: Generator, lambdas: list[float], ranks: list[int]) -> tuple[dict[str, Plot], datasets.Floats]:
@@ -33,9 +37,8 @@ def fitted_curves(rng: Generator, lambdas: list[float], ranks: list[int]) -> tup
     truth = datasets.smooth_curve(rng, noise=4, amplitude=10)
     x = datasets.rounded(np.linspace(-1, 1, ROWS), 1)
     y = datasets.rounded(50 + truth(x) + truth.noise * datasets.normal(rng, ROWS), 1)
-    X, grid = solver.polynomial_features(x, DEGREE), np.linspace(-1, 1, 121)
-    fits = solver.ridge_grid(X, y, lambdas)
-    errors, heights = fits.mse(X, y), fits.predict(solver.polynomial_features(grid, DEGREE))
+    fits, grid = RidgePolynomials(datasets.Sample(x, y), DEGREE, lambdas), np.linspace(-1, 1, 121)
+    errors, heights = fits.training_errors(), fits.predict(grid)
     require(errors[1] > max(4 * errors[0], 6) and errors[2] > 3 * errors[1], "two curves look alike")
     travel = np.abs(np.diff(heights)).sum(axis=1)
     require(travel[0] > 1.6 * travel[1], "the least penalised curve hardly wiggles")
@@ -43,7 +46,7 @@ def fitted_curves(rng: Generator, lambdas: list[float], ranks: list[int]) -> tup
     limits = (min(heights.min(), y.min()) - 3, max(heights.max(), y.max()) + 3)
     plots = {
         f"fit{number}": Plot(
-            [Curve(grid, heights[rank], style=0), Points(x, y, style=4)],
+            [Curve(grid, heights[rank], style=0), Points(x, y, style=NEUTRAL)],
             Axis("x"),
             Axis("y", limits=limits),
             shape="small",
@@ -62,7 +65,7 @@ def learning_curves(rng: Generator, diagnosis: str, floor: int) -> tuple[Plot, f
     spread = 1 + flexibility / share**0.8
     wobble = 1 + 0.01 * datasets.normal(rng, 2, len(share))
     training, validation = level / spread * wobble[0], level * spread * wobble[1]
-    rows = share * rng.choice([100, 200, 500, 1000])
+    rows = share * one_of(rng, [100, 200, 500, 1000])
     layers = (
         Curve(rows, training, "training", markers=True),
         Curve(rows, validation, "validation", markers=True),
@@ -74,13 +77,13 @@ def learning_curves(rng: Generator, diagnosis: str, floor: int) -> tuple[Plot, f
 
 def case(rng: Generator, noise: int) -> Case:
     """The errors of a model that plainly overfits or plainly underfits."""
-    overfits, validation = bool(rng.integers(2)), noise * rng.uniform(2.5, 4.5)
+    overfits, validation = coin(rng), noise * rng.uniform(2.5, 4.5)
     training = noise * rng.uniform(0.2, 0.5) if overfits else validation * rng.uniform(0.92, 0.97)
     return Case(overfits, Fraction(round(10 * training), 10), Fraction(round(10 * validation), 10))
 
 
 def draw(rng: Generator, plan: Plan) -> Variant:
-    lambdas = [float(rng.choice(each)) for each in ([1e-6, 2e-6, 5e-6], [0.02, 0.05, 0.1], [50, 100, 200])]
+    lambdas = [one_of(rng, each) for each in ([1e-6, 2e-6, 5e-6], [0.02, 0.05, 0.1], [50.0, 100.0, 200.0])]
     plots, errors = fitted_curves(rng, lambdas, plan.ranks)
     floor = int(rng.integers(8, 40))
     plots["learning"], last_training, last_validation = learning_curves(rng, plan.diagnosis, floor)

@@ -5,6 +5,8 @@ from numpy.random import Generator
 
 from regquiz import Number, Table, Variant, datasets, require
 
+from .._shared.picks import one_of
+
 
 def draw(rng: Generator, setting: Mapping[str, Sequence[str]]) -> Variant:
     k = int(rng.integers(4, 7))
@@ -12,7 +14,7 @@ def draw(rng: Generator, setting: Mapping[str, Sequence[str]]) -> Variant:
     counts = datasets.small_integers(rng, k, 1, 12, distinct=True).tolist()
     seen, unseen = rng.permutation(k)[:2].tolist()
     counts[unseen] = 0
-    n, count, alpha = sum(counts), counts[seen], Fraction(int(rng.choice([1, 2, 2, 4, 6])), 2)
+    n, count, alpha = sum(counts), counts[seen], Fraction(one_of(rng, [1, 2, 2, 4, 6]), 2)
     require(abs(Fraction(count * k, n) - 1) > 0.3, "smoothing hardly moves this estimate")
 
     def over(denominator: Fraction | int) -> list[Fraction]:

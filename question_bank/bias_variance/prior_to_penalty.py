@@ -5,6 +5,8 @@ from numpy.random import Generator
 
 from regquiz import Choice, Formula, Number, Variant, carry, require, shuffled
 
+from .._shared.picks import coin, one_of, plus_or_minus
+
 PENALTIES = {
     "squares": r"$\sum_j w_j^2$",
     "sizes": r"$\sum_j |w_j|$",
@@ -28,17 +30,17 @@ def formulas(gaussian: bool) -> tuple[object, dict[str, object]]:
 
 def plan(rng: Generator) -> bool:
     """Whether the prior is Gaussian."""
-    return bool(rng.integers(2))
+    return coin(rng)
 
 
 def draw(rng: Generator, plan: bool) -> Variant:
     gaussian = plan
-    sigma = Fraction(int(rng.choice([12, 15, 18, 20, 24, 25, 30, 36, 40, 50, 60])), 10)
-    scale = Fraction(int(rng.choice([4, 5, 6, 8, 12, 15, 20, 25])), 10)
+    sigma = Fraction(one_of(rng, [12, 15, 18, 20, 24, 25, 30, 36, 40, 50, 60]), 10)
+    scale = Fraction(one_of(rng, [4, 5, 6, 8, 12, 15, 20, 25]), 10)
     lam = sigma**2 / scale**2 if gaussian else 2 * sigma**2 / scale
     require(2 < lam < 100, "λ is too small to matter, or swamps the data")
     require(sigma != scale, "the noise and the prior could be confused")
-    sign = int(rng.choice([-1, 1]))
+    sign = plus_or_minus(rng)
     if gaussian:
         sxx = int(lam * rng.uniform(1.2, 4)) + 1
         sxy = sign * round(sxx * rng.uniform(0.8, 2.2) * scale)

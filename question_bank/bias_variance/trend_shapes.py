@@ -4,7 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Variant
-from regquiz.authoring.plots import Axis, Curve, Plot
+from regquiz.authoring.plots import Axis, Plot
+
+from .._shared.plotting import named_curves
 
 
 def draw(rng: Generator, setting: Mapping[str, str]) -> Variant:
@@ -14,7 +16,7 @@ def draw(rng: Generator, setting: Mapping[str, str]) -> Variant:
     bias, variance, noise = 3 * (1 - freedom) ** 3, 2.6 * freedom**3, np.full_like(control, 0.9)
     curves = {"test MSE": bias + variance + noise, "bias²": bias, "variance": variance, "noise": noise}
     sketch = Plot(
-        [Curve(control, heights, name) for name, heights in curves.items()],
+        named_curves(control, curves),
         Axis(setting["axis"], ticks={0: "small", 1: "large"}),
         Axis("expected squared error", limits=(0, 4.2), ticks=[0]),
     )

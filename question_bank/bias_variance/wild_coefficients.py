@@ -7,20 +7,23 @@ from regquiz import Matching, Number, Variant, datasets, fairness, require, solv
 from regquiz.authoring.plots import Axis, Curve, Plot, Points
 from regquiz.decimals import exact, to_text
 
+from .._shared.picks import in_random_order, one_of, plus_or_minus
+from .._shared.plotting import NEUTRAL
+
 DEGREE, LOW_DEGREE, ROWS = 4, 2, 6
 FITS = ("wild", "mild", "strong", "low")
 
 
 def plan(rng: Generator) -> list[str]:
     """The fits in the order of the table's columns."""
-    return [FITS[at] for at in rng.permutation(len(FITS))]
+    return in_random_order(rng, FITS)
 
 
 def draw(rng: Generator, plan: list[str]) -> Variant:
     x = datasets.rounded(np.linspace(0, 1, ROWS), 1)
-    trend = rng.uniform(35, 60) + rng.choice([-1, 1]) * rng.uniform(12, 25) * x
+    trend = rng.uniform(35, 60) + plus_or_minus(rng) * rng.uniform(12, 25) * x
     y = datasets.rounded(trend + 7 * datasets.normal(rng, ROWS), 0)
-    mild, strong = float(rng.choice([0.001, 0.002, 0.005, 0.01])), float(rng.choice([1, 2, 3, 5]))
+    mild, strong = one_of(rng, [0.001, 0.002, 0.005, 0.01]), float(one_of(rng, [1, 2, 3, 5]))
     X = solver.polynomial_features(x, DEGREE)
     grid, low = solver.ridge_grid(X, y, [0, mild, strong]), solver.least_squares(X[:, :LOW_DEGREE], y)
     rows = [*np.column_stack([grid.intercepts, grid.coefs]), np.r_[low.intercept, low.coef, 0, 0]]
@@ -30,7 +33,7 @@ def draw(rng: Generator, plan: list[str]) -> Variant:
     require(largest["wild"] > 5 * largest["mild"] > 20 * largest["strong"], "two columns are alike in size")
     require(np.count_nonzero(list(weights.values())) == 4 * (DEGREE + 1) - 2, "a weight prints as zero")
 
-    at = exact(float(rng.choice([0.3, 0.5, 0.7, 0.9])))
+    at = exact(one_of(rng, [0.3, 0.5, 0.7, 0.9]))
     terms = [exact(weight) * at**power for power, weight in enumerate(weights["wild"].tolist())]
     total, size = sum(terms, Fraction()), sum((abs(term) for term in terms), Fraction())
     require(abs(sum(map(fairness.by_hand, terms)) - total) < total / 200, "rounding the terms loses the mark")
@@ -64,5 +67,5 @@ def draw(rng: Generator, plan: list[str]) -> Variant:
         values={"weights": [weights[name] for name in plan], "at": at, "number": numbers["wild"]},
         working={"numbers": numbers, "terms": terms, "wild": weights["wild"], "ratio": size / total},
         parts={"columns": columns, "prediction": prediction, "sizes": sizes},
-        plots={"fits": Plot([*curves, Points(x, y, style=4)], Axis("x"), Axis("y"))},
+        plots={"fits": Plot([*curves, Points(x, y, style=NEUTRAL)], Axis("x"), Axis("y"))},
     )

@@ -11,6 +11,10 @@ from regquiz import Experiment, Number, Variant, datasets, require, solver
 from regquiz.authoring.datasets import Floats, Sample
 from regquiz.authoring.plots import Axis, Curve, Guide, Note, Plot, Points
 
+from .._shared.lambdas import LEADING_DIGITS, times_powers_of_ten
+from .._shared.picks import one_of
+from .._shared.plotting import NEUTRAL
+
 SEED, DEGREE, LAST_X, DIGITS = 99, 10, 12, 16
 TABULATED = [0.0, 1e-6, 1e-4, 1e-2, 1.0]
 ALONG = np.linspace(1, 12.5, 231)
@@ -107,7 +111,7 @@ def by_elimination(order: list[int], lam: float) -> float:
 
 
 def some_lambda(rng: Generator, lowest_power: int, highest_power: int) -> float:
-    return float(f"{(1, 2, 3, 5)[rng.integers(4)]}e{rng.integers(lowest_power, highest_power + 1)}")
+    return times_powers_of_ten(one_of(rng, LEADING_DIGITS), [int(rng.integers(lowest_power, highest_power + 1))])[0]
 
 
 def plot(lam: float) -> Plot:
@@ -118,7 +122,7 @@ def plot(lam: float) -> Plot:
             Curve(ALONG, run(0.0).curve, "λ = 0"),
             Curve(ALONG, run(lam).curve, "λ of this part"),
             Curve(ALONG, run(0.01).curve, "λ = 0.01"),
-            Points(train.x, train.y, "training", style=4),
+            Points(train.x, train.y, "training", style=NEUTRAL),
             Note(LAST_X, -50, "training points end here", "left"),
         ],
         Axis("x"),
@@ -145,6 +149,7 @@ def draw(rng: Generator) -> Variant:
 
     overall, inside = datasets.rounded([run(beyond_at).test, run(beyond_at).inside], 2).tolist()
     require(overall > 1.5 * inside, "extrapolation adds little to the error")
+    # Of the 1,800 test points, the 100 at x = 12.25 and 12.5 lie beyond the training points.
     beyond = Number(
         18 * overall - 17 * inside,
         marks=2,

@@ -3,10 +3,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from regquiz import Choice, Experiment, Number, Table, Variant, carry, datasets, fairness, require, solver
+from regquiz import Choice, Experiment, Number, Table, Variant, carry, datasets, fairness, require
 from regquiz.decimals import to_text
 
-from .._shared.samples import curve_suiting, decade_grid, retrials, standardised
+from .._shared.columns import standardised
+from .._shared.lambdas import decade_grid
+from .._shared.polynomials import RidgePolynomials, curve_suiting, retrials
+from .._shared.screening import clear_winners
 
 DEGREE, ROWS, CANDIDATES = 10, 12, 5
 
@@ -40,21 +43,19 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
     else:
         curve = curve_suiting(rng, lambdas[plan.winner])
         train = curve.sample(rng, ROWS)
-    X = solver.polynomial_features(train.x, DEGREE)
-    fits = solver.ridge_grid(X, train.y, lambdas)
+    fits = RidgePolynomials(train, DEGREE, lambdas)
     if not data:  # a real table has its own best λ, which cannot be steered
-        trials = retrials(rng, curve, train.x, fits, ROWS)
-        suiting = trials.y[trials.winners(margin=0.06) == plan.winner]
+        trials = retrials(rng, curve, fits, ROWS)
+        suiting = trials.y[clear_winners(trials.errors, margin=0.06) == plan.winner]
         require(len(suiting), "another λ wins")
         held_out = datasets.Sample(trials.x, suiting[0])
-    X_held_out = solver.polynomial_features(held_out.x, DEGREE)
 
-    def errors_of(grid: solver.Grid) -> datasets.Floats:
-        return np.column_stack([grid.mse(X, train.y), grid.mse(X_held_out, held_out.y)])
+    def errors_of(models: RidgePolynomials) -> datasets.Floats:
+        return np.column_stack([models.training_errors(), models.errors(held_out)])
 
     errors = errors_of(fits)
     winner = fairness.clear_winner(errors[:, 1])
-    norms = np.linalg.norm(fits.coefs, axis=1)
+    fit, norms = fits.grid[winner], fits.norms()
 
     table = Table(
         errors,
@@ -63,7 +64,7 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
         corner=r"$\lambda$",
         marks=5,
         mistakes={
-            "intercept_penalised": errors_of(solver.ridge_grid(X, train.y, lambdas, intercept="penalized")),
+            "intercept_penalised": errors_of(RidgePolynomials(train, DEGREE, lambdas, intercept="penalized")),
             "summed": ROWS * errors,
             "root": np.sqrt(errors),
         },
@@ -76,11 +77,11 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
     )
     norm = Number(
         carry.pick(best.answer, norms),
-        mistakes={"squared": norms[winner] ** 2, "intercept_included": np.hypot(norms[winner], fits[winner].intercept)},
+        mistakes={"squared": norms[winner] ** 2, "intercept_included": np.hypot(norms[winner], fit.intercept)},
     )
     return Variant(
         values={"train": train, "held_out": held_out, "lambdas": lambdas, "feature": feature, "data": data},
-        working={"fit": fits[winner], "mse": errors, "norms": norms, "winner": winner},
+        working={"fit": fit, "mse": errors, "norms": norms, "winner": winner},
         parts={"errors": table, "best": best, "norm": norm},
         data={
             "split": ["train"] * ROWS + ["validation"] * ROWS,

@@ -2,10 +2,12 @@ from numpy.random import Generator
 
 from regquiz import Integer, Variant
 
+from .._shared.picks import one_of
+
 
 def draw(rng: Generator) -> Variant:
-    folds = (4, 5, 6, 8, 10)[rng.integers(5)]
-    outer = int(rng.choice([count for count in (3, 4, 5) if count != folds]))
+    folds = one_of(rng, (4, 5, 6, 8, 10))
+    outer = one_of(rng, [count for count in (3, 4, 5) if count != folds])
     total = folds * outer * int(rng.integers(5, 31))
     first, second = int(rng.integers(3, 8)), int(rng.integers(5, 13))
     pairs, fold_size = first * second, total // folds

@@ -5,15 +5,20 @@ from numpy.random import Generator
 
 from regquiz import Choice, Experiment, Number, Table, Variant, carry, datasets, fairness, require, solver
 from regquiz.authoring.datasets import Floats
-from regquiz.authoring.plots import Axis, Curve, Plot
+from regquiz.authoring.plots import Axis, Plot
 from regquiz.decimals import to_text
 
-from .._shared.raw_tables import ROWS, RawTable, in_mixed_units, own_table, require_varying
+from .._shared.columns import require_varying
+from .._shared.picks import one_of
+from .._shared.plotting import lambda_axis, named_curves
+from .._shared.raw_tables import ROWS, RawTable, in_mixed_units, own_table
+from .._shared.screening import clear_winners
 
 FEATURES, CANDIDATES, TRAINING_ROWS, FOLDS = 6, 4, 30, 5
 FOLD = np.repeat(np.arange(1, FOLDS + 1), TRAINING_ROWS // FOLDS)
 TARGETS = 40  # drawn at once, since few have the planned winner
 TOLERANCE = 0.002  # tight enough to notice scaling that was learnt outside the folds
+TOLD_APART = (fairness.MISTAKE_DISTANCE + 0.1) * TOLERANCE  # a nearer mistake is left unnamed, to save a redraw
 
 
 class Plan(NamedTuple):
@@ -22,7 +27,7 @@ class Plan(NamedTuple):
 
 
 def grid(rng: Generator, scale: int = 1) -> list[float]:
-    tenths = scale * int(rng.choice([2, 3, 4, 5, 6, 8]))
+    tenths = scale * one_of(rng, [2, 3, 4, 5, 6, 8])
     return [tenths * 5**step / 10 for step in range(CANDIDATES)]
 
 
@@ -49,7 +54,7 @@ def simulated(rng: Generator, plan: Plan) -> RawTable:
     targets += plan.lambdas[plan.winner] ** 0.5 * datasets.normal(rng, ROWS, TARGETS)
     targets = datasets.rounded(rng.integers(50, 90) + rng.uniform(8, 15) * targets / targets.std(axis=0), 1)
     errors = screen(X[:TRAINING_ROWS], targets[:TRAINING_ROWS], plan.lambdas)
-    suitable = np.flatnonzero(np.sort(errors)[:, 1] > 1.06 * errors[:, plan.winner])
+    suitable = np.flatnonzero(clear_winners(errors, margin=0.06) == plan.winner)
     require(len(suitable), "another λ wins")
     return RawTable(X, targets[:, suitable[0]])
 
@@ -57,7 +62,7 @@ def simulated(rng: Generator, plan: Plan) -> RawTable:
 def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
     if data:
         # A real table's best λ cannot be steered, so the grid is redrawn until one value stands out.
-        raw, lambdas = own_table(rng, data, FEATURES), grid(rng, scale=int(rng.choice([1, 10])))
+        raw, lambdas = own_table(rng, data, FEATURES), grid(rng, scale=one_of(rng, [1, 10]))
     else:
         raw, lambdas = simulated(rng, plan), plan.lambdas
     (X, X_test), (y, y_test) = np.split(raw.X, [TRAINING_ROWS]), np.split(raw.y, [TRAINING_ROWS])
@@ -81,7 +86,7 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
         marks=4,
         mistakes={
             "scaled_outside": solver.kfold_error(solver.standardize(X), y, FOLD, lambdas),
-            "sample_sd": sample_sd if abs(sample_sd / means - 1).max() > 3.1 * TOLERANCE else None,
+            "sample_sd": sample_sd if abs(sample_sd / means - 1).max() > TOLD_APART else None,
             "summed": FOLDS * means,
             "negated": -means,
             "r_squared": 1 - (by_fold / spreads).mean(axis=1) if spreads.min() > 1e-9 else None,
@@ -103,13 +108,12 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
         },
         credit={"no_refit": 0.5},
     )
-    curves = [Curve(lambdas, means, "cross-validation", markers=True)]
-    curves.append(Curve(lambdas, refits.mse(X, y), "training", markers=True))
+    curves = named_curves(lambdas, {"cross-validation": means, "training": refits.mse(X, y)}, markers=True)
     return Variant(
         values={"raw": raw},
         working={"lambdas": lambdas, "by_fold": by_fold, "means": means, "winner": winner, "mse": on_test[winner]},
         parts={"errors": errors, "best": best, "test": test},
-        plots={"curve": Plot(curves, Axis("λ (log scale)", ticks=lambdas, log=True), Axis("MSE"))},
+        plots={"curve": Plot(curves, lambda_axis(lambdas), Axis("MSE"))},
         data={
             "split": ["train"] * len(y) + ["test"] * len(y_test),
             "fold": FOLD.tolist() + [0] * len(y_test),

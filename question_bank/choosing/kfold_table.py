@@ -7,7 +7,9 @@ from regquiz import Choice, Table, Variant, carry, datasets, fairness, require
 from regquiz.authoring.plots import Axis, Curve, Plot, Points
 from regquiz.decimals import to_text
 
-from .._shared.samples import decade_grid
+from .._shared.lambdas import decade_grid
+from .._shared.picks import one_of
+from .._shared.plotting import lambda_axis
 
 CANDIDATES = 4
 
@@ -23,7 +25,7 @@ def draw(rng: Generator, plan: int) -> Variant:
     scatter = 0.12 * datasets.normal(rng, folds) + 0.1 * datasets.normal(rng, CANDIDATES, folds)
     tenths = np.rint(level[:, None] * np.exp(scatter)).astype(int)
     # A neighbour of the winner has one lucky fold.
-    neighbour = rng.choice([at for at in (plan - 1, plan + 1) if 0 <= at < CANDIDATES])
+    neighbour = one_of(rng, [at for at in (plan - 1, plan + 1) if 0 <= at < CANDIDATES])
     tenths[neighbour, tenths[neighbour].argmin()] = int(tenths[plan].min() * rng.uniform(0.88, 0.97))
     sums = [Fraction(int(row.sum()), 10) for row in tenths]
     require(fairness.clear_winner(sums) == plan, "another λ wins")
@@ -49,7 +51,7 @@ def draw(rng: Generator, plan: int) -> Variant:
             Curve(lambdas, errors.mean(axis=1), "mean of the folds", markers=True),
             Points(np.repeat(lambdas, folds), errors.ravel(), "single folds"),
         ],
-        Axis("λ (log scale)", ticks=lambdas, log=True),
+        lambda_axis(lambdas),
         Axis("Held-out MSE"),
     )
     return Variant(

@@ -4,6 +4,8 @@ from numpy.random import Generator
 
 from regquiz import Number, Variant, datasets, fairness, require
 
+from .._shared.picks import one_of, plus_or_minus
+
 POINTS = 4
 # Σx² + λ is one of these, so that residuals and leverages are short, exact decimals.
 DENOMINATORS = (20, 25, 40, 50)
@@ -12,7 +14,7 @@ HIGHEST_LEVERAGE = Fraction(13, 20)
 
 def draw(rng: Generator) -> Variant:
     x = sorted(datasets.small_integers(rng, POINTS, -3, 4, distinct=True, zero=False).tolist())
-    trend = rng.uniform(0.8, 2.5) * rng.choice([-1, 1])
+    trend = rng.uniform(0.8, 2.5) * plus_or_minus(rng)
     y = [round(trend * at) + int(rng.integers(-3, 4)) for at in x]
     sxx, sxy = sum(at**2 for at in x), sum(a * b for a, b in zip(x, y, strict=True))
     denominator = next(total for total in DENOMINATORS if total >= sxx + 2)
@@ -22,7 +24,7 @@ def draw(rng: Generator) -> Variant:
     require(max(leverages) <= HIGHEST_LEVERAGE, "a leverage is near 1")
     held_out = [e / (1 - h) for e, h in zip(residuals, leverages, strict=True)]
 
-    left = int(rng.choice([at for at in range(POINTS) if abs(x[at]) > 1]))
+    left = one_of(rng, [at for at in range(POINTS) if abs(x[at]) > 1])
     refitted = Fraction(sxy - x[left] * y[left], denominator - x[left] ** 2)
     rounded = y[left] - fairness.by_hand(refitted) * x[left]
     require(abs(rounded - held_out[left]) < abs(held_out[left]) / 300, "rounding the slope loses the mark")

@@ -6,7 +6,9 @@ from numpy.random import Generator
 from regquiz import Choice, Number, Variant, carry, datasets, fairness, require
 from regquiz.authoring.plots import Axis, Curve, Guide, Note, Plot
 
-from .._shared.samples import decade_grid
+from .._shared.lambdas import decade_grid
+from .._shared.picks import one_of
+from .._shared.plotting import lambda_axis
 
 CANDIDATES = 7
 
@@ -25,7 +27,7 @@ def excesses(rng: Generator, least: int, chosen: int) -> datasets.Floats:
 
 
 def draw(rng: Generator, plan: int) -> Variant:
-    lambdas, folds = decade_grid(rng, CANDIDATES, int(rng.integers(-4, -2))), (5, 6, 8, 10)[rng.integers(4)]
+    lambdas, folds = decade_grid(rng, CANDIDATES, int(rng.integers(-4, -2))), one_of(rng, (5, 6, 8, 10))
     least = int(rng.integers(max(1, plan - 2), plan))
     level, root = rng.uniform(12, 70), math.sqrt(folds)
     step = level * rng.uniform(0.13, 0.17)
@@ -63,7 +65,7 @@ def draw(rng: Generator, plan: int) -> Variant:
             Curve([lambdas[0], lambdas[-1]], [limit, limit], "cut-off"),
             Note(lambdas[plan], bars[plan, 0], "chosen", "below"),
         ],
-        Axis("λ (log scale)", ticks=lambdas, log=True),
+        lambda_axis(lambdas),
         Axis("Cross-validation MSE", limits=(level - 1.8 * step, float(np.nanmax(bars)) + 0.3 * step)),
     )
     return Variant(

@@ -3,10 +3,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from regquiz import Choice, Experiment, Number, Variant, carry, fairness, require, solver
-from regquiz.authoring.plots import Axis, Curve, Plot
+from regquiz import Choice, Experiment, Number, Variant, carry, fairness, require
+from regquiz.authoring.plots import Axis, Plot
 
-from .._shared.samples import curve_suiting, decade_grid, retrials, to_significant
+from .._shared.lambdas import decade_grid
+from .._shared.plotting import lambda_axis, named_curves
+from .._shared.polynomials import RidgePolynomials, curve_suiting, retrials
+from .._shared.rounding import each_significant
+from .._shared.screening import clear_winners
 
 DEGREE, CANDIDATES = 9, 6
 TRAINING_ROWS, HELD_OUT_ROWS = 12, 10
@@ -29,16 +33,15 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     lambdas, winner, order = plan
     curve = curve_suiting(rng, lambdas[winner])
     train = curve.sample(rng, TRAINING_ROWS)
-    X = solver.polynomial_features(train.x, DEGREE)
-    fits = solver.ridge_grid(X, train.y, lambdas)
+    fits = RidgePolynomials(train, DEGREE, lambdas)
 
-    trials = retrials(rng, curve, train.x, fits, HELD_OUT_ROWS)
-    winners, errors = trials.winners(MARGIN), trials.errors
+    trials = retrials(rng, curve, fits, HELD_OUT_ROWS)
+    winners, errors = clear_winners(trials.errors, MARGIN), trials.errors
     validating, testing = np.flatnonzero(winners == winner), np.flatnonzero((winners > 0) & (winners != winner))
     require(len(validating) and len(testing), "no two sets have the planned winners")
     chosen, test_winner = validating[0], winners[testing[0]]
-    columns = {"training": fits.mse(X, train.y), "validation": errors[chosen], "test": errors[testing[0]]}
-    columns = {name: to_significant(column, 3) for name, column in columns.items()}
+    columns = {"training": fits.training_errors(), "validation": errors[chosen], "test": errors[testing[0]]}
+    columns = {name: each_significant(column, 3) for name, column in columns.items()}
     require(columns["training"][0] < columns["training"][1], "the two least training errors print alike")
 
     choice = Choice(
@@ -51,8 +54,8 @@ def draw(rng: Generator, plan: Plan) -> Variant:
         carry.pick(choice.answer, columns["test"][order]),
         mistakes={"validation_error": columns["validation"][winner], "best_test_error": columns["test"][test_winner]},
     )
-    curves = [Curve(lambdas, column, name, markers=True) for name, column in columns.items()]
-    plot = Plot(curves, Axis("λ (log scale)", ticks=lambdas, log=True), Axis("MSE (log scale)", log=True))
+    curves = named_curves(lambdas, columns, markers=True)
+    plot = Plot(curves, lambda_axis(lambdas), Axis("MSE (log scale)", log=True))
     held_out = trials.x, trials.y[chosen]
     return Variant(
         values={"lambdas": lambdas, **columns},

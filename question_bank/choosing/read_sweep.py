@@ -1,13 +1,17 @@
 import numpy as np
 from numpy.random import Generator
 
-from regquiz import Experiment, Matching, Number, Table, Variant, fairness, require, solver
+from regquiz import Experiment, Matching, Number, Table, Variant, fairness, require
 from regquiz.authoring.filters import sci
 from regquiz.authoring.plots import Axis, Curve, Plot, Points
 
-from .._shared.samples import curve_suiting, to_significant
+from .._shared.lambdas import LEADING_DIGITS, times_powers_of_ten
+from .._shared.picks import in_random_order, one_of
+from .._shared.plotting import NEUTRAL
+from .._shared.polynomials import RidgePolynomials, curve_suiting
+from .._shared.rounding import each_significant, significant
 
-DEGREE, CANDIDATES = 9, 7
+DEGREE = 9
 TRAINING_ROWS, VALIDATION_ROWS = 10, 60
 CLEARLY = 1.7  # times the best validation error
 VERDICTS = ("overfits", "balanced", "underfits")
@@ -15,24 +19,22 @@ VERDICTS = ("overfits", "balanced", "underfits")
 
 def plan(rng: Generator) -> str:
     """The verdict that two of the four rows share."""
-    return ("overfits", "underfits")[rng.integers(2)]
+    return one_of(rng, ("overfits", "underfits"))
 
 
 def draw(rng: Generator, plan: str) -> Variant:
-    factor, lowest = (1, 2, 3, 5)[rng.integers(4)], int(rng.integers(-8, -6))
-    lambdas = [float(f"{factor}e{lowest + step}") for step in (0, 1, 3, 5, 7, 8, 9)]
+    digit, lowest = one_of(rng, LEADING_DIGITS), int(rng.integers(-8, -6))
+    lambdas = times_powers_of_ten(digit, (lowest + step for step in (0, 1, 3, 5, 7, 8, 9)))
     # Long runs of zeros are easy to miscount.
     printed = [sci(lam) if lam < 0.001 else f"{lam:g}" for lam in lambdas]
     curve = curve_suiting(rng, 10 ** rng.uniform(-2.3, -1.3))
     train = curve.sample(rng, TRAINING_ROWS)
     held_out = curve.sample(rng, VALIDATION_ROWS, x_decimals=3, inside=train.x)
-    X, X_held_out = (solver.polynomial_features(sample.x, DEGREE) for sample in (train, held_out))
-    fits = solver.ridge_grid(X, train.y, lambdas)
+    fits = RidgePolynomials(train, DEGREE, lambdas)
     training, validation, norms = (
-        to_significant(column, 3)
-        for column in (fits.mse(X, train.y), fits.mse(X_held_out, held_out.y), np.linalg.norm(fits.coefs, axis=1))
+        each_significant(column, 3) for column in (fits.training_errors(), fits.errors(held_out), fits.norms())
     )
-    flat = float(to_significant(np.array([np.mean((held_out.y - train.y.mean()) ** 2)]), 3)[0])
+    flat = significant(np.mean((held_out.y - train.y.mean()) ** 2), 3)
     require(training[0] > 1e-4 and validation[0] < 30 * flat, "the first row is too extreme to print")
 
     best = fairness.clear_winner(validation)
@@ -41,9 +43,9 @@ def draw(rng: Generator, plan: str) -> Variant:
     under = np.flatnonzero(poor & (training > CLEARLY * validation[best]) & (training > 0.6 * validation)).tolist()
     repeated = over if plan == "overfits" else under
     require(over and under and len(repeated) > 1, "too few rows clearly overfit or underfit")
-    start, end = int(rng.choice(over)), int(rng.choice(under))
-    rows = [start, best, end, int(rng.choice([row for row in repeated if row not in (start, end)]))]
-    rows = rng.permutation(rows).tolist()
+    start, end = one_of(rng, over), one_of(rng, under)
+    rows = [start, best, end, one_of(rng, [row for row in repeated if row not in (start, end)])]
+    rows = in_random_order(rng, rows)
     closest = min(rows, key=lambda row: abs(validation[row] - training[row]))
 
     def judged(balanced: int, order: int = 1) -> dict[str, str]:
@@ -73,10 +75,10 @@ def draw(rng: Generator, plan: str) -> Variant:
         ),
     }
     along = np.linspace(train.x[0], train.x[-1], 150)
-    heights, reach = fits.predict(solver.polynomial_features(along, DEGREE)), 0.5 * np.ptp(train.y)
+    heights, reach = fits.predict(along), 0.5 * np.ptp(train.y)
     curves = [Curve(along, heights[row], name) for row, name in zip((start, best, end), VERDICTS, strict=True)]
     plot = Plot(
-        [*curves, Points(train.x, train.y, "training", style=4)],
+        [*curves, Points(train.x, train.y, "training", style=NEUTRAL)],
         Axis("x"),
         Axis("y", limits=(train.y.min() - reach, train.y.max() + reach)),
     )

@@ -4,13 +4,15 @@ from numpy.random import Generator
 
 from regquiz import Number, Table, Variant
 
+from .._shared.picks import one_of
+
 # Percentages for validation and test.
 SHARES = [(20, 20), (15, 15), (20, 10), (10, 20), (25, 15), (15, 25), (30, 20), (20, 30), (25, 25), (15, 10), (10, 15)]
 
 
 def draw(rng: Generator) -> Variant:
     total = 20 * int(rng.integers(12, 150))
-    shares = SHARES[rng.integers(len(SHARES))]
+    shares = one_of(rng, SHARES)
     validation, test = (total * share // 100 for share in shares)
     training = total - validation - test
     of_remainder = Fraction((total - test) * shares[0], 100)

@@ -8,6 +8,9 @@ from numpy.random import Generator
 
 from regquiz import Choice, Table, Variant, carry, datasets, fairness, require
 
+from .._shared.mistakes import arising
+from .._shared.picks import one_of
+
 Subset = tuple[int, ...]
 
 FEATURES = 4
@@ -28,7 +31,7 @@ class Searches(NamedTuple):
 
 def plan(rng: Generator) -> str:
     """The search that must miss the best pair."""
-    return ("forward", "backward")[rng.integers(2)]
+    return one_of(rng, ("forward", "backward"))
 
 
 def rss_tables(rng: Generator, rows: int) -> list[dict[Subset, int]]:
@@ -63,7 +66,7 @@ def search(rss: Mapping[Subset, int]) -> Searches | None:
 
 
 def draw(rng: Generator, plan: str) -> Variant:
-    rows = (20, 24, 25, 30, 36, 40)[rng.integers(6)]
+    rows = one_of(rng, (20, 24, 25, 30, 36, 40))
     for rss in rss_tables(rng, rows):
         found = search(rss)
         # The full model must have the least RSS as printed, since the last part says so.
@@ -78,8 +81,8 @@ def variant(rows: int, rss: Mapping[Subset, int], found: Searches) -> Variant:
     options = {pair: NAMES[pair] for pair in PAIRS}
     top_singles = tuple(sorted(single[0] for single in sorted(SINGLES, key=rss.__getitem__)[:2]))
 
-    def stepwise(pair: Subset, **more: Subset | None) -> Choice:
-        return Choice(pair, options=options, mistakes={"best_pair": found.best if pair != found.best else None, **more})
+    def stepwise(pair: Subset, **more: Subset) -> Choice:
+        return Choice(pair, options=options, mistakes=arising(pair, {"best_pair": found.best, **more}))
 
     def scores(total: carry.Expr, count: int = COEFFICIENTS, log_base: float = math.e) -> list[carry.Expr]:
         misfit = rows * carry.ln(total / rows) / math.log(log_base)
@@ -98,7 +101,7 @@ def variant(rows: int, rss: Mapping[Subset, int], found: Searches) -> Variant:
         mistakes={"no_intercept": scores(least, count=COEFFICIENTS - 1), "base_ten": scores(least, log_base=10)},
         credit={"no_intercept": 0.5},
     )
-    forward = stepwise(found.forward, top_singles=None if top_singles in (found.best, found.forward) else top_singles)
+    forward = stepwise(found.forward, top_singles=top_singles)
     return Variant(
         values={
             "n": rows,

@@ -4,20 +4,21 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Choice, Variant, carry, require, shuffled
+from regquiz.authoring.datasets import Floats
 from regquiz.authoring.plots import Axis, Guide, Layer, Note, Plot, Points, Region
 
-from .._shared.samples import Floats
-from .._shared.thresholding import arising, one_of
+from .._shared.mistakes import arising
+from .._shared.picks import in_random_order, plus_or_minus
+from .._shared.plotting import NEUTRAL, circle, ellipse
 
 PENALTIES = {0.5: r"$\sqrt{|w_1|} + \sqrt{|w_2|}$", 1.0: "$|w_1| + |w_2|$", 2.0: "$w_1^2 + w_2^2$"}
 LETTERS, ZEROED = ["P", "Q", "R", "S"], ["w1", "w2", "neither"]
 # The marked points, in order: the tips on the w₁ and w₂ axes, a point between them, and least squares.
 BETWEEN, CENTRE = 2, 3
 ZEROED_AT = [1, 0, 2, 2]
-ANGLES = np.linspace(0, 2 * np.pi, 161)
-CIRCLE = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)]).round(12)
+CIRCLE = circle(161)
 RADIUS, LOW, HIGH = 2, -2.6, 6.0
-DESIGNS = 40
+DESIGNS = 40  # bowls drawn at once, since few touch the region clearly at the planned point
 
 
 class Plan(NamedTuple):
@@ -62,15 +63,15 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     centre, A = _bowl(rng, points, contact, normal, boundary)
     nearest = int(np.linalg.norm(points[:BETWEEN] - centre, axis=1).argmin())
 
-    flip = np.array([one_of(rng, (-1, 1)), one_of(rng, (-1, 1))])
+    flip = np.array([plus_or_minus(rng), plus_or_minus(rng)])
     marked = np.vstack([points, centre]) * flip
-    letters: list[str] = rng.permutation(LETTERS).tolist()
-    ring = CIRCLE[::2] @ np.linalg.inv(A).T
+    letters = in_random_order(rng, LETTERS)
+    ring = ellipse(A, 81)
     layers: list[Layer] = [Region(*boundary.T), Guide([-HIGH, HIGH, np.nan, 0, 0], [0, 0, np.nan, -HIGH, HIGH])]
     layers += [Guide(*((centre + size * ring) * flip).T) for size in (0.5, 1, 1.5)]
     tips = marked * (1.14 if q == 2 else 1)  # a disc's edge would run through a letter set beside its tip
     layers += [
-        Points(marked[:, 0], marked[:, 1], style=4),
+        Points(marked[:, 0], marked[:, 1], style=NEUTRAL),
         Note(tips[0, 0], 0, letters[0], "below" if flip[1] > 0 else "above"),
         Note(0, tips[1, 1], letters[1], "left" if flip[0] > 0 else "right"),
         Note(marked[2, 0], marked[2, 1], letters[2], "left" if (flip[0] > 0) == (q >= 1) else "right"),

@@ -6,7 +6,9 @@ from numpy.random import Generator
 from regquiz import Number, Variant, Vector, carry, require
 from regquiz.solver.exact import soft_threshold
 
-from .._shared.thresholding import arising, either_sign, gram_matrix
+from .._shared.matrices import gram_matrix
+from .._shared.mistakes import arising
+from .._shared.picks import either_sign
 
 FEATURES = range(3)
 

@@ -7,7 +7,8 @@ from regquiz import Number, Selection, Variant, require, shuffled
 from regquiz.decimals import to_text
 from regquiz.solver.exact import soft_threshold
 
-from .._shared.thresholding import arising, either_sign, one_of
+from .._shared.mistakes import arising
+from .._shared.picks import either_sign, in_random_order, one_of
 
 SHOWN = 6
 Split = tuple[Fraction, ...]  # each copy's weight, as a share of the lasso total
@@ -51,7 +52,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     right += [_split(rng, m, 10) for _ in range(optimal - len(right))]
     wrong = [_split(rng, m, 10, int(rng.integers(1, 6))) for _ in range(2)]
     wrong += [_split(rng, m, 10 + either_sign(rng, 2, 5)) for _ in range(2)] + [(Fraction(1),) * m]
-    shown = right + [wrong[at] for at in rng.permutation(len(wrong))[: SHOWN - optimal]]
+    shown = right + in_random_order(rng, wrong)[: SHOWN - optimal]
     require(len(set(shown)) == SHOWN, "two splits are the same")
     options = shuffled(rng, {split: _printed(split) for split in shown})
     wrong_sets = {"signs_ignored": [split for split in shown if sum(split) == 1]}

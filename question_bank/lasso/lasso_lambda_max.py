@@ -6,7 +6,9 @@ from numpy.random import Generator
 from regquiz import Choice, Number, Table, Variant, carry, datasets, require, solver
 from regquiz.authoring.plots import Axis, Curve, Plot
 
-from .._shared.thresholding import arising, numbered, one_of
+from .._shared.mistakes import arising
+from .._shared.names import numbered
+from .._shared.picks import one_of
 
 ROWS, NAMES = 5, numbered("x", 3)
 CANDIDATES = 60  # columns drawn at once, since few sum to zero in small numbers

@@ -5,14 +5,17 @@ from numpy.random import Generator
 
 from regquiz import Selection, Table, Variant
 
-from .._shared.thresholding import arising, either_sign, flagged, gram_matrix, numbered, one_of
+from .._shared.matrices import gram_matrix
+from .._shared.mistakes import arising
+from .._shared.names import flagged, numbered
+from .._shared.picks import coin, either_sign, one_of
 
 NAMES = numbered("w", 4)
 
 
 def plan(rng: Generator) -> list[bool]:
     """Which weights break their condition. With none, the candidate is the lasso solution."""
-    return [bool(rng.integers(2)) for _ in NAMES]
+    return [coin(rng) for _ in NAMES]
 
 
 def _correlation(rng: Generator, weight: int, cut: int, violates: bool) -> int:

@@ -2,12 +2,13 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
 from regquiz import Experiment, Integer, Selection, Variant, Vector, datasets, fairness, require, solver
-from regquiz.decimals import to_figures
 
-from .._shared.samples import require_well_conditioned, standardised
+from .._shared.columns import standardised
+from .._shared.mistakes import arising
+from .._shared.names import flagged, numbered
+from .._shared.rounding import significant
 
 ROWS, FEATURES = 40, 8
 SMALLEST_SURVIVOR = 0.05
@@ -29,46 +30,42 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
         names, target = list(table.features), table.target
         X, y = standardised(table.X), standardised(table.y[:, None])[:, 0]
     else:
-        names, target = [f"x{j + 1}" for j in range(FEATURES)], "y"
+        names, target = numbered("x", FEATURES), "y"
         X, y, _ = datasets.sparse_linear(rng, ROWS, FEATURES, FEATURES - plan.zeros, correlation=0.5, noise=1.5)
         X = standardised(X)
 
-    require_well_conditioned(X)
+    # On nearly dependent features, lasso software at its default tolerance stops far from the solution.
+    require(np.linalg.cond(X - X.mean(axis=0)) < 8, "the features are too strongly correlated")
     path = solver.lasso_path(X, y)
     zero_counts = ((path.coefs[:-1] + path.coefs[1:]) == 0).sum(axis=1)
     wide = path.lambdas[:-1] > 1.4 * path.lambdas[1:]
     stretches = np.flatnonzero(wide & (zero_counts > 0) & (zero_counts < len(names) - 1))
     require(len(stretches), "no wide stretch of the path has both zeros and survivors")
     stretch = stretches[abs(zero_counts[stretches] - plan.zeros).argmin()]
-    lam = float(to_figures(np.sqrt(path.lambdas[stretch] * path.lambdas[stretch + 1]), 2))
+    lam = significant(np.sqrt(path.lambdas[stretch] * path.lambdas[stretch + 1]), 2)
     fairness.require_away_from_knots(lam, path.lambdas)
     fit = path.at(lam)
     zeroed = fit.coef == 0
     require(abs(fit.coef[~zeroed]).min() > SMALLEST_SURVIVOR, "a surviving weight is nearly zero")
 
-    def named(flags: NDArray[np.bool_]) -> list[str]:
-        return [name for name, flag in zip(names, flags.tolist(), strict=True) if flag]
-
     doubled = path.at(2 * lam).coef
     smallest = np.argsort(np.argsort(abs(path.coefs[-1]))) < zeroed.sum()
     wrong = {"survivors": ~zeroed, "alpha_is_lambda": path.at(2 * ROWS * lam).coef == 0, "lost_two": doubled == 0}
     wrong["smallest_least_squares"] = smallest
-    # A wrong method can land on the key, or on another's answer; it is then no mistake to name.
-    sets = [named(flags) for flags in (zeroed, *wrong.values())]
-    mistakes = {name: sets[at] for at, name in enumerate(wrong, 1) if sets[at] not in sets[:at]}
+    mistakes = arising(flagged(names, zeroed), {name: flagged(names, flags) for name, flags in wrong.items()})
 
-    zeros = Selection(named(zeroed), options=names, marks=3, mistakes=mistakes)
+    zeros = Selection(flagged(names, zeroed), options=names, marks=3, mistakes=mistakes)
     flipped = rng.permutation(len(names)) < min(plan.disagreements, len(names) - 1)
     listed = zeroed == flipped
     require(0 < listed.sum() < len(names), "the earlier study's list is empty or full")
     disagreements = sum(tick if on_list else 1 - tick for tick, on_list in zip(zeros.answer, listed, strict=True))
     return Variant(
-        values={"lam": lam, "names": names, "target": target, "listed": named(listed), "data": data},
+        values={"lam": lam, "names": names, "target": target, "listed": flagged(names, listed), "data": data},
         working={
             "fit": fit,
             "pulls": 2 * X.T @ fit.residuals(X, y),
-            "extra": named(~zeroed & ~listed),
-            "missed": named(zeroed & listed),
+            "extra": flagged(names, ~zeroed & ~listed),
+            "missed": flagged(names, zeroed & listed),
         },
         parts={
             "zeros": zeros,

@@ -4,11 +4,13 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Integer, Matching, Ordering, Variant, require, solver
+from regquiz.authoring.datasets import Floats
 from regquiz.authoring.plots import Axis, Curve, Guide, Plot
-from regquiz.decimals import to_figures
 
-from .._shared.samples import Floats
-from .._shared.thresholding import arising, numbered, one_of
+from .._shared.mistakes import arising
+from .._shared.names import numbered
+from .._shared.picks import coin, one_of
+from .._shared.rounding import significant
 
 NAMES, METHODS = numbered("x", 4), ["ridge", "lasso"]
 DESIGNS = 80  # drawn at once, since few give curves that are easy to tell apart
@@ -22,7 +24,7 @@ class Plan(NamedTuple):
 
 
 def plan(rng: Generator) -> Plan:
-    return Plan(rng.permutation(4).tolist(), int(rng.integers(1, 4)), int(rng.integers(1, 3)), bool(rng.integers(2)))
+    return Plan(rng.permutation(4).tolist(), int(rng.integers(1, 4)), int(rng.integers(1, 3)), coin(rng))
 
 
 def _problem(rng: Generator, knots: Floats, rows: int) -> tuple[Floats, Floats]:
@@ -53,7 +55,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     path = solver.lasso_path(X, y, intercept="none")
     require(len(path.lambdas) == 5 and np.allclose(path.lambdas[:4], knots), "a feature enters early, or leaves")
 
-    lam = float(to_figures(np.sqrt(knots[plan.active - 1] * knots[plan.active]), 2))
+    lam = significant(np.sqrt(knots[plan.active - 1] * knots[plan.active]), 2)
     log, other_log = (np.log, np.log10) if plan.natural else (np.log10, np.log)
     grid = np.sort(np.append(np.geomspace(knots[3] / 8, knots[0] * 2, 50), knots))
     lasso = np.column_stack([np.interp(grid, path.lambdas[::-1], weights[::-1]) for weights in path.coefs.T])

@@ -7,7 +7,9 @@ from regquiz import Selection, Variant, Vector, require
 from regquiz.authoring.plots import Curve
 from regquiz.solver.exact import soft_threshold
 
-from .._shared.thresholding import arising, flagged, numbered, shrinkage_plot, weights_around
+from .._shared.mistakes import arising
+from .._shared.names import flagged, numbered
+from .._shared.orthonormal import shrinkage_plot, weights_around
 
 NAMES = numbered("x", 4)
 

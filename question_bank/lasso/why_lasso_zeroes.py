@@ -7,13 +7,14 @@ from regquiz import Choice, Number, Table, Variant, Vector, carry
 from regquiz.authoring.plots import Axis, Curve, Plot, Points
 from regquiz.solver.exact import soft_threshold
 
-from .._shared.thresholding import arising, either_sign
+from .._shared.mistakes import arising
+from .._shared.picks import either_sign, one_of
 
 PLACES = ["negative", "zero", "positive"]
 
 
 def plan(rng: Generator) -> str:
-    return PLACES[rng.integers(len(PLACES))]
+    return one_of(rng, PLACES)
 
 
 def draw(rng: Generator, plan: str) -> Variant:

@@ -6,9 +6,13 @@ from numpy.random import Generator
 
 from regquiz import Choice, Number, Table, Variant, carry, datasets, require
 
+from .._shared.mistakes import arising
+from .._shared.picks import one_of
+from .._shared.screening import clear_winners
+
 FITS = ["A", "B", "C"]
 TRIES = 300  # drawn at once, since few have a different clear winner under each penalty
-MARGIN = 1.06
+MARGIN = 0.06
 LASSO, RIDGE = 0, 1
 # Sizes of the weights of a concentrated, a spread and a middling fit. The penalties disagree about the first two.
 SMALLEST, LARGEST = np.array([[4, 0, 0], [2, 2, 1], [2, 1, 0]]), np.array([[6, 1, 0], [3, 3, 2], [5, 3, 2]])
@@ -20,7 +24,7 @@ class Plan(NamedTuple):
 
 
 def plan(rng: Generator) -> Plan:
-    return Plan(float(rng.choice([1.5, 2, 2.5, 3, 4])), int(rng.integers(3)))
+    return Plan(float(one_of(rng, [1.5, 2, 2.5, 3, 4])), int(rng.integers(3)))
 
 
 def draw(rng: Generator, plan: Plan) -> Variant:
@@ -30,9 +34,9 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     errors = np.sort(rng.integers(4, int(10 * lam), (TRIES, 3)))
     penalties = np.stack([abs(weights).sum(axis=2), (weights**2).sum(axis=2)], axis=2)
     scores = errors[:, :, None] + lam * penalties
-    winners, ranked = scores.argmin(axis=1), np.sort(scores, axis=1)
+    winners = clear_winners(scores, MARGIN)
     fair = (
-        (ranked[:, 1] > MARGIN * ranked[:, 0]).all(axis=1)
+        (winners >= 0).all(axis=1)
         & (winners[:, LASSO] == plan.lasso_rank)
         & (winners[:, LASSO] != winners[:, RIDGE])
         & np.diff(errors).all(axis=1)
@@ -59,8 +63,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
 
     def winner(norm: int) -> Choice:
         lures = {"lowest_rss": rss.argmin(), "lowest_penalty": P[:, norm].argmin(), "swapped": J[:, 1 - norm].argmin()}
-        first_name = {int(position): name for name, position in reversed(lures.items())}
-        mistakes = {name: FITS[at] for at, name in first_name.items() if at != J[:, norm].argmin()}
+        mistakes = arising(FITS[J[:, norm].argmin()], {name: FITS[at] for name, at in lures.items()})
         return Choice(carry.position_of_least(table.answer[:, norm]), options=FITS, mistakes=mistakes)
 
     norm = int(rng.integers(2))

@@ -3,11 +3,13 @@ from numpy.random import Generator
 
 from regquiz import Number, Table, Variant, datasets, require
 
+from .._shared.picks import coin, one_of
+
 ROWS = 4
 
 
 def plan(rng: Generator) -> bool:
-    return bool(rng.integers(2))
+    return coin(rng)
 
 
 def draw(rng: Generator, plan: bool) -> Variant:
@@ -16,7 +18,7 @@ def draw(rng: Generator, plan: bool) -> Variant:
     require(len(set(map(tuple, X.tolist()))) == ROWS and np.ptp(X, axis=0).all(), "the inputs repeat")
     # Halves are exact in binary. Opposite signs make a missing absolute value show.
     w = rng.permutation([rng.integers(3, 8) / 2, -rng.integers(1, 7) / 2])
-    w0, lam = int(rng.choice([-3, -2, 2, 3, 4, 5])), float(rng.choice([0.5, 1.5, 2, 3, 4, 5]))
+    w0, lam = one_of(rng, [-3, -2, 2, 3, 4, 5]), float(one_of(rng, [0.5, 1.5, 2, 3, 4, 5]))
     predicted = w0 + X @ w
     y = np.floor(predicted).astype(int) + datasets.small_integers(rng, ROWS, -3, 4)
     r = y - predicted

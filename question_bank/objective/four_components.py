@@ -5,6 +5,8 @@ from numpy.random import Generator
 
 from regquiz import Selection, Variant, shuffled
 
+from .._shared.picks import in_random_order, one_of
+
 Method = Mapping[str, str]
 Pair = tuple[Method, Method]
 COMPONENTS = {"task": "Task", "structure": "Model structure", "score": "Score function", "optimiser": "Optimiser"}
@@ -35,8 +37,8 @@ def draw(rng: Generator, setting: Mapping[str, list[Method]]) -> Variant:
         if "penalty" in first["score"] + second["score"]:
             by_answer.setdefault(differences(first, second), []).append((first, second))
     # The answers are drawn before the pairs, so that no set of ticks is the usual one.
-    groups = list(by_answer.values())
-    one, two = (groups[at][rng.integers(len(groups[at]))] for at in rng.permutation(len(groups))[:2])
+    groups = in_random_order(rng, list(by_answer.values()))
+    one, two = (one_of(rng, group) for group in groups[:2])
     return Variant(
         values={"one": one, "two": two},
         working={"components": COMPONENTS},

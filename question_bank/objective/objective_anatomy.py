@@ -5,6 +5,8 @@ from numpy.random import Generator
 
 from regquiz import Formula, Variant
 
+from .._shared.picks import coin, one_of
+
 LETTERS = {"w": "w", "beta": r"\beta", "theta": r"\theta"}
 
 
@@ -24,7 +26,7 @@ def objectives(letter: str, lasso: bool) -> dict[str, object]:
 
 
 def draw(rng: Generator) -> Variant:
-    letter, lasso = list(LETTERS)[rng.integers(len(LETTERS))], bool(rng.integers(2))
+    letter, lasso = one_of(rng, list(LETTERS)), coin(rng)
     # The student picks one method's objective and writes the other's, so the options are no crib.
     mistakes = dict(objectives(letter, not lasso))
     written = Formula(
@@ -38,7 +40,7 @@ def draw(rng: Generator) -> Variant:
     w = LETTERS[letter]
     absolute, squared = f"|{w}_j|", f"{w}_j^2"
     return Variant(
-        values={"w": w, "lasso": lasso, "large": bool(rng.integers(2))},
+        values={"w": w, "lasso": lasso, "large": coin(rng)},
         working={
             "charge": absolute if lasso else squared,
             "other": squared if lasso else absolute,

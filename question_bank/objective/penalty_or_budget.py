@@ -6,6 +6,8 @@ from numpy.random import Generator
 from regquiz import Number, Variant, datasets, require
 from regquiz.authoring.plots import Axis, Curve, Layer, Plot, Points, Region
 
+from .._shared.picks import coin, one_of
+
 
 def error_curve(x: datasets.Integers, y: datasets.Integers, ols: float, w: float) -> Plot:
     slopes = np.append(np.linspace(-1.3 * w, 1.6 * ols, 60), [ols, w])
@@ -22,7 +24,7 @@ def error_curve(x: datasets.Integers, y: datasets.Integers, ols: float, w: float
 
 def draw(rng: Generator) -> Variant:
     x = np.sort(datasets.small_integers(rng, 4, -3, 4, distinct=True, zero=False))
-    y = int(rng.choice([-4, -3, -2, 2, 3, 4])) * x + datasets.small_integers(rng, 4, -3, 3)
+    y = one_of(rng, [-4, -3, -2, 2, 3, 4]) * x + datasets.small_integers(rng, 4, -3, 3)
     sxx, sxy = int(x @ x), int(x @ y)
     ols = Fraction(sxy, sxx)
     require(abs(ols) > 1 and ols.denominator > 1, "the least-squares slope is small or whole")
@@ -42,7 +44,7 @@ def draw(rng: Generator) -> Variant:
         credit={"denominator": 0.5, "doubled": 0.5, "halved": 0.5},
     )
     return Variant(
-        values={"x": x, "y": y, "budget": budget, "raised": bool(rng.integers(2))},
+        values={"x": x, "y": y, "budget": budget, "raised": coin(rng)},
         working={"sxx": sxx, "sxy": sxy, "w": w, "radius": radius, "ols": ols},
         parts={"free": free, "constrained": constrained, "strength": strength},
         plots={"error": error_curve(x, y, float(ols), float(w))},

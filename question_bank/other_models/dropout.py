@@ -5,6 +5,8 @@ from numpy.random import Generator
 
 from regquiz import Integer, Number, Variant, datasets, require
 
+from .._shared.picks import coin, one_of
+
 
 class Plan(NamedTuple):
     inverted: bool
@@ -12,11 +14,11 @@ class Plan(NamedTuple):
 
 
 def plan(rng: Generator) -> Plan:
-    return Plan(bool(rng.integers(2)), int(rng.integers(7, 17)))
+    return Plan(coin(rng), int(rng.integers(7, 17)))
 
 
 def draw(rng: Generator, plan: Plan) -> Variant:
-    units, rate = int(rng.integers(4, 7)), Fraction(int(rng.choice([10, 20, 25, 30, 40, 60])), 100)
+    units, rate = int(rng.integers(4, 7)), Fraction(one_of(rng, [10, 20, 25, 30, 40, 60]), 100)
     keep = 1 - rate
     h = datasets.small_integers(rng, units, 1, 9)
     w = datasets.small_integers(rng, units, -4, 6, distinct=True, zero=False)

@@ -4,7 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Integer, Variant, carry, datasets, require
-from regquiz.authoring.plots import Axis, Curve, Plot
+from regquiz.authoring.plots import Axis, Plot
+
+from .._shared.plotting import named_curves
 
 EPOCHS = 18
 
@@ -49,7 +51,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
         mistakes={"last_run": stop, "never_seen": lowest, "least_training": EPOCHS},
     )
     needed = Integer(wait, mistakes={"one_short": wait - 1})
-    curves = [Curve(epochs, training, "training", markers=True), Curve(epochs, validation, "validation", markers=True)]
+    curves = named_curves(epochs, {"training": training, "validation": validation}, markers=True)
     return Variant(
         values={"epochs": epochs, "training": training, "validation": validation, "patience": patience},
         working={"kept": kept, "blip": blip, "lowest": lowest},

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 from regquiz import Integer, Variant, datasets, require
 from regquiz.authoring.plots import Axis, Curve, Plot, Points
 
+from .._shared.plotting import NEUTRAL
+
 POINTS, LEAST_GAP = 14, 1.2
 MOST_ERRORS = 4
 
@@ -50,7 +52,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
         Points(points[chosen, 0], points[chosen, 1], name, style=style)
         for style, (name, chosen) in enumerate({"class 0": ~positive, "class 1": positive}.items())
     ]
-    line = Curve([cut, cut], ends, style=4) if free == 1 else Curve(ends, [cut, cut], style=4)
+    line = Curve([cut, cut], ends, style=NEUTRAL) if free == 1 else Curve(ends, [cut, cut], style=NEUTRAL)
     count = Integer(errors, marks=2, mistakes={"axes_swapped": other, "unpenalised": 0 if other else None})
     return Variant(
         values={"charged": plan.charged, "size": POINTS},

@@ -6,6 +6,8 @@ from numpy.random import Generator
 
 from regquiz import Formula, Number, Variant, require
 
+from .._shared.picks import one_of
+
 SYMBOL = {"gaussian": "sigma", "uniform": "a", "dropout": "p"}
 
 
@@ -15,7 +17,7 @@ class Plan(NamedTuple):
 
 
 def plan(rng: Generator) -> Plan:
-    return Plan(list(SYMBOL)[rng.integers(len(SYMBOL))], bool(rng.integers(3)))
+    return Plan(one_of(rng, list(SYMBOL)), bool(rng.integers(3)))
 
 
 @cache

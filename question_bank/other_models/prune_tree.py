@@ -6,7 +6,10 @@ from numpy.random import Generator
 from regquiz import Choice, Number, Table, Variant, carry, fairness, require
 from regquiz.authoring.plots import Axis, Curve, Guide, Plot
 
-NAMES = ["T1", "T2", "T3", "T4"]
+from .._shared.mistakes import arising
+from .._shared.names import numbered
+
+NAMES = numbered("T", 4)
 
 
 def plan(rng: Generator) -> int:
@@ -49,7 +52,7 @@ def draw(rng: Generator, plan: int) -> Variant:
     best = Choice(
         carry.position_of_least(costs.answer),
         options=NAMES,
-        mistakes={"lowest_error": None if plan == len(NAMES) - 1 else NAMES[-1]},
+        mistakes=arising(NAMES[plan], {"lowest_error": NAMES[-1]}),
     )
     pair = int(rng.integers(len(switches)))
     switch = Number(

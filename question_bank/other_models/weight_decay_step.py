@@ -5,14 +5,16 @@ from numpy.random import Generator
 
 from regquiz import Number, Table, Variant, datasets, require
 
+from .._shared.picks import one_of
+
 
 def plan(rng: Generator) -> str:
     """What stands before the sum of squared weights: λ, λ/2 or λ/(2m)."""
-    return ("plain", "half", "per_row")[rng.integers(3)]
+    return one_of(rng, ("plain", "half", "per_row"))
 
 
 def draw(rng: Generator, plan: str) -> Variant:
-    rate, rows = Fraction(int(rng.choice([5, 10, 20, 30, 40])), 100), int(rng.choice([10, 20, 50]))
+    rate, rows = Fraction(one_of(rng, [5, 10, 20, 30, 40]), 100), one_of(rng, [10, 20, 50])
     slope = Fraction(int(rng.integers(2, 20)), 10)  # the penalty's gradient is slope × w
     require(0.04 <= rate * slope <= 0.35 and slope != 1, "the decay is too slight, or too severe")
     lam = {"plain": slope / 2, "half": slope, "per_row": slope * rows}[plan]

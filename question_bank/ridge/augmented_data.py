@@ -5,13 +5,14 @@ from regquiz import Integer, Number, Variant, Vector, datasets, require
 from regquiz.solver import exact
 
 from .._shared.objective_scales import ONE, TWO_N, N, Scale
+from .._shared.picks import one_of
 
 ROOTS = [0.5, 1.5, 2, 2.5, 3, 4, 5, 6]
 AVERAGED = [Scale(N, ONE), Scale(TWO_N, ONE)]
 
 
 def draw(rng: Generator) -> Variant:
-    n, feature, root = int(rng.integers(3, 6)), int(rng.integers(1, 3)), float(rng.choice(ROOTS))
+    n, feature, root = int(rng.integers(3, 6)), int(rng.integers(1, 3)), float(one_of(rng, ROOTS))
     features = datasets.small_integers(rng, (n, 2), -3, 4)
     X = np.column_stack([np.ones(n, int), features])
     require(np.linalg.matrix_rank(X) == 3, "the columns are dependent")
@@ -42,7 +43,7 @@ def draw(rng: Generator) -> Variant:
     )
 
     rows, columns = int(rng.integers(4, 31)) * 10, int(rng.integers(5, 31))
-    scale, alpha = AVERAGED[rng.integers(len(AVERAGED))], float(rng.choice([0.02, 0.05, 0.1, 0.2, 0.25, 0.4, 0.5]))
+    scale, alpha = one_of(rng, AVERAGED), one_of(rng, [0.02, 0.05, 0.1, 0.2, 0.25, 0.4, 0.5])
     plain = scale.factor(rows) * exact.fraction(alpha)
     count = Integer(
         rows + columns, mistakes={"intercept_row": rows + columns + 1, "one_row": rows + 1, "extra_only": columns}

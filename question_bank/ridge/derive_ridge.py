@@ -6,6 +6,7 @@ from numpy.random import Generator
 from regquiz import Formula, Variant
 
 from .._shared.objective_scales import OTHER_STRENGTH, PLAIN, SAME_STRENGTH, Scale
+from .._shared.picks import one_of
 
 SCALES = [PLAIN, *SAME_STRENGTH, *OTHER_STRENGTH]
 w, lam, n, m, c, Sxx, Sxy, Syy = sympy.symbols("w lam n m c Sxx Sxy Syy")
@@ -60,6 +61,6 @@ def derivation(scale: Scale, kind: str) -> tuple[dict[str, Formula], dict[str, o
 
 
 def draw(rng: Generator) -> Variant:
-    scale, kind = SCALES[rng.integers(len(SCALES))], list(PENALTIES)[rng.integers(len(PENALTIES))]
+    scale, kind = one_of(rng, SCALES), one_of(rng, list(PENALTIES))
     parts, working = derivation(scale, kind)
     return Variant(values={"scale": scale, "kind": kind}, working=working, parts=parts)

@@ -6,7 +6,7 @@ from numpy.random import Generator
 from regquiz import Number, Variant, Vector, datasets, require
 from regquiz.solver import exact
 
-from .._shared.thresholding import either_sign, one_of
+from .._shared.picks import either_sign, one_of
 
 # k(u, v) = (offset + uᵀv)^degree
 KERNELS = {(0, 1): r"u^\top v", (1, 1): r"1 + u^\top v", (0, 2): r"(u^\top v)^2", (1, 2): r"(1 + u^\top v)^2"}

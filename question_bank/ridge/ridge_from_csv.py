@@ -3,7 +3,8 @@ from numpy.random import Generator
 
 from regquiz import Experiment, Number, Table, Variant, Vector, datasets, require, solver
 
-from .._shared.raw_tables import ROWS, RawTable, in_mixed_units, own_table, require_varying
+from .._shared.columns import require_varying
+from .._shared.raw_tables import ROWS, RawTable, in_mixed_units, own_table
 
 FEATURES, TRAINING_ROWS = 4, 24
 SMALLEST = 0.1  # weight or intercept, since tolerances here are relative

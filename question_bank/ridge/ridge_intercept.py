@@ -7,6 +7,9 @@ from regquiz import Number, Table, Variant, datasets, require
 from regquiz.authoring.plots import Axis, Curve, Plot, Points
 from regquiz.solver import exact
 
+from .._shared.picks import one_of
+from .._shared.plotting import NEUTRAL
+
 
 def with_whole_mean(values: datasets.Integers) -> datasets.Integers:
     """The last value is raised just enough."""
@@ -23,7 +26,7 @@ def draw(rng: Generator) -> Variant:
     dy = y - y_mean
     sxx, sxy = int(dx @ dx), int(dx @ dy)
     require(sxx >= 10 and sxy > sxx and y.min() > 0, "the trend is weak")
-    lam, shift = int(rng.integers(max(3, sxx // 4), sxx)), int(rng.choice([10, 15, 20, 25, 30, 40, 50]))
+    lam, shift = int(rng.integers(max(3, sxx // 4), sxx)), one_of(rng, [10, 15, 20, 25, 30, 40, 50])
     w, ols = Fraction(sxy, sxx + lam), Fraction(sxy, sxx)
     w0 = y_mean - w * x_mean
     require(w0 > 5, "the intercept is near zero")
@@ -65,5 +68,5 @@ def draw(rng: Generator) -> Variant:
         values={"x": x, "y": y, "n": n, "lam": lam, "shift": shift, "new_x": int(x[-1] + rng.integers(1, 4))},
         working={"x_mean": x_mean, "y_mean": y_mean, "dx": dx, "dy": dy, "sxx": sxx, "sxy": sxy, "w": w, "w0": w0},
         parts={"slope": slope, "intercept": intercept, "shifted": shifted, "limit": limit},
-        plots={"lines": Plot([*lines, Points(x, y, "data", style=4)], Axis("x"), Axis("y"))},
+        plots={"lines": Plot([*lines, Points(x, y, "data", style=NEUTRAL)], Axis("x"), Axis("y"))},
     )

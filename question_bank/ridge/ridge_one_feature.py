@@ -3,12 +3,14 @@ from numpy.random import Generator
 from regquiz import Number, Variant, datasets, require
 from regquiz.solver.exact import ridge_slope
 
+from .._shared.picks import one_of
+
 
 def draw(rng: Generator) -> Variant:
     n = int(rng.integers(3, 6))
     x = datasets.small_integers(rng, n, -4, 5, distinct=True, zero=False)
     x.sort()
-    y = (-3, -2, 2, 3, 4)[rng.integers(5)] * x + datasets.small_integers(rng, n, -3, 3)
+    y = one_of(rng, (-3, -2, 2, 3, 4)) * x + datasets.small_integers(rng, n, -3, 3)
     sxx, sxy, new_x = int(x @ x), int(x @ y), int(rng.integers(6, 10))
     lam = int(rng.integers(max(3, sxx // 5), max(4, 3 * sxx // 4)))
     least_squares, ridge = ridge_slope(x, y, 0), ridge_slope(x, y, lam)

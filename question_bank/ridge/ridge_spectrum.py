@@ -5,12 +5,15 @@ from regquiz import Number, Table, Variant, datasets, require
 from regquiz.authoring.plots import Axis, Curve, Guide, Layer, Plot, Points
 from regquiz.solver import exact
 
+from .._shared.picks import one_of
+from .._shared.plotting import NEUTRAL, lambda_axis
+
 FEATURES = 4
 
 
 def draw(rng: Generator) -> Variant:
     d = np.sort(datasets.small_integers(rng, FEATURES, 1, 12, distinct=True))[::-1]
-    lam = int(rng.choice([2, 3, 4, 5, 6, 8, 10, 12, 15, 16, 20, 24, 25, 30, 36, 40]))
+    lam = one_of(rng, [2, 3, 4, 5, 6, 8, 10, 12, 15, 16, 20, 24, 25, 30, 36, 40])
     squares = np.array(exact.vector(d**2))
     # With no d² below λ, the false claim about such directions would be vacuously true.
     require(squares[-1] < lam < squares[0] / 1.5, "the directions are all shrunk alike")
@@ -38,10 +41,10 @@ def draw(rng: Generator) -> Variant:
     )
     grid = np.geomspace(0.1, 1000, 41)
     curves = [Curve(grid, value**2 / (value**2 + grid), f"d = {value}") for value in d]
-    marked: list[Layer] = [Guide([lam, lam], [0, 1]), Points([lam] * FEATURES, kept.astype(float), style=4)]
+    marked: list[Layer] = [Guide([lam, lam], [0, 1]), Points([lam] * FEATURES, kept.astype(float), style=NEUTRAL)]
     return Variant(
         values={"d": d, "lam": lam, "n": int(rng.integers(4, 20)) * 5},
         working={"squares": squares, "kept": kept},
         parts={"factors": factors, "df": df, "condition": condition},
-        plots={"shrinkage": Plot([*curves, *marked], Axis("λ (log scale)", log=True), Axis("Fraction kept"))},
+        plots={"shrinkage": Plot([*curves, *marked], lambda_axis(), Axis("Fraction kept"))},
     )

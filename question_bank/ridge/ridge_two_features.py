@@ -1,23 +1,25 @@
 import numpy as np
 from numpy.random import Generator
 
-from regquiz import Integer, Variant, Vector, datasets, require
+from regquiz import Integer, Variant, Vector, datasets, fairness, require
 from regquiz.solver import exact
 
+from .._shared.matrices import determinant_and_adjugate
+
+DESIGNS = 80  # drawn at once, since few have a friendly determinant
+# Multiples of ten are easy to divide by, and so are the divisors of 6000 = 2⁴ × 3 × 5³.
 FRIENDLY_DETERMINANTS = {number for number in range(20, 401) if 6000 % number == 0 or number % 10 == 0}
 
 
 def design_and_strength(rng: Generator) -> tuple[datasets.Integers, int]:
     """Two correlated columns, and a λ that gives a determinant that is easy to divide by."""
-    designs = datasets.small_integers(rng, (80, int(rng.integers(3, 5)), 2), -2, 3)
-    for X, lam in zip(designs, rng.integers(2, 7, 80).tolist(), strict=True):
+    designs = datasets.small_integers(rng, (DESIGNS, int(rng.integers(3, 5)), 2), -2, 3)
+    for X, lam in zip(designs, rng.integers(2, 7, DESIGNS).tolist(), strict=True):
         (a, b), (_, d) = (X.T @ X).tolist()
         usable = abs(b) >= 2 and a != d and a * d > b * b and X.any(axis=1).all()
         if usable and (a + lam) * (d + lam) - b * b in FRIENDLY_DETERMINANTS:
-            break
-    else:
-        require(False, "no design has a friendly determinant")
-    return X, lam
+            return X, lam
+    raise fairness.Unfair("no design has a friendly determinant")
 
 
 def draw(rng: Generator) -> Variant:
@@ -26,7 +28,8 @@ def draw(rng: Generator) -> Variant:
     gram, xy = X.T @ X, X.T @ y
     A = gram + lam * np.eye(2, dtype=int)
     (a, b), (_, d) = A.tolist()
-    det, w = a * d - b * b, exact.solve(A, xy)
+    det, adjugate = determinant_and_adjugate(A)
+    w = exact.solve(A, xy)
     require(xy.all() and min(map(abs, w)) >= 0.1, "an entry is near zero")
     ols = exact.solve(gram, xy)
 
@@ -53,7 +56,6 @@ def draw(rng: Generator) -> Variant:
         },
         credit={"adjugate_sign": 0.5, "not_swapped": 0.5},
     )
-    adjugate = np.array([[d, -b], [-b, a]])
     return Variant(
         values={"X": X, "y": y, "lam": lam, "n": len(X)},
         working={"gram": gram, "A": A, "xy": xy, "adjugate": adjugate, "top": adjugate @ xy},

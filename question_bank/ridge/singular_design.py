@@ -6,7 +6,10 @@ from numpy.random import Generator
 from regquiz import Integer, Variant, Vector, datasets, require
 from regquiz.solver import exact
 
+from .._shared.picks import one_of
+
 FEATURES = 3
+PAIRS = 60  # of vectors drawn at once, since few are orthogonal
 
 
 def plan(rng: Generator) -> tuple[int, int]:
@@ -17,12 +20,12 @@ def plan(rng: Generator) -> tuple[int, int]:
 def draw(rng: Generator, plan: tuple[int, int]) -> Variant:
     rank, n = plan
     # Each column is a multiple of one of `rank` orthogonal vectors, so the eigenvalues can be found by hand.
-    pairs = datasets.small_integers(rng, (60, 2, n), -2, 2)
+    pairs = datasets.small_integers(rng, (PAIRS, 2, n), -2, 2)
     usable = (pairs.prod(axis=1).sum(axis=1) == 0) & ((pairs != 0).sum(axis=2).min(axis=1) >= 2)
     usable &= abs(pairs[:, :rank]).sum(axis=1).min(axis=1) > 0  # no row of zeros
     require(usable.any(), "no two vectors are orthogonal")
     base = pairs[usable.argmax(), :rank]
-    multiples = np.array([[1, rng.choice([-2, -1, 1, 2]), rng.choice([-2, -1, 1, 2])]])
+    multiples = np.array([[1, one_of(rng, [-2, -1, 1, 2]), one_of(rng, [-2, -1, 1, 2])]])
     if rank == 2:
         multiples = np.array([[*multiples[0, :2], 0], [0, 0, 1]])
     multiples = rng.permutation(multiples, axis=1)

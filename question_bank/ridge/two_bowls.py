@@ -9,44 +9,49 @@ from regquiz import Choice, Variant, Vector, carry, datasets, require
 from regquiz.authoring.plots import Axis, Curve, Guide, Layer, Plot, Points
 from regquiz.solver import exact
 
+from .._shared.matrices import determinant_and_adjugate
+from .._shared.picks import coin, one_of
+from .._shared.plotting import NEUTRAL, circle, ellipse
+
 ON, OFF = "Yes", "No"
 VISIBLE_GAP = 0.18  # between the fractions that the two weights keep
-CIRCLE = np.array([np.cos(np.linspace(0, 2 * np.pi, 49)), np.sin(np.linspace(0, 2 * np.pi, 49))])
+SAME_SHARE = Fraction(1, 50)  # typed fractions this close differ only by rounding
+CONTOUR_POINTS = 49
 
 
 def plan(rng: Generator) -> tuple[bool, bool]:
     """Whether the minimum is on the segment, and whether the bowl is tilted, so that its look is no clue."""
-    return bool(rng.integers(2)), bool(rng.integers(4))
+    return coin(rng), bool(rng.integers(4))
 
 
 def bowl(rng: Generator, on: bool, tilted: bool) -> tuple[datasets.Integers, datasets.Integers]:
     """XᵀX and the least-squares point. A minimum on the segment needs that point to be an eigenvector."""
-    direction = np.array([(1, 1), (1, 2), (2, 1)][rng.integers(3)]) * rng.choice([-1, 1], 2)
+    direction = np.array(one_of(rng, [(1, 1), (1, 2), (2, 1)])) * rng.choice([-1, 1], 2)
     ols = direction * int(rng.integers(2, 7 if abs(direction).max() == 1 else 4))
     if not on:
         a, d = rng.integers(2, 13, 2)
-        b = int(rng.choice([-4, -3, -2, -1, 1, 2, 3, 4])) * tilted
+        b = one_of(rng, [-4, -3, -2, -1, 1, 2, 3, 4]) * tilted
         require(b * b < 0.7 * a * d, "the bowl is too narrow to draw")
         return np.array([[a, b], [b, d]]), ols
-    axis = direction if rng.integers(2) else direction[::-1] * [1, -1]
-    return int(rng.integers(2, 10)) * np.eye(2, dtype=int) + int(rng.integers(1, 3)) * tilted * np.outer(
-        axis, axis
-    ), ols
+    axis = direction if coin(rng) else direction[::-1] * [1, -1]
+    roundness, stretch = int(rng.integers(2, 10)), int(rng.integers(1, 3)) * tilted
+    return roundness * np.eye(2, dtype=int) + stretch * np.outer(axis, axis), ols
 
 
 def contours(gram: datasets.Integers, ols: datasets.Integers, on_error: ArrayLike, radius: float) -> list[Layer]:
     """The RSS contour through a point and the penalty contour of this radius, each with another inside it."""
     offset = np.asarray(on_error) - ols
-    ellipse = np.linalg.solve(np.linalg.cholesky(gram).T, CIRCLE) * np.sqrt(offset @ gram @ offset)
+    error = ellipse(np.linalg.cholesky(gram).T, CONTOUR_POINTS) * np.sqrt(offset @ gram @ offset)
+    penalty = radius * circle(CONTOUR_POINTS)
     layers: list[Layer] = []
     for size, named in ((1, True), (0.5, False)):
-        (x, y), (u, v) = ols[:, None] + size * ellipse, size * radius * CIRCLE
+        (x, y), (u, v) = (ols + size * error).T, (size * penalty).T
         layers += [Curve(x, y, "RSS" * named, style=0), Curve(u, v, "penalty" * named, style=1)]
     return layers
 
 
 def plot(layers: list[Layer], ols: datasets.Integers) -> Plot:
-    layers = [*layers, Points([0, ols[0]], [0, ols[1]], style=4)]
+    layers = [*layers, Points([0, ols[0]], [0, ols[1]], style=NEUTRAL)]
     low, high = (
         np.array([[extreme(np.asarray(layer.x)), extreme(np.asarray(layer.y))] for layer in layers])
         for extreme in (np.min, np.max)
@@ -65,8 +70,7 @@ def draw(rng: Generator, plan: tuple[bool, bool]) -> Variant:
     shares = [weight / int(start) for weight, start in zip(w, ols, strict=True)]
     require(min(shares) > 0.1 and max(shares) < 0.92, "a weight is hardly shrunk, or nearly zero")
     require(on or abs(shares[0] - shares[1]) > VISIBLE_GAP, "the departure from the segment is too small to see")
-    (a, b), (_, d) = A.tolist()
-    det, adjugate = a * d - b * b, np.array([[d, -b], [-b, a]])
+    det, adjugate = determinant_and_adjugate(A)
 
     right_side = Vector(xy, abs_tol=0, mistakes={"penalised": A @ ols})
     minimum = Vector(
@@ -80,7 +84,7 @@ def draw(rng: Generator, plan: tuple[bool, bool]) -> Variant:
     )
     kept = Vector(minimum.answer / ols, mistakes={"removed": [1 - share for share in shares]})
     gap = abs(kept.answer[0] - kept.answer[1])
-    segment = Choice(carry.position_of_least([gap, Fraction(1, 50)]), options=[ON, OFF])
+    segment = Choice(carry.position_of_least([gap, SAME_SHARE]), options=[ON, OFF])
 
     point = [float(weight) for weight in w]
     found: list[Layer] = [Guide([0, ols[0]], [0, ols[1]]), Points(point[:1], point[1:], "ridge", style=2)]

@@ -2,7 +2,7 @@ from numpy.random import Generator
 
 from regquiz import Selection, Variant
 
-from .._shared.thresholding import one_of
+from .._shared.picks import coin, one_of
 
 # The ways in which each step can go wrong. The Markdown file has the words and the code for each.
 FAULTS = {
@@ -29,7 +29,7 @@ def draw(rng: Generator) -> Variant:
     return Variant(
         values={
             "faults": list(planted.values()),
-            "program": bool(rng.integers(2)),
+            "program": coin(rng),
             # Each held-out set gets at least 60 rows, or its size could be called a fault in step 1.
             "rows": 100 * int(rng.integers(4, 10)),
             "share": one_of(rng, (50, 60, 70)),

@@ -2,6 +2,8 @@ from numpy.random import Generator
 
 from regquiz import Variant
 
+from .._shared.picks import one_of
+
 
 def draw(rng: Generator) -> Variant:
-    return Variant({"method": ("ridge", "lasso")[rng.integers(2)]})
+    return Variant({"method": one_of(rng, ("ridge", "lasso"))})

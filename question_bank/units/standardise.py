@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from regquiz import Number, Variant, Vector, require, solver
 
-from .._shared.thresholding import one_of
+from .._shared.picks import one_of
 
 
 @cache
