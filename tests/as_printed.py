@@ -7,9 +7,11 @@ from functools import cache
 
 import numpy as np
 
+from regquiz import notation
 from regquiz.authoring.bank import Bank
 from regquiz.authoring.drawing import Drawer
-from regquiz.marking import mark_part
+from regquiz.decimals import exact
+from regquiz.marking import mark_part, mark_question
 
 NUMBER = r"-?\d+(?:\.\d+)?"
 
@@ -82,19 +84,43 @@ class Printed:
         """The row headings of a table to be filled in."""
         return list(self._parts[part].key.rows)
 
+    def formula_at(self, part, **values):
+        """A formula key as a number, to compare with a numerical route."""
+        exact_values = {name: exact(value) for name, value in values.items()}
+        return float(notation.evaluate(self._parts[part].key.formula, exact_values))
+
     def mark(self, part, answer):
         """Marks against the key alone. Numbers are first rounded as coarsely as the paper allows."""
-        part = self._parts[part]
-        cells = [self._typed(part, cell) for cell in np.array(answer, dtype=object).ravel()]
-        return mark_part(part, cells if part.box_count > 1 else ["; ".join(cells) or "none"])
+        return mark_part(self._parts[part], _typed(self._parts[part], answer))
+
+    def mark_together(self, **answers):
+        """Each part's mark by name, when these answers are given at once and so can follow through."""
+        typed = {}
+        for name, answer in answers.items():
+            part = self._parts[name]
+            typed.update(zip(self.question.boxes(part), _typed(part, answer), strict=True))
+        return dict(zip(self._parts, mark_question(self.question, typed), strict=True))
 
     def expect(self, part, answer):
         mark = self.mark(part, answer)
         assert mark.verdict == "correct", f"{self.question.id}.{part}: {mark}\n{self._parts[part].key}\n{self.text}"
 
-    @staticmethod
-    def _typed(part, cell):
-        if isinstance(cell, str):
-            return cell
-        unit, digits = part.key.tolerance.precision() if hasattr(part.key, "tolerance") else ("exact", 0)
-        return format(float(cell), {"figures": f".{digits}g", "places": f".{digits}f", "exact": ".12g"}[unit])
+
+def _typed(part, answer):
+    """The text for each of the part's boxes."""
+    cells = np.array(answer, dtype=object)
+    texts = [_typed_cell(part.key, cell) for cell in cells.ravel()]
+    if part.box_count > 1:
+        return texts
+    if len(getattr(part.key, "shape", ())) == 2 and cells.ndim == 2:
+        return ["[" + ", ".join(f"[{', '.join(row)}]" for row in np.reshape(texts, cells.shape)) + "]"]
+    return ["; ".join(texts) or "none"]
+
+
+def _typed_cell(key, cell):
+    if isinstance(cell, str):
+        return cell
+    unit, digits = key.tolerance.precision() if hasattr(key, "tolerance") else ("exact", 0)
+    if unit == "exact":  # to ten places, which drops a numerical route's rounding error
+        return np.format_float_positional(round(float(cell), 10) + 0.0, trim="-")
+    return format(float(cell), f".{digits}g" if unit == "figures" else f".{digits}f")

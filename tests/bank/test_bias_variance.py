@@ -3,7 +3,6 @@ import re
 import numpy as np
 import pytest
 from as_printed import numbers, papers
-from formula_values import formula_at
 from scipy import integrate, optimize, stats
 from sklearn.linear_model import Ridge
 from sklearn.naive_bayes import MultinomialNB
@@ -36,7 +35,7 @@ def test_diagnose_fit():
             X, grid = (x[:, None] ** np.arange(1, 10) for x in (points.x, curve.x))
             fits = {lam: Ridge(alpha=lam, solver="svd").fit(X, points.y).predict(grid) for lam in lambdas}
             matched += [lam for lam in lambdas if np.allclose(fits[lam], curve.y)]
-        paper.expect("curves", [np.format_float_positional(lam, trim="-") for lam in matched])
+        paper.expect("curves", matched)
 
         training, validation = (layer.y[-1] for layer in paper.plots["learning"].layers[:2])
         floor = paper.find("noise variance there is #")
@@ -86,7 +85,7 @@ def test_bias_variance():
         fitted = slopes(lam)
         bias, variance = shares @ fitted - w, shares @ (fitted - shares @ fitted) ** 2
         asked = bias if "the bias of the estimate" in paper.text else variance
-        assert formula_at(paper, "formula", w=w, sigma=sigma, Sxx=sxx, lam=lam) == pytest.approx(asked)
+        assert paper.formula_at("formula", w=w, sigma=sigma, Sxx=sxx, lam=lam) == pytest.approx(asked)
         paper.expect("terms", [bias**2, variance])
         paper.expect("weight_error", shares @ (fitted - w) ** 2)
         misses = (w * new_x + sigma * nodes)[:, None] - fitted * new_x
@@ -105,7 +104,7 @@ def test_prior_to_penalty():
         charge, noise = prior.logpdf(0) - prior.logpdf([1, 2]), stats.norm(scale=sigma)
         paper.expect("penalty", paper.option("penalty", {4: "w_j^2", 2: "_j |w_j|"}[round(charge[1] / charge[0])]))
         lam = charge[0] / (noise.logpdf(0) - noise.logpdf(1))
-        assert formula_at(paper, "formula", sigma=sigma, tau=scale, b=scale) == pytest.approx(lam)
+        assert paper.formula_at("formula", sigma=sigma, tau=scale, b=scale) == pytest.approx(lam)
         paper.expect("strength", lam)
         paper.expect("estimate", least(lambda w, n=noise, p=prior, x=x, y=y: -n.logpdf(y - w * x) - p.logpdf(w), -9, 9))
 

@@ -11,7 +11,7 @@ def test_kernel_ridge():
         formula = paper.text.split("$$k(u, v) = ")[1].split("$$")[0]
         kernel = {"gamma": 1, "coef0": int("1 +" in formula), "degree": 2 if "^2" in formula else 1}
         model = KernelRidge(alpha=paper.find(r"\lambda = #"), kernel="poly", **kernel).fit(X, y)
-        paper.expect("gram", "(({:g}; {:g}); ({:g}; {:g}))".format(*polynomial_kernel(X, **kernel).ravel()))
+        paper.expect("gram", polynomial_kernel(X, **kernel))
         paper.expect("dual", model.dual_coef_)
         paper.expect("prediction", model.predict([paper.find("at $x = (#, #)")]))
 

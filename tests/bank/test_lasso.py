@@ -8,7 +8,6 @@ from scipy.optimize import brentq, minimize_scalar
 from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
 
 from regquiz.authoring.plots import Guide, Note, Points, Region
-from regquiz.marking import mark_question
 
 SEEDS = 15
 NAMES = np.array(["x1", "x2", "x3", "x4"])
@@ -151,9 +150,8 @@ def test_equivalent_lambda_can_be_worked_from_the_rounded_ridge_weight():
         sxx, sxy, lam = paper.find("x_i^2 = #"), paper.find("x_i y_i = #"), paper.find(r"\lambda = #")
         copies = paper.find("leaves # identical")
         weight = float(f"{sxy / (copies * sxx + lam):.3g}")
-        typed = {"ridge": weight, "equivalent": sxy / (copies * weight) - sxx}
-        marks = mark_question(paper.question, {f"duplicate-features.{part}": f"{x:.3g}" for part, x in typed.items()})
-        assert [mark.boxes[0].credit for mark in marks[:2]] == [1, 1]
+        marks = paper.mark_together(ridge=weight, equivalent=sxy / (copies * weight) - sxx)
+        assert [marks[part].boxes[0].credit for part in ("ridge", "equivalent")] == [1, 1]
 
 
 def test_read_paths():

@@ -3,11 +3,8 @@ from itertools import product
 import numpy as np
 import pytest
 from as_printed import numbers, papers
-from formula_values import formula_at
 from scipy import optimize
 from sklearn.linear_model import LinearRegression, Ridge
-
-from regquiz.marking import mark_question
 
 SEEDS = 15
 
@@ -82,8 +79,7 @@ def test_the_kept_epoch_follows_the_students_own_stopping_epoch():
         too_soon, kept_then = run_with_patience(losses, 1)
 
         def earned(stopped, restored, paper=paper):
-            answers = {"early-stopping.stopped": str(stopped), "early-stopping.restored": str(restored)}
-            return mark_question(paper.question, answers)[1].marks
+            return paper.mark_together(stopped=stopped, restored=restored)["restored"].marks
 
         assert earned(too_soon, kept_then) == 1
         assert earned(len(losses) + 1, losses.argmin() + 1) == 1
@@ -125,7 +121,7 @@ def test_noise_as_penalty():
             return sum(chance * error for chance, error in errors) - (7 - w[0] - x @ w[1:]) ** 2
 
         levels, x, w = dict.fromkeys(["sigma", "a", "p"], level), np.array([0.7, -1.9]), np.array([4, 1.5, -2.5])
-        at = formula_at(paper, "extra", w0=w[0], w1=w[1], w2=w[2], z1=x[0], z2=x[1], **levels)
+        at = paper.formula_at("extra", w0=w[0], w1=w[1], w2=w[2], z1=x[0], z2=x[1], **levels)
         assert at == pytest.approx(excess(x, w))
 
         if "dropout" in paper.text:
@@ -133,7 +129,7 @@ def test_noise_as_penalty():
 
         rows = n if "**sum**" in paper.text else 1
         lam = rows * np.mean([excess(row, w) for row in X]) / (w[1:] @ w[1:])
-        assert formula_at(paper, "formula", n=n, **levels) == pytest.approx(lam)
+        assert paper.formula_at("formula", n=n, **levels) == pytest.approx(lam)
         paper.expect("strength", lam)
 
         corrupted = np.concatenate([factor * X + shift for factor, shift, _ in outcomes])

@@ -7,20 +7,11 @@ from as_printed import numbers, papers
 from scipy.optimize import minimize
 from sklearn.linear_model import Ridge
 
-from regquiz.marking import mark_question
-
 SEEDS = 15
 
 
 def ridge(X, y, lam):
     return Ridge(alpha=lam, fit_intercept=False).fit(X, y).coef_
-
-
-def marks_in_turn(paper, **vectors):
-    """Each part's mark when these answers are given together, so that they can follow through."""
-    question = paper.question
-    typed = {f"{question.id}.{name}": "; ".join(f"{x:.6g}" for x in cells) for name, cells in vectors.items()}
-    return dict(zip((part.name for part in question.parts), mark_question(question, typed), strict=True))
 
 
 def test_ridge_intercept():
@@ -40,7 +31,7 @@ def test_ridge_two_features():
     for paper in papers("ridge-two-features", SEEDS):
         X, y, lam = paper.matrix(0), paper.matrix(1).ravel(), paper.find(r"\lambda = #")
         system = sum(np.outer(row, row) for row in X) + np.diag([lam, lam])
-        paper.expect("system", str(system.tolist()))
+        paper.expect("system", system)
         paper.expect("right_side", y @ X)
         paper.expect("determinant", np.linalg.det(system))
         paper.expect("weights", ridge(X, y, lam))
@@ -72,7 +63,7 @@ def test_two_bowls():
         y = X @ ols
         w = ridge(X, y, paper.find(r"\lambda = #"))
         answer = "Yes" if np.linalg.matrix_rank([w, ols], tol=1e-9) == 1 else "No"
-        paper.expect("right_side", (X.T @ y).round(9))
+        paper.expect("right_side", X.T @ y)
         paper.expect("minimum", w)
         paper.expect("kept", w / ols)
         paper.expect("segment", answer)
@@ -86,12 +77,12 @@ def test_singular_design():
         assert paper.matrix(2).tolist() == (X.T @ X).tolist()
         assert np.linalg.matrix_rank(X) < 3
         paper.expect("rank", np.linalg.matrix_rank(X))
-        paper.expect("eigenvalues", np.linalg.eigvalsh(X.T @ X + lam * np.eye(3))[::-1].round(9))
+        paper.expect("eigenvalues", np.linalg.eigvalsh(X.T @ X + lam * np.eye(3))[::-1])
         paper.expect("weights", ridge(X, y, lam))
         assert paper.mark("weights", np.linalg.pinv(X, 1e-9) @ y).mistake == "no_penalty"
 
-        doubled = np.linalg.eigvalsh(X.T @ X).round(9)[::-1] + 2 * lam
-        marks = marks_in_turn(paper, eigenvalues=doubled, weights=ridge(X, y, 2 * lam))
+        doubled = np.linalg.eigvalsh(X.T @ X)[::-1] + 2 * lam
+        marks = paper.mark_together(eigenvalues=doubled, weights=ridge(X, y, 2 * lam))
         assert (marks["eigenvalues"].verdict, marks["weights"].verdict) == ("wrong", "correct")
 
 
@@ -123,7 +114,7 @@ def test_augmented_data():
         paper.expect("diagonal", np.diag(Z.T @ Z))
         with_ones = extra + np.array([1, 0, 0])
         row = [*with_ones[int(paper.find(r"term $\lambda w_#")) - 1], 0]
-        marks = marks_in_turn(paper, row=row, diagonal=(np.vstack([X, with_ones]) ** 2).sum(axis=0))
+        marks = paper.mark_together(row=row, diagonal=(np.vstack([X, with_ones]) ** 2).sum(axis=0))
         assert (marks["row"].mistake, marks["diagonal"].verdict) == ("constant_one", "correct")
         rows = paper.find("has $n = #")
         paper.expect("count", rows + paper.find("and # features"))

@@ -78,6 +78,6 @@ def test_audit_the_fit():
             faults = faults_in_program(program[1], int(paper.find("are # independent")))
         else:
             faults = faults_in_recipe(paper.text)
-        paper.expect("audit", [str(step) for step, faulty in enumerate(faults, 1) if faulty])
+        paper.expect("audit", [step for step, faulty in enumerate(faults, 1) if faulty])
         seen.add((bool(program), any(faults)))
     assert len(seen) == 4, "programs and recipes should each come both clean and faulty"
