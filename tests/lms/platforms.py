@@ -56,7 +56,8 @@ def _xml(element):
 # Moodle
 
 _FIELD = re.compile(r"\{(\d*):([A-Z_]+):(.*?)(?<!\\)\}", re.DOTALL)
-_ALTERNATIVE = re.compile(r"(=|%(-?\d+(?:\.\d*)?)%)?(.+?)(?:(?<![\\&])#(.*))?", re.DOTALL)
+# Moodle 4.5 also lets a # follow an &, but later source does not.
+_ALTERNATIVE = re.compile(r"(=|%(-?\d+(?:\.\d*)?)%)?(.+?)(?:(?<!\\)#(.*))?", re.DOTALL)
 _NUMBER = r"-?\d+(?:\.\d+)?"
 _KINDS = {
     "NUMERICAL": "number",

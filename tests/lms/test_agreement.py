@@ -1,5 +1,6 @@
 """Each platform must give our marks, for the bank and for the awkward cases of every kind of part."""
 
+import html
 import random
 import re
 from fractions import Fraction as F
@@ -19,6 +20,7 @@ from regquiz.frozen.keys import Mistake, Option, Tolerance
 from regquiz.frozen.paper import Part, Question
 from regquiz.lms import bands
 from regquiz.lms.exporting import check_exports
+from regquiz.lms.pages import MoodlePage
 from regquiz.marking.options import selection_credit
 
 FORMATS = ["moodle", "canvas", "qti21"]
@@ -204,10 +206,33 @@ def test_moodle_keeps_awkward_text_in_and_around_fields(tmp_path):
     key = keys.ChoiceKey(options=(Option("A", text, text), Option("B", "other")), answer=(1,))
     (item,), _ = exported(question(part(key), stem=text + " {#1} len(y) 8-) (a > b;))"), "moodle", tmp_path)
     (box,) = item.asked["a"][1]
-    shown = r"=y ~ x # 5% &amp; &#123;1:NUMERICAL:=1&#125; \(\frac{a}{b} &lt; \lbrace c\rbrace \)"
+    shown = r"=y &#126; x # 5% &amp; &#123;1:NUMERICAL:=1&#125; \(\frac{a}{b} &lt; \lbrace c\rbrace \)"
     assert box.options[0] == f"<strong>A.</strong> {shown}"
     assert cloze_match(box, 0) == (0, shown)
     assert not re.search(r"\{#1\}|\(y\)|8-\)|;\)", item.text)
+
+
+def test_random_awkward_options_and_feedback_reach_moodle_unchanged(tmp_path):
+    rng = random.Random(0)
+    bits = [*"{}~#=%&;:<a ", "\\", "&#38;", "&amp;", r"$\frac{a}{b}$", r"$\#\%~$"]
+    for _ in range(25):
+        texts = ["".join(rng.choices(bits, k=rng.randint(1, 8))).strip() or "a" for _ in range(6)]
+        options = tuple(Option(chr(65 + at), text, text) for at, text in enumerate(texts))
+        (item,), _ = exported(question(part(keys.ChoiceKey(options=options, answer=(1,)))), "moodle", tmp_path)
+        (box,) = item.asked["a"][1]
+        assert [fraction for fraction, _, _ in box.answers] == [0, 1, 0, 0, 0, 0]
+        for option, (_, answer, feedback) in zip(options, box.answers, strict=True):
+            assert html.unescape(answer) == html.unescape(MoodlePage().inline(f"**{option.label}.** {option.text}"))
+            assert html.unescape(feedback) == html.unescape(MoodlePage().inline(option.text))
+
+
+def test_moodle_finds_no_picture_or_field_in_a_title_or_stem(tmp_path):
+    signs = ["(n)", "(y)", "( )", "(grr)", ":-/", ":o)", ":(", ":-X", "8-.", "8-[", "V-.", "|-.", "xx-P", ":-D", "{#1}"]
+    text = " and ".join(signs)
+    asked = Question("q", "q", text, "topic", "hand", "easy", 1, text, (part(number(1)),))
+    (item,), _ = exported(asked, "moodle", tmp_path)
+    assert [each for each in signs if each in item.text] == []
+    assert html.unescape(item.text).count(text) == 2
 
 
 def test_moodle_explains_a_mistake_and_hides_a_zero_in_a_box_of_full_width(tmp_path):

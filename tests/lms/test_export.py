@@ -69,7 +69,8 @@ def test_the_quiz_has_a_papers_total_whatever_is_drawn(built, to, tmp_path):
 
 def test_the_command_prints_the_changes(built, tmp_path, capsys):
     assert not main(["export", str(built), "--to", "Moodle", "-o", str(tmp_path / "new" / "q.xml")])
-    assert "no follow-through" in capsys.readouterr().out
+    printed = " ".join(capsys.readouterr().out.split())
+    assert all(text in printed for text in ("no follow-through", "description: Answer **all**", "to 50 minutes"))
 
 
 @pytest.mark.parametrize(

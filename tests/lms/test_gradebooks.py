@@ -52,6 +52,19 @@ def test_blackboard_has_every_field_quoted_and_is_keyed_by_username(tmp_path):
     assert lines[:2] == [f'"Last Name","First Name","Username","{heading}"', '"Ng","Zoe","zng","4"']
 
 
+def test_blackboard_marks_are_out_of_what_the_heading_says(tmp_path):
+    out, file = graded(tmp_path, BLACKBOARD), tmp_path / "g.csv"
+    for points, mark in [("26 Score", "4"), ("up to 130", "20"), ("6,5 Score", "1"), ("0 Text", "2")]:
+        gradebook(out, "blackboard", file, column=f"Exam [Total Pts: {points}] |123")
+        assert read(file)[1][-1] == mark  # 2 of 13
+    with pytest.raises(RegquizError, match="out of 26, not 100"):
+        gradebook(out, "blackboard", file, column="Exam [Total Pts: 26 Score] |123", out_of=100)
+    with pytest.raises(RegquizError, match="unclear"):
+        gradebook(out, "blackboard", file, column="Exam [Total Pts: 1,000 Score] |123")
+    assert gradebook(out, "blackboard", file, column="ST101 | Exam").notes
+    assert read(file)[0][-1] == "ST101 - Exam [Total Pts: 13 Score]"
+
+
 def test_marks_that_a_review_decision_has_outdated_are_not_exported(tmp_path):
     out = graded(tmp_path, MOODLE)
     write(out / "staff/review.csv", (out / "staff/review.csv").read_text(encoding="utf-8").replace(",,,", ",,0,"))

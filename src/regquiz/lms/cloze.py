@@ -15,7 +15,7 @@ from regquiz.rendering.markup import FIGURE
 MOST_WEIGHT = 10_000  # Moodle stores a mark in five digits
 # A box is as wide as its longest stored answer, so each gets a long one that earns nothing.
 _LONG_NUMBER = "-9876543210.123"
-_ENTITIES = {ord(sign): f"&#{ord(sign)};" for sign in "}~#=%"}
+_ESCAPES = str.maketrans({"&": "&amp;", "}": r"\}", "#": r"\#"})
 
 
 def weight_per_mark(item: Item) -> Fraction:
@@ -58,6 +58,10 @@ def _credit(credit: Fraction) -> str:
 
 
 def _escape(html: str) -> str:
-    """Moodle decodes entities once, then drops the backslash from \\} and \\#."""
-    text = re.sub(r"\\(?=[}#])", r"\\\\", html.replace("&", "&amp;")).translate(_ENTITIES)
-    return re.sub(r"\\\Z", "&#92;", text)
+    r"""Moodle decodes entities once, then drops the backslash from \} and \#.
+
+    Later releases end an option at the # of an entity, so that one is escaped too.
+    """
+    # No backslash can protect a tilde, and a final one would protect the separator after it.
+    html = re.sub(r"~|\\\Z", lambda match: f"&#{ord(match[0])};", html)
+    return html.translate(_ESCAPES)

@@ -57,6 +57,7 @@ def export(folder: Path | str, to: str, out: Path | str, *, workers: int | None 
     _check_destination(built, out, to)
     families, wanted = _survey(built, exam, platform, workers)
     groups, placings, changes = _arrange(built, exam, platform, families)
+    changes.update(_settings_left_out(exam.settings) if platform == MOODLE else ())
     identifier = "rq" + checksum("".join(sorted(exam.checksums.values())).encode())[:8]
     quiz = Quiz(to, identifier, exam.settings, groups, exam.templates)
 
@@ -181,6 +182,15 @@ def _write_paper(
             if platform == MOODLE and items[0].tasks[0].part.kind != "written":
                 changes.update(_weight_change(items[0]))
     return pieces, changes
+
+
+def _settings_left_out(settings: Settings) -> Iterator[str]:
+    """Moodle's file fills a question bank, and makes no quiz."""
+    if settings.instructions:
+        instructions = " ".join(settings.instructions.split())
+        yield f"The exam's instructions are not in the file. Put them in the quiz's description: {instructions}"
+    if settings.duration:
+        yield f"The time limit is not in the file. Set the quiz's to {settings.duration} minutes."
 
 
 def _weight_change(item: Item) -> list[str]:

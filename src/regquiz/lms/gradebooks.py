@@ -20,7 +20,10 @@ from regquiz.store.totals import read_totals
 Marks = Sequence[tuple[Student, str]]
 _STAFF_FILES = {"responses", "answers", "review", "key", "secret", "amendments", "totals"}
 # Canvas takes a column with such a title for one of its own totals, and drops it.
-_CANVAS_TOTAL = re.compile(r"\b(Current|Final|Override) (Score|Points|Grade)", re.IGNORECASE)
+_CANVAS_TOTAL = re.compile(r"(Current|Final|Override) (Score|Points|Grade)", re.IGNORECASE)
+# As in: Exam [Total Pts: 20 Score] |123456
+_BLACKBOARD_POINTS = re.compile(r"\[Total Pts: (?:up to )?([\d.,]+)[^\]]*\]")
+_BLACKBOARD_COLUMN = re.compile(r"\|\d+$")
 
 
 @dataclass(frozen=True)
@@ -48,10 +51,12 @@ def gradebook(
     final = [total for total in totals if total.status == "marked" and total.out_of]
     if not final:
         raise RegquizError(f"{home.root} has no final marks yet. Run `regquiz grade`, and settle staff/review.csv.")
+    title = " ".join((column or exam.settings.title).split())
+    if to == "blackboard":
+        out_of = _blackboard_maximum(title, out_of)
     # Dropping a part from one version leaves students with different maxima, but a column has only one.
     most = exact(out_of) if out_of else max(total.out_of for total in final)
     marks = [(total.student, marks_text((total.marks or Fraction(0)) * most / total.out_of)) for total in final]
-    title = " ".join((column or exam.settings.title).split())
     notes = _WRITERS[to](Path(out), marks, title, marks_text(most))
     if any(total.out_of != most for total in final):
         notes.append(f"Marks are scaled to be out of {marks_text(most)}.")
@@ -73,7 +78,7 @@ def _canvas(out: Path, marks: Marks, title: str, most: str) -> list[str]:
             [student.name or student.id, known.get("canvas_id", ""), sis_id, login, known.get("section", ""), mark]
         )
     write_csv(out, rows)
-    return []
+    return [f"The marks are out of {most}. If the assignment in Canvas has other points, give them as --out-of."]
 
 
 def _moodle(out: Path, marks: Marks, title: str, most: str) -> list[str]:
@@ -84,8 +89,24 @@ def _moodle(out: Path, marks: Marks, title: str, most: str) -> list[str]:
     return [f"In Moodle, identify users by {heading}, and map the marks to a grade item that is out of {most}."]
 
 
+def _blackboard_maximum(heading: str, out_of: float | None) -> float | None:
+    """Blackboard takes marks as they come, so they must be out of what its column's heading says."""
+    if not (found := _BLACKBOARD_POINTS.search(heading)):
+        return out_of
+    if not re.fullmatch(r"\d+(?:[.,]\d\d?)?", found[1]):  # 1,000 is a thousand or one, by language
+        if not out_of:
+            raise RegquizError(f"the points in the heading {heading!r} are unclear. Give them as --out-of.")
+        return out_of
+    points = float(found[1].replace(",", "."))
+    if points and out_of and out_of != points:
+        raise RegquizError(f"the column {heading!r} is out of {found[1]}, not {out_of:g}. Leave out --out-of.")
+    return points or out_of
+
+
 def _blackboard(out: Path, marks: Marks, title: str, most: str) -> list[str]:
-    heading = title if "|" in title else f"{title} [Total Pts: {most} Score]"
+    exists = _BLACKBOARD_COLUMN.search(title)
+    name = _BLACKBOARD_POINTS.sub("", title).replace("|", "-").strip()  # a bar would announce a column's number
+    heading = title if exists else f"{name} [Total Pts: {most} Score]"
     rows = [["Last Name", "First Name", "Username", heading]]
     for student, mark in marks:
         known = student.identifiers
@@ -94,7 +115,7 @@ def _blackboard(out: Path, marks: Marks, title: str, most: str) -> list[str]:
         )
     write_csv(out, rows, quote_all=True)
     advice = "Blackboard will make a new text column. To fill one that exists, give its downloaded heading as --column."
-    return [] if "|" in title else [advice]
+    return [] if exists else [advice]
 
 
 _WRITERS: dict[str, Callable[[Path, Marks, str, str], list[str]]] = {

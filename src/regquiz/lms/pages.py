@@ -15,7 +15,9 @@ _LATEX_BRACES = {r"\{": r"\lbrace ", r"\}": r"\rbrace "}
 _HIDE_BRACES = str.maketrans("{}", "\ufdd0\ufdd1")
 _ESCAPE_BRACES = str.maketrans({"{": "&#123;", "}": "&#125;", "\ufdd0": "{", "\ufdd1": "}"})
 # What Moodle would turn into a picture, as in len(y). Its last sign is written as an entity.
-_EMOTICON = re.compile(r"(\((?:[ynh]|yes|no|heart)|[:;]-?|[8B^V]-)(\)+)|(:-?|8-|P-)([(|DPpOo])")
+_EMOTICON = re.compile(
+    r"(\((?:[ynh ]|yes|no|heart|grr|martin)|[:;][-o]?|[8B^]-)(\)+)|(:(?=\()|[:8PVx|;]-)([(|/.\[\]DIOPXop]\)*)"
+)
 
 
 class Page:
@@ -33,6 +35,10 @@ class Page:
 
     def inline(self, text: str) -> Markup:
         return self._convert(text, inline=True)
+
+    def literal(self, text: str) -> Markup:
+        """Text that is not Markdown."""
+        return Markup(self._finish(escape(text)))
 
     @property
     def data_name(self) -> str:
