@@ -84,6 +84,10 @@ CASES = {
     "table with a shared entry": part(TABLE, wrong("none", 4, 8, 9), wrong("half", 4, 5, 6, credit="1/2")),
     "table with near entries": part(TABLE, wrong("none", 4.004, 5.004, 9), wrong("half", 4, 5, 6, credit="1/2")),
     "table mostly shared": part(TABLE, wrong("none", 4, 5, 9), wrong("half", 4, 5, 6, credit="1/2")),
+    "table with an entry that rounds out of range": part(
+        keys.TableKey(("a", "b"), ("c",), values=numbers("1.00002", 2), tolerance=HUNDREDTH),
+        wrong("slight", "0.99503", 3, credit="1/2"),
+    ),
     "choice": part(keys.ChoiceKey(options=lettered(3), answer=(2,)), wrong("first", 0, credit="1/4")),
     "plain choice": part(keys.ChoiceKey(options=PLAIN, answer=(1,)), wrong("first", 0)),
     "empty selection": part(keys.SelectionKey(options=lettered(4), answer=()), wrong("all", 0, 1, 2, 3)),

@@ -149,7 +149,16 @@ class Numbers:
         if not self.platform.part_marks:  # such a platform takes every band for a right answer
             return NumberBox((right,))
         wrong = (self._own_band(each, at, self._credits[each.name][at]) for each in self._wrong[at])
-        return NumberBox((right, *wrong))
+        return NumberBox((right, *wrong, *self._fringes(at)))
+
+    def _fringes(self, at: int) -> list[Band]:
+        """A mistake's entry that is just within the key's range may leave it once rounded, and keeps its credit."""
+        value, around = self.key.values[at], self.tolerance.around
+        return [
+            bands.band(each.values[at], around(each.values[at]), each.credit, each.feedback)
+            for each in sorted(self.part.mistakes, key=lambda each: each.credit)
+            if each not in self._wrong[at] and abs(each.values[at] - value) > _SAME * around(value)
+        ]
 
     def _own_band(self, mistake: Mistake, at: int, credit: Fraction) -> Band:
         """Where two mistakes overlap, the nearer counts."""
