@@ -26,6 +26,7 @@ def draw(rng: Generator, plan: bool) -> Variant:
     absolute, squared = float(abs(w).sum()), float(w @ w)
     size, other = (absolute, squared) if lasso else (squared, absolute)
 
+    require((-r != r + w0).all(), "two mistakes give the same residual, but earn different credit")
     residuals = Table(
         r,
         rows=["Residual"],

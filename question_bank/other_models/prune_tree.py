@@ -47,7 +47,6 @@ def draw(rng: Generator, plan: int) -> Variant:
         abs_tol=0.5,
         marks=2,
         mistakes={"nodes": rss + alpha * nodes, "depth": rss + alpha * depths, "splits": totals - alpha},
-        credit={"splits": 0.5},
     )
     best = Choice(
         carry.position_of_least(costs.answer),
