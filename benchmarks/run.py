@@ -5,6 +5,7 @@ import shutil
 import statistics
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -15,35 +16,29 @@ from harness import Row, build, python, regquiz
 
 from regquiz.course.simulation import simulate_class
 
-REPEATS = 3
-
-
-def median_seconds(work: Callable[[], float]) -> float:
-    return statistics.median(work() for _ in range(REPEATS))
+REPEATS = 5
 
 
 def builds(folder: Path, peer: Path | None) -> Iterator[Row]:
-    def theirs(size: int, *options: str) -> float:
-        return python(peer, size, tempfile.mkdtemp(dir=folder), *options).seconds if peer else 0
-
-    def ours(exam: str, size: int, formats: str) -> float:
-        return build(folder, exam, size, "--format", formats)[1].seconds
-
-    with_plot, without = median_seconds(partial(theirs, 200)), median_seconds(partial(theirs, 1000, "--no-plot"))
-    for exam, size, formats, baseline, target in [
-        ("exam", 200, "html", with_plot, 8),
-        ("exam", 200, "pdf", with_plot, 3),
-        ("exam-no-plot", 1000, "html", without, 3),
+    """The programs take turns, since a shared machine's speed drifts from minute to minute."""
+    for exam, size, flags, targets in [
+        ("exam", 200, [], {"html": 8, "pdf": 3}),
+        ("exam-no-plot", 1000, ["--no-plot"], {"html": 3}),
     ]:
-        seconds, work = (
-            median_seconds(partial(ours, exam, size, formats)),
-            f"Build `{exam}`, {size:,} students, {formats}",
-        )
-        if peer:
-            figure = f"{baseline / seconds:.1f}× text2qti ({seconds:.1f} s against {baseline:.1f} s)"
-            yield Row(work, figure, f"{target}×", baseline / seconds >= target)
-        else:
-            yield Row(work, f"{seconds:.1f} s", "give --text2qti for the ratio")
+        times: dict[str, list[float]] = defaultdict(list)
+        for _ in range(REPEATS):
+            if peer:
+                times["peer"].append(python(peer, size, tempfile.mkdtemp(dir=folder), *flags).seconds)
+            for formats in targets:
+                times[formats].append(build(folder, exam, size, "--format", formats)[1].seconds)
+        for formats, target in targets.items():
+            seconds, work = statistics.median(times[formats]), f"Build `{exam}`, {size:,} students, {formats}"
+            if peer:
+                baseline = statistics.median(times["peer"])
+                figure = f"{baseline / seconds:.2f}× text2qti ({seconds:.1f} s against {baseline:.1f} s)"
+                yield Row(work, figure, f"{target}×", baseline / seconds >= target)
+            else:
+                yield Row(work, f"{seconds:.1f} s", "give --text2qti for the ratio")
 
 
 def marking(folder: Path) -> Iterator[Row]:
@@ -91,7 +86,7 @@ def commands(folder: Path) -> Iterator[Row]:
         ("`list`", lambda: ["list"], 0.3),
         ("`sheet`, ten questions", lambda: ["sheet", "-o", folder / "sheet.html", "--seed", next(seeds)], 2),
     ]:
-        seconds = median_seconds(lambda arguments=arguments: regquiz(*arguments()).seconds)
+        seconds = statistics.median(regquiz(*arguments()).seconds for _ in range(REPEATS))
         yield Row(work, f"{seconds:.2f} s", f"under {limit} s", seconds < limit)
     seconds = regquiz("check", "--seeds", 100).seconds
     yield Row("`check`, whole bank, 100 seeds", f"{seconds:.0f} s", "under 60 s", seconds < 60)
