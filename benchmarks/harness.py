@@ -19,7 +19,7 @@ class Row(NamedTuple):
 
 class Run(NamedTuple):
     seconds: float
-    megabytes: float  # the largest process's peak
+    megabytes: float  # the largest process's peak, which is never reported as less than this one's
 
 
 def python(*arguments: object) -> Run:

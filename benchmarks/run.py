@@ -128,7 +128,7 @@ def scaling(folder: Path) -> Iterator[Row]:
         shutil.rmtree(out)
     for work, (small, large) in runs.items():
         growth = large.seconds / small.seconds
-        figure = f"{growth:.1f}× ({large.seconds:.0f} s); {large.megabytes:.0f} MiB"
+        figure = f"{growth:.1f}× ({large.seconds:.0f} s); at most {large.megabytes:.0f} MiB"
         yield Row(f"{work}, 1,000 to 10,000 students", figure, "12×; 1 GiB", growth <= 12 and large.megabytes < 1024)
 
 
