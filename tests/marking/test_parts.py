@@ -103,6 +103,11 @@ def test_one_matching_cell_does_not_diagnose_a_whole_table():
     assert part.mark(["10", "20", "8"]).marks == Fraction(1, 3)
 
 
+def test_a_tables_right_cells_tell_two_mistakes_apart():
+    part = Table([1, 2], rows=list("ab"), columns=["c"], mistakes={"both": [5, 9], "first": [5, 2]})
+    assert [part.mark(cells).mistake for cells in (["5", "2"], ["5", "9"])] == ["first", "both"]
+
+
 def test_a_wrong_formula_gets_a_counterexample():
     assert "w =" in Formula("2*lam*w", symbols=["lam", "w"], positive=["lam"]).mark("2λ|w|").reason
 

@@ -19,7 +19,6 @@ _PER_CENT = re.compile(r"[%％٪]|per ?cent", re.IGNORECASE)
 def mark_numbers(part: Part, key: NumericKey, texts: Sequence[str], decimal: DecimalMark, earlier: Earlier) -> Mark:
     width = len(key.values) // len(texts)
     boxes: list[BoxMark] = []
-    missed: dict[int, Sequence[Fraction]] = {}
     for index, text in enumerate(texts):
         if is_blank(text):
             boxes.append(set_aside(text))
@@ -38,10 +37,8 @@ def mark_numbers(part: Part, key: NumericKey, texts: Sequence[str], decimal: Dec
             box = _mark_cell(key, index, box, reading.value, earlier)
         earlier.record(part.name, given, index * width, trivial=not any(given))
         boxes.append(box)
-        if box.verdict == "wrong":
-            missed[index] = given
 
-    mistake, explained = _likeliest_mistake(part.mistakes, key.tolerance, missed, width)
+    mistake, explained = _likeliest_mistake(part.mistakes, key.tolerance, boxes)
     if mistake is None:
         return Mark(tuple(boxes), part.marks)
     for index in explained:
@@ -96,20 +93,27 @@ def _carry(key: NumericKey, index: int, earlier: Earlier) -> Carried | None:
 
 
 def _likeliest_mistake(
-    mistakes: Sequence[Mistake], tolerance: Tolerance, missed: dict[int, Sequence[Fraction]], width: int
+    mistakes: Sequence[Mistake], tolerance: Tolerance, boxes: Sequence[BoxMark]
 ) -> tuple[Mistake | None, list[int]]:
-    """The mistake that explains most of the wrong boxes. One cell in ten matching is chance, not a diagnosis."""
+    """The mistake that explains most of the wrong boxes, and those boxes. The right ones settle a tie.
+
+    One wrong cell in ten matching is chance, not a diagnosis.
+    """
+    wrong = [index for index, box in enumerate(boxes) if box.verdict == "wrong"]
     best: tuple[Mistake | None, list[int]] = (None, [])
-    for mistake in mistakes if missed else ():
-        explained = [
+    best_fit = (0, 0)
+    for mistake in mistakes if wrong else ():
+        width = len(mistake.values) // len(boxes)
+        fitting = [
             index
-            for index, given in missed.items()
-            if _matches(tolerance, mistake.values[index * width : (index + 1) * width], given)
+            for index, box in enumerate(boxes)
+            if box.values and _matches(tolerance, mistake.values[index * width : (index + 1) * width], box.values)
         ]
-        if len(explained) > len(best[1]) and 2 * len(explained) >= len(missed):
-            best = mistake, explained
+        explained = [index for index in fitting if index in wrong]
+        if 2 * len(explained) >= len(wrong) and (fit := (len(explained), len(fitting))) > best_fit:
+            best, best_fit = (mistake, explained), fit
     return best
 
 
-def _matches(tolerance: Tolerance, targets: Sequence[Fraction], given: Sequence[Fraction]) -> bool:
-    return all(tolerance.accepts(target, value) for target, value in zip(targets, given, strict=True))
+def _matches(tolerance: Tolerance, targets: Sequence[Fraction], given: Sequence[Fraction | int]) -> bool:
+    return all(tolerance.accepts(target, Fraction(value)) for target, value in zip(targets, given, strict=True))
