@@ -22,6 +22,7 @@ from regquiz.frozen.paper import Paper, Part, Question
 from regquiz.frozen.printing import marks_text
 
 RESIT_DRAWS = 200
+_HALVES_THEN_QUARTERS = (Fraction(1, 2), Fraction(1, 4))
 _CENT = Fraction(1, 100)
 
 
@@ -150,8 +151,10 @@ def _adjusted(question: Question, entry: Entry) -> Question:
     return with_marks(question, exact(entry.marks)) if entry.marks else question
 
 
-def with_marks(question: Question, marks: Fraction) -> Question:
-    shares = share_out(marks, [part.marks for part in question.parts])
+def with_marks(
+    question: Question, marks: Fraction, units: Sequence[Fraction | int] = _HALVES_THEN_QUARTERS
+) -> Question:
+    shares = share_out(marks, [part.marks for part in question.parts], units)
     parts = (replace(part, marks=share) for part, share in zip(question.parts, shares, strict=True))
     return replace(question, parts=tuple(parts))
 
@@ -163,7 +166,7 @@ def _with_tolerance(part: Part, overrides: Overrides) -> Part:
 
 
 def share_out(
-    total: Fraction, weights: Sequence[Fraction], units: Sequence[Fraction | int] = (Fraction(1, 2), Fraction(1, 4))
+    total: Fraction, weights: Sequence[Fraction], units: Sequence[Fraction | int] = _HALVES_THEN_QUARTERS
 ) -> list[Fraction]:
     """`total` in proportion to the weights, rounded to the first of the units that leaves every share something."""
     shares = [total * weight / sum(weights) for weight in weights]

@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from string import ascii_uppercase
@@ -11,6 +10,8 @@ from msgspec.structs import replace
 
 from regquiz.errors import RegquizError
 from regquiz.frozen.exam import Seat, Student
+from regquiz.intake.identity import fold
+from regquiz.intake.records import some_of
 
 MOST_VERSIONS = 10_000
 _CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # no I, L, O or U, which are misread
@@ -36,11 +37,11 @@ def seat_everyone(
         raise RegquizError(f"--variants must be from 1 to {MOST_VERSIONS:,}.")
     versions = [version_name(index) for index in range(variants or 0)]
     students = [Student(version) for version in versions] if roster is None else roster
-    known = {_folded(seat.student.id): seat for seat in seated}
+    known = {fold(seat.student.id): seat for seat in seated}
     listed = {student.id: student for student in students}
-    late = [student for student in students if _folded(student.id) not in known]
+    late = [student for student in students if fold(student.id) not in known]
     for student in students:
-        twin = known.get(_folded(student.id))
+        twin = known.get(fold(student.id))
         if twin and twin.student.id != student.id:
             raise RegquizError(
                 f"the roster's id {student.id!r} differs only in case from {twin.student.id!r}, who already has a"
@@ -49,12 +50,12 @@ def seat_everyone(
 
     notes = []
     if gone := [seat.student.id for seat in seated if seat.student.id not in listed]:
-        notes.append(f"Not listed this time, but keeping their papers: {_some(gone)}.")
+        notes.append(f"Not listed this time, but keeping their papers: {some_of(gone, 10)}.")
     seats = [replace(seat, student=listed.get(seat.student.id, seat.student)) for seat in seated]
     if stale := [new.student.id for old, new in zip(seated, seats, strict=True) if _printed(old) != _printed(new)]:
         notes.append(
-            f"Name or extra time changed for {_some(stale)}. Their papers are as they were; to reprint one with the"
-            " same questions, delete its folder under students/ and build again."
+            f"Name or extra time changed for {some_of(stale, 10)}. Their papers are as they were; to reprint one"
+            " with the same questions, delete its folder under students/ and build again."
         )
     if roster is None:
         return seats + [Seat(each, each.id, "", each.id, unnamed=True) for each in late], notes
@@ -71,13 +72,5 @@ def _deal(ids: Sequence[str], versions: Sequence[str], seated: Sequence[Seat]) -
     return {student_id: scarcest_first[at % len(versions)] for at, student_id in enumerate(sorted(ids))}
 
 
-def _folded(student_id: str) -> str:
-    return unicodedata.normalize("NFKC", student_id).casefold()
-
-
 def _printed(seat: Seat) -> tuple[str, int]:
     return seat.student.name, seat.student.extra_time
-
-
-def _some(ids: Sequence[str]) -> str:
-    return ", ".join(ids[:10]) + (f" and {len(ids) - 10} more" if ids[10:] else "")

@@ -62,6 +62,6 @@ def notice(kind: NoticeKind, source: str, what: str, student_id: str = "", *, se
     return Notice(kind, student_id, source, f"{source}: {what}", serious)
 
 
-def some_of(names: list[str]) -> str:
+def some_of(names: list[str], most: int = 8) -> str:
     """The start of a list that may be long."""
-    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -8,7 +8,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from regquiz.errors import RegquizError
-from regquiz.files.writing import folder_lock, write_atomic
+from regquiz.files.writing import write_atomic
 from regquiz.frozen.exam import Exam, Seat
 from regquiz.frozen.paper import Question
 from regquiz.parallel import run_all
@@ -37,9 +37,7 @@ def moderation_pack(exam: str | Path, out: str | Path | None = None, *, workers:
         raise RegquizError(f"{path}: the extension picks the format. End the name with .pdf or .html.")
     if path.resolve().is_relative_to(folder.students.resolve()):
         raise RegquizError(f"{path} is among the files to hand out, and the pack holds answers. Choose another place.")
-    folder.read_exam()  # before the lock, which would create a mistyped folder
-    with folder_lock(folder.root):
-        built = folder.read_exam()
+    with folder.locked() as built:
         seats = {seat.paper: seat for seat in built.seats}
         papers = list(
             run_all(

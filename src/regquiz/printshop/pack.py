@@ -1,6 +1,5 @@
 """The files that go to the printer: each room's papers, and the markers' keys."""
 
-import shutil
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from regquiz.errors import RegquizError
 from regquiz.files.names import safe_name
-from regquiz.files.writing import explaining_write_errors, folder_lock, open_atomic
+from regquiz.files.writing import explaining_write_errors, open_atomic, staging, write_staged
 from regquiz.frozen.exam import Exam, Seat
 from regquiz.parallel import run_all
 from regquiz.printshop.binding import bind, count_pages
@@ -38,28 +37,23 @@ class _Item(NamedTuple):
 def print_pack(exam: str | Path, *, workers: int | None = None) -> list[PrintFile]:
     """Write the built exam's papers and marker's keys into staff/print/, replacing any earlier pack."""
     folder = ExamFolder(Path(exam))
-    folder.read_exam()  # before the lock, which would create a mistyped folder
-    with folder_lock(folder.root):
-        built = folder.read_exam()
+    with folder.locked() as built:
         require_fonts(text for seat in built.seats for text in (seat.student.name, seat.student.id, seat.student.room))
-        staging, target = folder.staff / ".printing", folder.staff / "print"
-        plan = _plan(built.seats, staging)
-        shutil.rmtree(staging, ignore_errors=True)
-        try:
+        target = folder.staff / "print"
+        with staging(folder.staff / ".printing") as scratch:
+            plan = _plan(built.seats, scratch)
             everything = [item for items in plan.values() for item in items]
             for _ in run_all(_Typesetter(folder, built), everything, "Typesetting", workers=workers):
                 pass
-            pages = list(run_all(_bind, [(staging / name, items) for name, items in plan.items()], "Binding"))
-            _publish(list(plan), staging, target)
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
+            pages = list(run_all(_bind, [(scratch / name, items) for name, items in plan.items()], "Binding"))
+            _publish(list(plan), scratch, target)
     return [
         PrintFile(target / name, items[0].contents, len(items), count)
         for (name, items), count in zip(plan.items(), pages, strict=True)
     ]
 
 
-def _plan(seats: Sequence[Seat], staging: Path) -> dict[str, list[_Item]]:
+def _plan(seats: Sequence[Seat], scratch: Path) -> dict[str, list[_Item]]:
     """Each file's contents, in the roster's order. A version has one key; otherwise keys go by room, like papers."""
     papers, keys = defaultdict(list), defaultdict(list)
     endings: dict[str, str] = {}
@@ -67,10 +61,10 @@ def _plan(seats: Sequence[Seat], staging: Path) -> dict[str, list[_Item]]:
         room = "-".join(seat.student.room.split())
         # "Hall A" and "hall a" are one room, and on many disks would be one file.
         ending = endings.setdefault(room.casefold(), f"-{safe_name(room)}.pdf" if room else ".pdf")
-        papers[f"papers{ending}"].append(_Item("papers", seat, staging / f"{at}.paper"))
+        papers[f"papers{ending}"].append(_Item("papers", seat, scratch / f"{at}.paper"))
         name = f"key-{seat.version}.pdf" if seat.version else f"keys{ending}"
         if not (seat.version and name in keys):
-            keys[name].append(_Item("keys", seat, staging / f"{at}.key"))
+            keys[name].append(_Item("keys", seat, scratch / f"{at}.key"))
     return dict(sorted(papers.items()) + sorted(keys.items()))
 
 
@@ -95,9 +89,7 @@ class _Typesetter:
                     "your pdf/paper.typ adds no blank page when `padded` is true, so two papers would share a sheet."
                     " End it as the bundled template ends."
                 )
-        with explaining_write_errors(item.path):
-            item.path.parent.mkdir(exist_ok=True)
-            item.path.write_bytes(document)
+        write_staged(item.path, document)
 
 
 def _bind(file: tuple[Path, list[_Item]]) -> int:
@@ -106,7 +98,7 @@ def _bind(file: tuple[Path, list[_Item]]) -> int:
         return bind((item.path.read_bytes() for item in items), stream)
 
 
-def _publish(names: Sequence[str], staging: Path, target: Path) -> None:
+def _publish(names: Sequence[str], scratch: Path, target: Path) -> None:
     with explaining_write_errors(target):
         target.mkdir(exist_ok=True)
         # A file left from before a change of rooms would print some students twice.
@@ -115,4 +107,4 @@ def _publish(names: Sequence[str], staging: Path, target: Path) -> None:
                 if old.name not in names:
                     old.unlink()
         for name in names:
-            (staging / name).replace(target / name)
+            (scratch / name).replace(target / name)

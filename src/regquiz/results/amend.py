@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from regquiz.decimals import exact
 from regquiz.errors import RegquizError
-from regquiz.files.writing import folder_lock
 from regquiz.frozen.exam import Exam
 from regquiz.frozen.keys import OptionKey, Tolerance
 from regquiz.frozen.paper import Part
@@ -103,9 +102,8 @@ def _change(
     workers: int | None,
 ) -> Graded | None:
     home = ExamFolder(folder)
-    home.require_built()
-    with folder_lock(home.root):
-        exam, sitting, amendments = home.read_exam(), read_sitting(home), read_amendments(home)
+    with home.locked() as exam:
+        sitting, amendments = read_sitting(home), read_amendments(home)
         edit(home, exam, sitting, amendments)
         record = partial(write_amendments, home, amendments)
         if sitting:

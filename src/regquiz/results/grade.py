@@ -7,7 +7,6 @@ from pathlib import Path
 from regquiz.errors import RegquizError
 from regquiz.files.writing import (
     explaining_write_errors,
-    folder_lock,
     move_into,
     staging,
     sweep_temporaries,
@@ -62,11 +61,10 @@ def grade(
     home = ExamFolder(Path(folder))
     suffixes = page_suffixes(formats) if formats else feedback_suffixes(home)
     paths = [Path(each) for each in ([submissions] if isinstance(submissions, str | Path) else submissions)]
-    home.require_built()
     if any(path.resolve() == home.review_file.resolve() for path in paths):
         raise RegquizError(f"the review sheet is read at every grading. Run `regquiz grade {home.root}` without it.")
-    with folder_lock(home.root):
-        exam, stored = home.read_exam(), read_sitting(home)
+    with home.locked() as exam:
+        stored = read_sitting(home)
         sitting = take_in(home, exam, paths, Sitting() if replace else stored or Sitting()) if paths else stored
         if sitting is None:
             raise RegquizError(f"nothing has been graded in {home.root} yet. Give the files that hold the answers.")

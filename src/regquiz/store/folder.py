@@ -1,11 +1,14 @@
 """Where everything is in an exam's folder, and reading its frozen key."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from regquiz.errors import RegquizError
 from regquiz.files.names import safe_name
 from regquiz.files.reading import read_bytes
+from regquiz.files.writing import folder_lock
 from regquiz.frozen import codec
 from regquiz.frozen.exam import Copy, Exam, Seat
 from regquiz.frozen.paper import Paper
@@ -62,6 +65,13 @@ class ExamFolder:
     def read_exam(self) -> Exam:
         self.require_built()
         return KEY.read(self.key_file)
+
+    @contextmanager
+    def locked(self) -> Iterator[Exam]:
+        """The exam, with other commands kept out of its folder."""
+        self.require_built()  # first, since the lock would create a mistyped folder
+        with folder_lock(self.root):
+            yield self.read_exam()
 
     def read_paper(self, exam: Exam, paper: str) -> Paper:
         path = self.paper_file(paper)

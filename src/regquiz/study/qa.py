@@ -6,17 +6,16 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from regquiz.authoring.bank import Bank
 from regquiz.authoring.drawing import Drawer, seed_or_new
 from regquiz.errors import RegquizError
 from regquiz.exams.blueprint import is_written
-from regquiz.exams.composer import share_out
+from regquiz.exams.composer import with_marks
 from regquiz.frozen.paper import Question
 from regquiz.study.dealing import Booklet, Dealer, require_count, topic_rank
 
 SIZES = (2, 5, 10)
+_HALVES = [Fraction(1, 2)]  # as an examiner would share marks out
 # A calculation is brought to a size that is near its own marks.
 _NEAR = {2: (2, 2), 5: (4, 6), 10: (7, 12)}
 
@@ -44,7 +43,7 @@ def questions_and_answers(
         question = dealer.deal(worked + written if turn % 2 else written + worked, lambda each: size_of(each) == size)
         if question is None and turn == 0 and asked:
             raise RegquizError(f"no question on those topics suits {size} marks. Add a topic, or ask for other marks.")
-        return question and _brought_to(question, size)
+        return question and with_marks(question, Fraction(size), _HALVES)
 
     dealt = (deal(size, turn) for turn in range(count) for size in sorted(asked or SIZES))
     questions = list(islice(filter(None, dealt), count))
@@ -74,10 +73,3 @@ def _size(drawer: Drawer) -> int | None:
     if is_written(drawer.family):
         return int(marks) if marks in SIZES else None
     return next((size for size, (least, most) in _NEAR.items() if least <= marks <= most), None)
-
-
-def _brought_to(question: Question, size: int) -> Question:
-    """In half marks, as an examiner would share them out."""
-    shares = share_out(Fraction(size), [part.marks for part in question.parts], units=[Fraction(1, 2)])
-    parts = (replace(part, marks=share) for part, share in zip(question.parts, shares, strict=True))
-    return replace(question, parts=tuple(parts))
