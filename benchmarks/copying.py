@@ -7,10 +7,10 @@ from random import Random
 from harness import Row, build
 
 from regquiz.course.simulation import simulated_answers
-from regquiz.frozen.exam import Copy
 from regquiz.grading.review import Decisions
 from regquiz.grading.script import mark_script
 from regquiz.grading.summary import Result, summarise
+from regquiz.model.exam import Copy
 from regquiz.reports.copying import find_copying
 from regquiz.store.folder import ExamFolder
 

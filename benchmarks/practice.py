@@ -23,11 +23,11 @@ from urllib.parse import urlencode
 from harness import Row
 
 from regquiz.exams.blueprint import is_written
-from regquiz.frozen.printing import typed
-from regquiz.practice.guards import COOKIE
-from regquiz.practice.history import History
-from regquiz.practice.library import Library
-from regquiz.practice.records import Item
+from regquiz.model.printing import typed
+from regquiz.web.practice.guards import COOKIE
+from regquiz.web.practice.history import History
+from regquiz.web.practice.library import Library
+from regquiz.web.practice.records import Item
 
 STUDENTS, SECONDS = 50, 30
 PAUSE_SECONDS = (1, 3)

@@ -96,7 +96,7 @@ def commands(folder: Path) -> Iterator[Row]:
 def _slowest_family() -> Row:
     from regquiz.authoring.bank import Bank
     from regquiz.authoring.drawing import Drawer
-    from regquiz.rendering.documents import render_document
+    from regquiz.render.documents import render_document
 
     def one(drawer: Drawer, seed: int) -> float:
         started = time.perf_counter()

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from regquiz import notation
+from regquiz import parsing
 from regquiz.authoring.bank import Bank
 from regquiz.authoring.drawing import Drawer
 from regquiz.decimals import exact
@@ -87,7 +87,7 @@ class Printed:
     def formula_at(self, part, **values):
         """A formula key as a number, to compare with a numerical route."""
         exact_values = {name: exact(value) for name, value in values.items()}
-        return float(notation.evaluate(self._parts[part].key.formula, exact_values))
+        return float(parsing.evaluate(self._parts[part].key.formula, exact_values))
 
     def mark(self, part, answer):
         """Marks against the key alone. Numbers are first rounded as coarsely as the paper allows."""

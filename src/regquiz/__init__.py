@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from regquiz.authoring import fairness as fairness
     from regquiz.authoring import plots as plots
     from regquiz.authoring.bank import list_questions as list_questions
+    from regquiz.authoring.checking.sweep import check as check
     from regquiz.authoring.fairness import require as require
     from regquiz.authoring.formula_parts import Formula as Formula
     from regquiz.authoring.numeric_parts import Integer as Integer
@@ -23,25 +24,24 @@ if TYPE_CHECKING:
     from regquiz.authoring.option_parts import shuffled as shuffled
     from regquiz.authoring.variant import Experiment as Experiment
     from regquiz.authoring.variant import Variant as Variant
-    from regquiz.checking.sweep import check as check
     from regquiz.course.demo import demo as demo
     from regquiz.course.starting import init as init
     from regquiz.course.starting import new as new
     from regquiz.errors import RegquizError as RegquizError
+    from regquiz.exams.amend import amend as amend
+    from regquiz.exams.amend import withdraw as withdraw
     from regquiz.exams.blueprint import blueprint as blueprint
     from regquiz.exams.building import build as build
-    from regquiz.lms.exporting import export as export
-    from regquiz.lms.gradebooks import gradebook as gradebook
-    from regquiz.practice.server import serve as serve
-    from regquiz.printshop.moderation import moderation_pack as moderation_pack
-    from regquiz.printshop.pack import print_pack as print_pack
-    from regquiz.results.amend import amend as amend
-    from regquiz.results.amend import withdraw as withdraw
-    from regquiz.results.grade import grade as grade
+    from regquiz.exams.grade import grade as grade
+    from regquiz.exports.gradebooks import gradebook as gradebook
+    from regquiz.exports.lms.exporting import export as export
+    from regquiz.exports.printing.moderation import moderation_pack as moderation_pack
+    from regquiz.exports.printing.pack import print_pack as print_pack
     from regquiz.study.preview import gallery as gallery
     from regquiz.study.preview import show as show
     from regquiz.study.qa import qa as qa
     from regquiz.study.sheets import sheet as sheet
+    from regquiz.web.practice.server import serve as serve
 
 # Each name is imported on first use, so that a command starts without numpy unless it needs it.
 _HOMES = {
@@ -58,18 +58,18 @@ _HOMES = {
     "course.starting": ["init", "new"],
     "errors": ["RegquizError"],
     "authoring.bank": ["list_questions"],
-    "checking.sweep": ["check"],
+    "authoring.checking.sweep": ["check"],
     "exams.building": ["build"],
     "exams.blueprint": ["blueprint"],
-    "lms.gradebooks": ["gradebook"],
-    "lms.exporting": ["export"],
-    "practice.server": ["serve"],
-    "printshop.moderation": ["moderation_pack"],
-    "printshop.pack": ["print_pack"],
+    "exports.gradebooks": ["gradebook"],
+    "exports.lms.exporting": ["export"],
+    "web.practice.server": ["serve"],
+    "exports.printing.moderation": ["moderation_pack"],
+    "exports.printing.pack": ["print_pack"],
     "study.qa": ["qa"],
     "study.sheets": ["sheet"],
-    "results.amend": ["amend", "withdraw"],
-    "results.grade": ["grade"],
+    "exams.amend": ["amend", "withdraw"],
+    "exams.grade": ["grade"],
     "study.preview": ["gallery", "show"],
 }
 

@@ -7,14 +7,14 @@ from fractions import Fraction
 
 from lms.platforms import READERS
 
-from regquiz import notation
+from regquiz import parsing
 from regquiz.decimals import to_places
-from regquiz.frozen import printing
-from regquiz.frozen.exam import Settings
-from regquiz.lms import adapting
-from regquiz.lms.formats import PLATFORMS, Group, Quiz
+from regquiz.exports.lms import adapting
+from regquiz.exports.lms.formats import PLATFORMS, Group, Quiz
 from regquiz.marking import mark_part
-from regquiz.rendering.markup import mathml
+from regquiz.model import printing
+from regquiz.model.exam import Settings
+from regquiz.render.markup import mathml
 
 
 def exported(question, to, folder):
@@ -40,7 +40,7 @@ def _offered(box, latex):
 def _response(part, mistake, text, box, at):
     key = part.key
     if part.kind == "formula":
-        return _offered(box, notation.to_latex(mistake.formula if mistake else key.formula))
+        return _offered(box, parsing.to_latex(mistake.formula if mistake else key.formula))
     if part.kind in ("number", "table", "vector"):
         values = mistake.values if mistake else key.values
         if box.kind == "one":

@@ -11,17 +11,17 @@ from lms import schemas
 from lms.platforms import cloze_match
 from lms.sitting import assert_agreement, exported, platform_marks
 
-from regquiz import notation
+from regquiz import parsing
 from regquiz.authoring.bank import Bank
 from regquiz.authoring.drawing import Drawer
 from regquiz.errors import RegquizError
-from regquiz.frozen import keys
-from regquiz.frozen.keys import Mistake, Option, Tolerance
-from regquiz.frozen.paper import Part, Question
-from regquiz.lms import bands
-from regquiz.lms.exporting import check_exports
-from regquiz.lms.pages import MoodlePage
+from regquiz.exports.lms import bands
+from regquiz.exports.lms.exporting import check_exports
+from regquiz.exports.lms.pages import MoodlePage
 from regquiz.marking.options import selection_credit
+from regquiz.model import keys
+from regquiz.model.keys import Mistake, Option, Tolerance
+from regquiz.model.paper import Part, Question
 
 FORMATS = ["moodle", "canvas", "qti21"]
 HUNDREDTH, ONE_PER_CENT = Tolerance(absolute=F(1, 200)), Tolerance(relative=F(1, 100))
@@ -58,7 +58,7 @@ def lettered(count):
 
 def formula(text, *mistakes):
     def read(source):
-        return notation.read_formula(source, ("a", "b")).value
+        return parsing.read_formula(source, ("a", "b")).value
 
     key = keys.FormulaKey(read(text), "as its author wrote it", {"a": "positive", "b": "positive"})
     return part(key, *(Mistake(f"m{at}", "No.", F(at % 2, 2), formula=read(each)) for at, each in enumerate(mistakes)))
@@ -160,7 +160,7 @@ def test_a_band_holds_rounded_answers_and_nothing_that_we_refuse(places):
 @pytest.mark.parametrize("to", FORMATS)
 @pytest.mark.parametrize(("mistake", "accepted"), [(9, True), (1.305, False)])
 def test_carried_rounding_is_allowed_but_never_a_mistake(to, mistake, accepted, tmp_path):
-    tripled = notation.Node("mul", (notation.constant(3), notation.symbol("slope[0]")))
+    tripled = parsing.Node("mul", (parsing.constant(3), parsing.symbol("slope[0]")))
     later = part(number("1.2753", HUNDREDTH, tripled), wrong("other", mistake - 0.01))
     asked = question(part(number("0.4251", HUNDREDTH), name="slope"), later)
     items, changes = assert_agreement(asked, to, tmp_path)

@@ -7,7 +7,7 @@ from lms.platforms import READERS, unpack
 from regquiz.cli import main
 from regquiz.errors import RegquizError
 from regquiz.exams.building import build
-from regquiz.lms.exporting import export
+from regquiz.exports.lms.exporting import export
 from regquiz.store.folder import ExamFolder
 
 FILES = {"moodle": "quiz.xml", "canvas": "canvas.zip", "qti21": "qti.zip"}
@@ -94,7 +94,7 @@ def test_a_failed_export_leaves_the_earlier_file(built, tmp_path, monkeypatch):
 
     out = tmp_path / "quiz.zip"
     out.write_text("earlier")
-    monkeypatch.setattr("regquiz.lms.pictures.to_png", fail)
+    monkeypatch.setattr("regquiz.exports.lms.pictures.to_png", fail)
     with pytest.raises(RegquizError, match="pick-lambda: no picture"):
         export(built, "canvas", out, workers=1)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]

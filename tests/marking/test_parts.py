@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 from regquiz import Choice, Formula, Integer, Matching, Number, Ordering, Selection, Table, Vector
-from regquiz.frozen import printing
-from regquiz.frozen.keys import Tolerance
+from regquiz.model import printing
+from regquiz.model.keys import Tolerance
 
-CASES = (Path(__file__).parents[1] / "notation" / "typed-answers.jsonl").read_text(encoding="utf-8").split("\n")
+CASES = (Path(__file__).parents[1] / "parsing" / "typed-answers.jsonl").read_text(encoding="utf-8").split("\n")
 
 
 def test_every_labelled_typed_answer():

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from regquiz.practice.app import create_app
-from regquiz.practice.history import History
-from regquiz.practice.library import Library
+from regquiz.web.practice.app import create_app
+from regquiz.web.practice.history import History
+from regquiz.web.practice.library import Library
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from regquiz.practice.history import History
+from regquiz.web.practice.history import History
 
 expect.set_options(timeout=20_000)
 

@@ -3,7 +3,7 @@ import socket
 import pytest
 
 from regquiz.cli import main
-from regquiz.practice.guards import COOKIE, MOST_BYTES
+from regquiz.web.practice.guards import COOKIE, MOST_BYTES
 
 SLOPE = "/q/drill-slope/1"
 WRONG = {"do": "check:0", "drill-slope.slope": "31/14"}

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from regquiz.errors import RegquizError
-from regquiz.practice.app import create_app
-from regquiz.practice.history import History
-from regquiz.practice.library import Library
+from regquiz.web.practice.app import create_app
+from regquiz.web.practice.history import History
+from regquiz.web.practice.library import Library
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "history-v1.sqlite"
 

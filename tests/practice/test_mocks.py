@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from regquiz.practice import mocks
+from regquiz.web.practice import mocks
 
 RIGHT = {"drill-slope.slope": "31/17", "drill-slope.prediction": "3100/17"}
 

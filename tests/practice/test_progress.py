@@ -1,8 +1,8 @@
 import pytest
 
 from regquiz.authoring.bank import Bank
-from regquiz.practice import progress
-from regquiz.practice.records import Result, Slip
+from regquiz.web.practice import progress
+from regquiz.web.practice.records import Result, Slip
 
 NOON, HOUR, DAY = 1_800_000_000, 3600, 86400
 

@@ -5,9 +5,9 @@ from fractions import Fraction
 import pytest
 
 from regquiz.authoring.drawing import Drawer
-from regquiz.practice import slider, steps
-from regquiz.practice.library import Library
-from regquiz.practice.records import Attempt
+from regquiz.web.practice import slider, steps
+from regquiz.web.practice.library import Library
+from regquiz.web.practice.records import Attempt
 
 SLOPE = "/q/drill-slope/1"
 ANSWERS = re.compile(r"1\.82|182\.")  # 31/17 and 3100/17

@@ -7,8 +7,8 @@ from scipy import stats
 
 from regquiz import build, grade
 from regquiz.course.simulation import simulate_class
-from regquiz.frozen.exam import Student
 from regquiz.grading.summary import Cell, Result
+from regquiz.model.exam import Student
 from regquiz.reports import statistics
 from regquiz.reports.copying import find_copying
 from regquiz.store.totals import Total

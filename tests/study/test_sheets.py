@@ -12,7 +12,7 @@ from regquiz.authoring.bank import Bank, Family
 from regquiz.authoring.drawing import Drawer
 from regquiz.cli import main
 from regquiz.errors import RegquizError
-from regquiz.rendering.markup import to_html
+from regquiz.render.markup import to_html
 from regquiz.resources import QUESTION_BANK
 from regquiz.study.sheets import revision_sheet, sheet, sheet_bytes
 

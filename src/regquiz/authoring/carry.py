@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import SupportsFloat
 
-from regquiz import notation
+from regquiz import parsing
 from regquiz.decimals import exact
 from regquiz.marking.follow_through import cell_name
-from regquiz.notation import Node
+from regquiz.parsing import Node
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,12 +65,12 @@ class Expr:
             part, position = self.source
             if id(part) not in names:
                 raise ValueError("it uses the answer of a part that does not come before it in the Markdown file")
-            return notation.symbol(cell_name(names[id(part)], position))
+            return parsing.symbol(cell_name(names[id(part)], position))
         rules = [arg.rule(names) for arg in self.args]
         if not any(rules):
             return None
         return Node(
-            self.op, tuple(rule or notation.constant(arg.value) for rule, arg in zip(rules, self.args, strict=True))
+            self.op, tuple(rule or parsing.constant(arg.value) for rule, arg in zip(rules, self.args, strict=True))
         )
 
 
@@ -81,7 +81,7 @@ def lift(value: SupportsFloat) -> Expr:
 def apply(op: str, *operands: SupportsFloat) -> Expr:
     args = tuple(lift(operand) for operand in operands)
     values = {str(position): arg.value for position, arg in enumerate(args)}
-    return Expr(notation.evaluate(Node(op, tuple(map(notation.symbol, values))), values), op, args)
+    return Expr(parsing.evaluate(Node(op, tuple(map(parsing.symbol, values))), values), op, args)
 
 
 def sqrt(value: SupportsFloat) -> Expr:

@@ -28,10 +28,10 @@ from regquiz.authoring.source import PoolSettings, Setting, read_text, split_sec
 from regquiz.authoring.variant import Variant
 from regquiz.errors import AuthoringError
 from regquiz.files.tables import csv_bytes
-from regquiz.frozen import printing
-from regquiz.frozen.keys import FormulaKey, NumericKey, OptionKey
-from regquiz.frozen.paper import Part, Question
-from regquiz.rendering.markup import FIGURE
+from regquiz.model import printing
+from regquiz.model.keys import FormulaKey, NumericKey, OptionKey
+from regquiz.model.paper import Part, Question
+from regquiz.render.markup import FIGURE
 from regquiz.resources import QUESTION_BANK
 from regquiz.solver import NonUniqueSolution, SingularProblem
 

@@ -6,12 +6,12 @@ from functools import lru_cache
 from itertools import combinations
 from typing import SupportsFloat
 
-from regquiz import notation
+from regquiz import parsing
 from regquiz.decimals import to_figures
-from regquiz.frozen.keys import FormulaKey, NumericKey, OptionKey
-from regquiz.frozen.paper import Part
 from regquiz.marking.follow_through import Earlier
-from regquiz.notation import Domain, Node
+from regquiz.model.keys import FormulaKey, NumericKey, OptionKey
+from regquiz.model.paper import Part
+from regquiz.parsing import Domain, Node
 
 MISTAKE_DISTANCE = 3  # tolerances
 WINNING_MARGIN = 0.05
@@ -89,7 +89,7 @@ def _require_distinct_numbers(part: Part, key: NumericKey) -> None:
 
 @lru_cache(maxsize=1024)
 def _all_differ(formulas: tuple[Node, ...], domains: tuple[tuple[str, Domain], ...]) -> bool:
-    return all(notation.counterexample(a, b, dict(domains)) for a, b in combinations(formulas, 2))
+    return all(parsing.counterexample(a, b, dict(domains)) for a, b in combinations(formulas, 2))
 
 
 def _require_rounding_is_safe(parts: Sequence[Part]) -> None:

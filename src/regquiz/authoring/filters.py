@@ -10,8 +10,8 @@ import numpy as np
 from regquiz import decimals
 from regquiz.authoring.carry import Expr
 from regquiz.authoring.formula_parts import sympy_latex
-from regquiz.frozen.printing import matrix_latex
-from regquiz.rendering.markup import SPANS
+from regquiz.model.printing import matrix_latex
+from regquiz.render.markup import SPANS
 
 # Marks the sign of a printed number until `settle_signs` has seen what stands around it.
 MINUS = "\N{SMALL HYPHEN-MINUS}"

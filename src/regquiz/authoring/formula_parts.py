@@ -5,10 +5,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import SupportsFloat
 
-from regquiz import notation
+from regquiz import parsing
 from regquiz.authoring.part import Answer, Names
-from regquiz.frozen.keys import FormulaKey, Mistake
-from regquiz.notation import Domain, Node
+from regquiz.model.keys import FormulaKey, Mistake
+from regquiz.parsing import Domain, Node
 
 
 class Formula(Answer[object]):
@@ -38,7 +38,7 @@ class Formula(Answer[object]):
         self._formula = _parse(answer, tuple(symbols))
 
     def key(self, names: Names) -> FormulaKey:
-        latex = notation.to_latex(self._formula) if isinstance(self._answer, str) else sympy_latex(self._answer)
+        latex = parsing.to_latex(self._formula) if isinstance(self._answer, str) else sympy_latex(self._answer)
         return FormulaKey(self._formula, latex, self._domains)
 
     def mistake(self, name: str, wrong: object, credit: Fraction) -> Mistake:
@@ -48,8 +48,8 @@ class Formula(Answer[object]):
 @lru_cache(maxsize=1024)
 def _parse(formula: object, symbols: tuple[str, ...]) -> Node:
     try:
-        return notation.read_formula(str(formula), symbols).value
-    except notation.Unreadable as problem:
+        return parsing.read_formula(str(formula), symbols).value
+    except parsing.Unreadable as problem:
         raise ValueError(f"the formula {str(formula)!r} cannot be read: {problem}") from None
 
 
@@ -59,5 +59,5 @@ def sympy_latex(expression: object) -> str:
     import sympy
 
     symbols = sympy.sympify(expression, strict=True).free_symbols
-    names = {symbol: notation.to_latex(notation.symbol(symbol.name)) for symbol in symbols}
+    names = {symbol: parsing.to_latex(parsing.symbol(symbol.name)) for symbol in symbols}
     return str(sympy.latex(expression, symbol_names=names, ln_notation=True))

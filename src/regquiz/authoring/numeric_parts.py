@@ -7,12 +7,12 @@ from typing import Any, Self, SupportsFloat, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from regquiz import notation
+from regquiz import parsing
 from regquiz.authoring.carry import Expr
 from regquiz.authoring.part import Answer, Names
 from regquiz.decimals import exact
-from regquiz.frozen.keys import Mistake, NumberKey, TableKey, Tolerance, VectorKey
-from regquiz.notation import DecimalMark, Node
+from regquiz.model.keys import Mistake, NumberKey, TableKey, Tolerance, VectorKey
+from regquiz.parsing import DecimalMark, Node
 
 # Room for three significant figures, worked from intermediate values kept to four.
 DEFAULT_TOLERANCE = Tolerance(relative=Fraction(1, 100))
@@ -138,6 +138,6 @@ class Table(_Several):
         )
 
     def split(self, typed: str, decimal: DecimalMark) -> Sequence[str]:
-        if notation.is_blank(typed):
+        if parsing.is_blank(typed):
             return super().split(typed, decimal)
-        return [str(value) for value in notation.read_vector(typed, self.shape, decimal).value]
+        return [str(value) for value in parsing.read_vector(typed, self.shape, decimal).value]

@@ -13,13 +13,13 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from regquiz import notation
+from regquiz import parsing
 from regquiz.authoring.carry import Expr
 from regquiz.authoring.part import Answer, Names, Wrong
 from regquiz.decimals import to_text
-from regquiz.frozen.keys import ChoiceKey, MatchingKey, Mistake, Option, OrderingKey, SelectionKey
-from regquiz.frozen.printing import NONE_OF_THESE
-from regquiz.notation import DecimalMark
+from regquiz.model.keys import ChoiceKey, MatchingKey, Mistake, Option, OrderingKey, SelectionKey
+from regquiz.model.printing import NONE_OF_THESE
+from regquiz.parsing import DecimalMark
 
 Name = TypeVar("Name", bound=Hashable)
 Options: TypeAlias = Iterable[str | SupportsFloat] | Mapping[Any, str]
@@ -105,7 +105,7 @@ class Selection(_WithOptions[Iterable[object]]):
     def key(self, names: Names) -> SelectionKey:
         if any(option.label.lower() == NONE_OF_THESE or ";" in option.label for option in self.options):
             raise ValueError("an option cannot be called 'none' or hold a semicolon. Give the options as a mapping")
-        rules = [test.rule(names) or notation.constant(test.value) for test in self._tests] if names else []
+        rules = [test.rule(names) or parsing.constant(test.value) for test in self._tests] if names else []
         return SelectionKey(tuple(rules), options=self.options, answer=self._answer)
 
 
@@ -127,7 +127,7 @@ class Matching(_WithOptions[Mapping[str, object]]):
         return MatchingKey(items, options=self.options, answer=self._answer)
 
     def split(self, typed: str, decimal: DecimalMark) -> Sequence[str]:
-        if notation.is_blank(typed):
+        if parsing.is_blank(typed):
             return super().split(typed, decimal)
         labels = [option.label for option in self.options]
-        return [labels[at] for at in notation.read_sequence(typed, labels, len(self._answer), decimal).value]
+        return [labels[at] for at in parsing.read_sequence(typed, labels, len(self._answer), decimal).value]

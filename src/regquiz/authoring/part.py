@@ -6,13 +6,13 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Generic, SupportsFloat, TypeVar
 
-from regquiz import notation
+from regquiz import parsing
 from regquiz.decimals import exact
-from regquiz.frozen.keys import Key, Mistake
-from regquiz.frozen.paper import Part
 from regquiz.marking import Mark, mark_part
 from regquiz.marking.reading import set_aside
-from regquiz.notation import DecimalMark
+from regquiz.model.keys import Key, Mistake
+from regquiz.model.paper import Part
+from regquiz.parsing import DecimalMark
 
 Wrong = TypeVar("Wrong")
 Names = Mapping[int, str] | None  # earlier parts by id(); None outside a question, where nothing follows through
@@ -57,7 +57,7 @@ class Answer(ABC, Generic[Wrong]):
         """Mark one text, or a text for each box of a table or matching."""
         try:
             texts = self.split(typed, decimal) if isinstance(typed, str) else typed
-        except notation.Unreadable as problem:
+        except parsing.Unreadable as problem:
             return Mark((set_aside(str(typed), problem),), self.marks)
         if len(texts) != self._alone.box_count:
             raise ValueError(f"this part has {self._alone.box_count} boxes, but {len(texts)} answers were given")

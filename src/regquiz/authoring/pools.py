@@ -17,8 +17,8 @@ from numpy.random import Generator
 from regquiz.authoring.fairness import require
 from regquiz.authoring.source import PoolKind, PoolSettings
 from regquiz.decimals import exact
-from regquiz.frozen.keys import ChoiceKey, Criterion, Key, MatchingKey, Option, OrderingKey, SelectionKey, WrittenKey
-from regquiz.frozen.paper import Part
+from regquiz.model.keys import ChoiceKey, Criterion, Key, MatchingKey, Option, OrderingKey, SelectionKey, WrittenKey
+from regquiz.model.paper import Part
 
 SHOWN_BY_DEFAULT = 5
 MATCHING_OPTIONS = 5  # at least this many, where the pool has spare answers

@@ -95,7 +95,7 @@ def check(options: Options) -> int:
 
     See a fault at seed N with `regquiz show ID --seed N`.
     """
-    from regquiz.checking.sweep import check
+    from regquiz.authoring.checking.sweep import check
 
     results = check(options.ids, options.seeds, topics=options.topic, banks=banks(options), workers=workers(options))
     rows = [["question", "result", "distinct", "redrawn", "best blind score", "chance", "by"]]

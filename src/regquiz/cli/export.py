@@ -18,7 +18,7 @@ def export(options: Options) -> None:
 
     The file holds the answers: keep it from students.
     """
-    from regquiz.lms.exporting import changes_file, export
+    from regquiz.exports.lms.exporting import changes_file, export
 
     changes = export(options.folder, options.to, options.out, workers=workers(options))
     for change in changes:

@@ -19,7 +19,7 @@ from regquiz.cli.options import (
 from regquiz.errors import RegquizError
 
 if TYPE_CHECKING:
-    from regquiz.results.grade import Graded
+    from regquiz.exams.grade import Graded
     from regquiz.store.totals import Total
 
 _DRY_RUN = "say whose mark would change, and write nothing"
@@ -68,7 +68,7 @@ def grade(options: Options) -> None:
     With no submissions, mark the stored ones again, taking in review decisions. New files are added to those
     already graded, but a corrected table replaces the one that it corrects.
     """
-    from regquiz.results.grade import grade
+    from regquiz.exams.grade import grade
 
     graded = grade(
         options.folder,
@@ -86,7 +86,7 @@ def amend(options: Options) -> None:
 
     With no action, list the amendments so far.
     """
-    from regquiz.results.amend import amend, withdraw
+    from regquiz.exams.amend import amend, withdraw
 
     if not options.action:
         return _list_amendments(options.folder)
@@ -109,7 +109,7 @@ def gradebook(options: Options) -> None:
 
     Absent students and provisional marks are left out, so that no grade already there is erased.
     """
-    from regquiz.lms.gradebooks import gradebook
+    from regquiz.exports.gradebooks import gradebook
 
     written = gradebook(options.folder, options.to, options.out, column=options.column, out_of=options.out_of)
     print_notes(
@@ -160,7 +160,7 @@ def _report(graded: "Graded", dry_run: bool) -> None:
 
 
 def _standing(total: "Total") -> str:
-    from regquiz.frozen.printing import marks_text
+    from regquiz.model.printing import marks_text
 
     if total.marks is None:
         return total.status

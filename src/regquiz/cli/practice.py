@@ -28,7 +28,7 @@ def add_commands(commands: Commands) -> None:
 
 def practice(options: Options) -> None:
     """Open a revision site that marks you at once."""
-    from regquiz.practice.server import serve
+    from regquiz.web.practice.server import serve
 
     serve(
         host=options.host,

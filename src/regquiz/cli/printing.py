@@ -18,7 +18,7 @@ def add_commands(commands: Commands) -> None:
 
 def print_pack(options: Options) -> None:
     """Write a PDF of each room's papers for the printer, and the marker's keys."""
-    from regquiz.printshop.pack import print_pack
+    from regquiz.exports.printing.pack import print_pack
 
     files = print_pack(options.folder, workers=workers(options))
     print("Print double-sided. Every paper starts on a fresh sheet.")
@@ -35,7 +35,7 @@ def print_pack(options: Options) -> None:
 
 def moderate(options: Options) -> None:
     """Write a pack for a second examiner: coverage, sample and extreme variants, and a fingerprint."""
-    from regquiz.printshop.moderation import moderation_pack
+    from regquiz.exports.printing.moderation import moderation_pack
 
     pack = moderation_pack(options.folder, options.out, workers=workers(options))
     print(f"Wrote {pack.path} (fingerprint {pack.fingerprint}).")

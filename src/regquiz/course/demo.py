@@ -4,10 +4,10 @@ from pathlib import Path
 
 from regquiz.course.simulation import simulate_class
 from regquiz.exams.building import build
+from regquiz.exams.grade import grade
 from regquiz.files.tables import csv_bytes
 from regquiz.files.writing import write_new
 from regquiz.resources import TEMPLATES
-from regquiz.results.grade import grade
 from regquiz.store.folder import ExamFolder
 from regquiz.study.sheets import sheet
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from random import Random
 
 from regquiz.files.tables import write_csv
-from regquiz.frozen import printing
-from regquiz.frozen.keys import MatchingKey, NumberKey, NumericKey, OptionKey, SelectionKey, WrittenKey
-from regquiz.frozen.paper import Paper, Part
-from regquiz.notation import DecimalMark
+from regquiz.model import printing
+from regquiz.model.keys import MatchingKey, NumberKey, NumericKey, OptionKey, SelectionKey, WrittenKey
+from regquiz.model.paper import Paper, Part
+from regquiz.parsing import DecimalMark
 from regquiz.store.folder import ExamFolder
 
 _HARDNESS = {"easy": -1.3, "medium": -0.5, "hard": 0.3}

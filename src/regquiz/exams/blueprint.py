@@ -13,8 +13,8 @@ from regquiz.authoring.source import Mode, split_sections
 from regquiz.errors import RegquizError
 from regquiz.exams.composer import share_out
 from regquiz.files.writing import write_new
-from regquiz.frozen.printing import marks_text
-from regquiz.rendering.templates import fill, new_environment
+from regquiz.model.printing import marks_text
+from regquiz.render.templates import fill, new_environment
 
 _SHUFFLES = 30
 _LEAST_FILLED = 0.8  # of the time allowed

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from regquiz.collect.roster import read_roster
 from regquiz.errors import RegquizError
 from regquiz.exams.composer import Composer
 from regquiz.exams.exam_file import read_exam_file
@@ -20,11 +21,10 @@ from regquiz.exams.seating import paper_code, seat_everyone
 from regquiz.files.reading import read_bytes
 from regquiz.files.tables import find_header, heading_key, read_table, write_csv
 from regquiz.files.writing import folder_lock, move_into, staging, sweep_temporaries, write_atomic
-from regquiz.frozen.exam import Exam
-from regquiz.intake.roster import read_roster
+from regquiz.model.exam import Exam
 from regquiz.parallel import run_batches
-from regquiz.rendering.documents import page_suffixes
-from regquiz.rendering.typst_engine import require_fonts
+from regquiz.render.documents import page_suffixes
+from regquiz.render.typst_engine import require_fonts
 from regquiz.store.folder import KEY, ExamFolder
 
 

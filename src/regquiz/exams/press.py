@@ -13,11 +13,11 @@ from regquiz.exams.exam_file import ExamFile
 from regquiz.exams.resit import EarlierSittings
 from regquiz.exams.seating import paper_code
 from regquiz.files.writing import write_staged
-from regquiz.frozen import codec
-from regquiz.frozen.exam import Copy, Exam, Seat
-from regquiz.frozen.paper import Paper
-from regquiz.frozen.printing import right_answers
-from regquiz.rendering.documents import render_document
+from regquiz.model import codec
+from regquiz.model.exam import Copy, Exam, Seat
+from regquiz.model.paper import Paper
+from regquiz.model.printing import right_answers
+from regquiz.render.documents import render_document
 from regquiz.store.folder import ExamFolder
 from regquiz.store.formats import checksum
 

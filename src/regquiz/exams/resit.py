@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from regquiz.frozen.exam import Seat
+from regquiz.model.exam import Seat
 from regquiz.store.folder import ExamFolder
 
 

@@ -8,10 +8,10 @@ from string import ascii_uppercase
 
 from msgspec.structs import replace
 
+from regquiz.collect.identity import fold
+from regquiz.collect.records import some_of
 from regquiz.errors import RegquizError
-from regquiz.frozen.exam import Seat, Student
-from regquiz.intake.identity import fold
-from regquiz.intake.records import some_of
+from regquiz.model.exam import Seat, Student
 
 MOST_VERSIONS = 10_000
 _CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # no I, L, O or U, which are misread

@@ -5,8 +5,11 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from regquiz import notation
-from regquiz.frozen.keys import (
+from regquiz import parsing
+from regquiz.grading.amendments import Amendment
+from regquiz.marking import Mark, mark_part
+from regquiz.marking.reading import read_numbers, read_options
+from regquiz.model.keys import (
     ChoiceKey,
     FormulaKey,
     Key,
@@ -17,11 +20,8 @@ from regquiz.frozen.keys import (
     SelectionKey,
     Tolerance,
 )
-from regquiz.frozen.paper import Part
-from regquiz.grading.amendments import Amendment
-from regquiz.marking import Mark, mark_part
-from regquiz.marking.reading import read_numbers, read_options
-from regquiz.notation import DecimalMark
+from regquiz.model.paper import Part
+from regquiz.parsing import DecimalMark
 
 
 def widened(part: Part, amendments: Sequence[Amendment]) -> Part:
@@ -71,14 +71,14 @@ def other_keys(part: Part, amendment: Amendment, decimal: DecimalMark) -> Iterat
         if isinstance(key, OptionKey):
             yield from _either_way(key, amendment.option)
     elif isinstance(key, FormulaKey):
-        yield replace(key, formula=notation.read_formula(amendment.answer, tuple(key.domains), decimal).value)
+        yield replace(key, formula=parsing.read_formula(amendment.answer, tuple(key.domains), decimal).value)
     elif isinstance(key, MatchingKey):
-        yield _with_values(key, notation.read_sequence(amendment.answer, key.labels, len(key.items), decimal).value)
+        yield _with_values(key, parsing.read_sequence(amendment.answer, key.labels, len(key.items), decimal).value)
     elif isinstance(key, OptionKey):
         yield _with_values(key, read_options(key, amendment.answer, decimal).value)
     elif isinstance(key, NumericKey):
         if part.box_count > 1:
-            yield _with_values(key, notation.read_vector(amendment.answer, (part.box_count,), decimal).value)
+            yield _with_values(key, parsing.read_vector(amendment.answer, (part.box_count,), decimal).value)
         else:
             values = read_numbers(key, amendment.answer, decimal).value
             yield _with_values(key, values[-1:] if isinstance(key, NumberKey) else values)

@@ -4,9 +4,9 @@ from fractions import Fraction
 from typing import Literal
 
 from regquiz.decimals import to_text
-from regquiz.frozen.exam import Seat
-from regquiz.frozen.keys import Frozen, Tolerance
-from regquiz.frozen.printing import marks_text
+from regquiz.model.exam import Seat
+from regquiz.model.keys import Frozen, Tolerance
+from regquiz.model.printing import marks_text
 from regquiz.store.folder import ExamFolder
 from regquiz.store.formats import Format
 

@@ -6,13 +6,13 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from regquiz.errors import RegquizError
-from regquiz.frozen import printing
-from regquiz.frozen.exam import Copy
-from regquiz.frozen.keys import WrittenKey
-from regquiz.frozen.paper import Part, Question
 from regquiz.grading.review import Decision, Decisions, Query, item_name
 from regquiz.marking import BoxMark, Mark, mark_question
-from regquiz.rendering.wording import mark_scheme
+from regquiz.model import printing
+from regquiz.model.exam import Copy
+from regquiz.model.keys import WrittenKey
+from regquiz.model.paper import Part, Question
+from regquiz.render.wording import mark_scheme
 
 _PRINTED_MARKS = Fraction(1, 200)  # marks are printed to two places, so 0.67 means all of 2/3
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from regquiz.errors import RegquizError
 from regquiz.files.tables import Row, find_header, heading_key, overlong_rows, read_table, write_csv
-from regquiz.frozen.keys import Frozen
-from regquiz.frozen.printing import marks_text
+from regquiz.model.keys import Frozen
+from regquiz.model.printing import marks_text
 
 # The first heading carries the sheet's format version.
 ITEM = "item_v1"

@@ -6,13 +6,13 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from regquiz.frozen.exam import Copy
-from regquiz.frozen.paper import Part, Question
 from regquiz.grading.amended import amended, widened
 from regquiz.grading.amendments import Amendment
 from regquiz.grading.decisions import ReviewedQuestion
 from regquiz.grading.review import Decisions, Query
 from regquiz.marking import Mark
+from regquiz.model.exam import Copy
+from regquiz.model.paper import Part, Question
 from regquiz.store.totals import Total
 
 

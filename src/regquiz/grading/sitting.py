@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from regquiz.frozen.exam import Exam, Seat
-from regquiz.frozen.keys import Frozen
-from regquiz.intake.repeats import filled
-from regquiz.intake.submissions import Expected, Notice, Submission, choose, collect
+from regquiz.collect.repeats import filled
+from regquiz.collect.submissions import Expected, Notice, Submission, choose, collect
+from regquiz.model.exam import Exam, Seat
+from regquiz.model.keys import Frozen
 from regquiz.store.folder import ExamFolder
 from regquiz.store.formats import Format
 

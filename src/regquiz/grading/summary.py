@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from regquiz.frozen.exam import Seat
-from regquiz.frozen.keys import FormulaKey, Frozen, MatchingKey, NumberKey, NumericKey, OptionKey, OrderingKey
 from regquiz.grading.review import Query
 from regquiz.grading.script import MarkedPart, Script
+from regquiz.model.exam import Seat
+from regquiz.model.keys import FormulaKey, Frozen, MatchingKey, NumberKey, NumericKey, OptionKey, OrderingKey
 from regquiz.store.totals import Total
 
 

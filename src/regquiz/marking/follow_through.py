@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from regquiz import notation
-from regquiz.notation import Node
+from regquiz import parsing
+from regquiz.parsing import Node
 
 
 def cell_name(part_name: str, position: int) -> str:
@@ -41,7 +41,7 @@ class Earlier:
 
     def carry(self, *rules: Node | None) -> Carried | None:
         """None if there is no rule, or the earlier answers give nothing to follow."""
-        needed = {name for rule in rules if rule for name in notation.symbols_in(rule)}
+        needed = {name for rule in rules if rule for name in parsing.symbols_in(rule)}
         if not needed <= self.values.keys() | self.unread or needed <= self.trivial:
             return None
         parts = {name.partition("[")[0] for name in needed}
@@ -50,11 +50,11 @@ class Earlier:
             return Carried((), source)
         try:
             return Carried(
-                tuple(notation.evaluate(rule, self.values) for rule in rules if rule),
+                tuple(parsing.evaluate(rule, self.values) for rule in rules if rule),
                 source,
                 tuple(self.values[name] for name in needed),
             )
-        except notation.Undefined:
+        except parsing.Undefined:
             return None
 
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Literal
 
-from regquiz.frozen.keys import Frozen, Mistake
+from regquiz.model.keys import Frozen, Mistake
 
 Verdict = Literal["correct", "partial", "wrong", "blank", "review"]
 NOTHING, FULL = Fraction(0), Fraction(1)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from regquiz.frozen.keys import Mistake, NumericKey, Tolerance, VectorKey
-from regquiz.frozen.paper import Part
 from regquiz.marking.follow_through import Carried, Earlier, awaiting, followed
 from regquiz.marking.mark import FULL, NOTHING, BoxMark, Mark, named
 from regquiz.marking.reading import read_numbers, set_aside
-from regquiz.notation import DecimalMark, Unreadable, is_blank
+from regquiz.model.keys import Mistake, NumericKey, Tolerance, VectorKey
+from regquiz.model.paper import Part
+from regquiz.parsing import DecimalMark, Unreadable, is_blank
 
 INSIDE, OUTSIDE = "Within the accepted range.", "Outside the accepted range."
 _ABSURD = 100  # times the key

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from regquiz.frozen.keys import ChoiceKey, OptionKey, SelectionKey
-from regquiz.frozen.paper import Part
 from regquiz.marking.follow_through import Earlier, awaiting, followed
 from regquiz.marking.mark import FULL, NOTHING, BoxMark, Mark, named
 from regquiz.marking.reading import read_options, set_aside
-from regquiz.notation import DecimalMark, Unreadable, is_blank
+from regquiz.model.keys import ChoiceKey, OptionKey, SelectionKey
+from regquiz.model.paper import Part
+from regquiz.parsing import DecimalMark, Unreadable, is_blank
 
 # With fewer options than this, a random selection is one slip from the key too often to pay for it.
 SLIP_NEEDS_OPTIONS = 5

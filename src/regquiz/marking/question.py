@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from regquiz.frozen.keys import FormulaKey, NumericKey, OptionKey
-from regquiz.frozen.paper import Part, Question
 from regquiz.marking.follow_through import Earlier
 from regquiz.marking.formulas import mark_formula
 from regquiz.marking.mark import BoxMark, Mark
 from regquiz.marking.numbers import mark_numbers
 from regquiz.marking.options import mark_options
 from regquiz.marking.reading import set_aside
-from regquiz.notation import DecimalMark, is_blank
+from regquiz.model.keys import FormulaKey, NumericKey, OptionKey
+from regquiz.model.paper import Part, Question
+from regquiz.parsing import DecimalMark, is_blank
 
 
 def mark_question(question: Question, answers: Mapping[str, str], decimal: DecimalMark = "auto") -> list[Mark]:

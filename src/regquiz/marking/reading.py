@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from regquiz import notation
-from regquiz.frozen.keys import (
+from regquiz import parsing
+from regquiz.marking.mark import BoxMark
+from regquiz.model.keys import (
     ChoiceKey,
     FormulaKey,
     Key,
@@ -15,25 +16,24 @@ from regquiz.frozen.keys import (
     VectorKey,
     WrittenKey,
 )
-from regquiz.marking.mark import BoxMark
-from regquiz.notation import DecimalMark, Node, Reading, Unreadable
+from regquiz.parsing import DecimalMark, Node, Reading, Unreadable
 
 
 def read_numbers(key: NumericKey, text: str, decimal: DecimalMark) -> Reading[tuple[Fraction, ...]]:
     """A vector's entries, or every value of a chain such as 3/7 ≈ 0.429."""
     if isinstance(key, VectorKey):
-        return notation.read_vector(text, key.shape, decimal, key.names)
-    return notation.read_number(text, decimal)
+        return parsing.read_vector(text, key.shape, decimal, key.names)
+    return parsing.read_number(text, decimal)
 
 
 def read_options(key: OptionKey, text: str, decimal: DecimalMark) -> Reading[tuple[int, ...]]:
     if isinstance(key, ChoiceKey | MatchingKey):
-        one = notation.read_choice(text, key.labels, decimal)
+        one = parsing.read_choice(text, key.labels, decimal)
         return Reading((one.value,), one.text, one.latex)
     if isinstance(key, SelectionKey):
-        several = notation.read_selection(text, key.labels, decimal)
+        several = parsing.read_selection(text, key.labels, decimal)
         return Reading(tuple(sorted(several.value)), several.text, several.latex)
-    order = notation.read_sequence(text, key.labels, len(key.answer), decimal)
+    order = parsing.read_sequence(text, key.labels, len(key.answer), decimal)
     if len(set(order.value)) < len(order.value):
         raise Unreadable("an item is listed twice")
     return order
@@ -46,7 +46,7 @@ def read_box(
     if isinstance(key, WrittenKey):
         return Reading(text, text, "")
     if isinstance(key, FormulaKey):
-        return notation.read_formula(text, tuple(key.domains), decimal)
+        return parsing.read_formula(text, tuple(key.domains), decimal)
     reading = read_options(key, text, decimal) if isinstance(key, OptionKey) else read_numbers(key, text, decimal)
     return Reading[Sequence[Fraction | int]](reading.value, reading.text, reading.latex)
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, median, pstdev
 
-from regquiz.frozen.exam import Exam
 from regquiz.grading.summary import Result
-from regquiz.rendering import html
+from regquiz.model.exam import Exam
+from regquiz.render import html
 from regquiz.reports import statistics
 from regquiz.reports.copying import FALSE_ALARMS, find_copying
 

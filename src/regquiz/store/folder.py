@@ -9,9 +9,9 @@ from regquiz.errors import RegquizError
 from regquiz.files.names import safe_name
 from regquiz.files.reading import read_bytes
 from regquiz.files.writing import folder_lock
-from regquiz.frozen import codec
-from regquiz.frozen.exam import Copy, Exam, Seat
-from regquiz.frozen.paper import Paper
+from regquiz.model import codec
+from regquiz.model.exam import Copy, Exam, Seat
+from regquiz.model.paper import Paper
 from regquiz.store.formats import Format, checksum
 
 _RESTORE = "Restore it from a backup, or build into a new folder with the seed in staff/secret.txt."

@@ -10,7 +10,7 @@ import msgspec
 from regquiz.errors import RegquizError
 from regquiz.files.reading import MEGABYTE, read_bytes
 from regquiz.files.writing import write_atomic
-from regquiz.frozen import codec
+from regquiz.model import codec
 
 T = TypeVar("T")
 _MOST_BYTES = 2000 * MEGABYTE

@@ -9,9 +9,9 @@ from regquiz.authoring.bank import Family
 from regquiz.authoring.drawing import Drawer, generator
 from regquiz.errors import RegquizError
 from regquiz.files.writing import write_atomic
-from regquiz.frozen.paper import Question
-from regquiz.printshop.marking_notes import marking_notes
-from regquiz.rendering.documents import render_document, suffix_of
+from regquiz.model.paper import Question
+from regquiz.render.documents import render_document, suffix_of
+from regquiz.render.marking_notes import marking_notes
 
 MOST_QUESTIONS = 200
 _REPEATS = 60  # in a row, after which a family is taken to have nothing new

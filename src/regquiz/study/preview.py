@@ -9,12 +9,12 @@ from regquiz.authoring.drawing import Drawer, seed_or_new
 from regquiz.errors import RegquizError
 from regquiz.exams.own_data import read_dataset
 from regquiz.files.writing import write_atomic
-from regquiz.frozen import codec
-from regquiz.frozen.paper import Question
-from regquiz.frozen.printing import right_answers
 from regquiz.marking import Mark, mark_question
-from regquiz.rendering import html, markdown
-from regquiz.rendering.documents import render_document, suffix_of
+from regquiz.model import codec
+from regquiz.model.paper import Question
+from regquiz.model.printing import right_answers
+from regquiz.render import html, markdown
+from regquiz.render.documents import render_document, suffix_of
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from regquiz.authoring.drawing import Drawer, seed_or_new
 from regquiz.errors import RegquizError
 from regquiz.exams.blueprint import is_written
 from regquiz.exams.composer import with_marks
-from regquiz.frozen.paper import Question
+from regquiz.model.paper import Question
 from regquiz.study.dealing import Booklet, Dealer, require_count, topic_rank
 
 SIZES = (2, 5, 10)

@@ -9,7 +9,7 @@ from regquiz.authoring.drawing import Drawer, seed_or_new
 from regquiz.authoring.source import Difficulty
 from regquiz.errors import RegquizError
 from regquiz.exams.blueprint import is_written
-from regquiz.frozen.paper import Question
+from regquiz.model.paper import Question
 from regquiz.resources import QUESTION_BANK
 from regquiz.study.dealing import Booklet, Dealer, require_count, topic_rank
 

@@ -1,0 +1,72 @@
+"""What can be wrong with a single variant."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from regquiz.exports.lms.exporting import check_exports
+from regquiz.marking import mark_part, mark_question
+from regquiz.model import codec, printing
+from regquiz.model.keys import NumericKey
+from regquiz.model.paper import Question
+from regquiz.render.documents import SUFFIXES, render_document
+from regquiz.render.markup import mathml, outline, skeleton_html
+
+_CODE_OR_TAG = re.compile(r"<code.*?</code>|<[^>]*>", re.DOTALL)
+_LEFTOVER_MARKUP = re.compile(r"&lt;&lt;|&gt;&gt;|&lt;%|%&gt;|\{\{|\$|\\[a-zA-Z]{2,}|\*\*|\| *:?--|!\[|^[-*] ", re.M)
+_PYTHON_VALUE = re.compile(r"np\.(?:float|int|str)|Fraction\(|Expr\(|\barray\(|\bnan\b|\.\d{13,}|\de-0\d|<\w+ object")
+_CODE = re.compile(r"```.*?```|`[^`\n]+`", re.DOTALL)
+
+
+def faults_in(question: Question) -> Iterator[str]:
+    for text in question.texts():
+        if fault := _markup_fault(text):
+            yield fault
+    marks = mark_question(question, printing.right_answers(question))
+    for part, mark in zip(question.parts, marks, strict=True):
+        if part.kind != "written" and mark.verdict != "correct":
+            yield f"{part.name}: the key rejects its own printed answer {mark.typed!r}: {mark.reason}"
+        if isinstance(part.key, NumericKey) and _has_noise(part.key):
+            yield f"{part.name}: a value is rounding noise around zero. Make it exact, or give abs_tol."
+        for mistake in part.mistakes:
+            if not mistake.feedback:
+                yield f"{part.name}: add a section '### mistake {mistake.name}' with its feedback"
+            diagnosed = mark_part(part, printing.typed(part, mistake))
+            if diagnosed.mistake != mistake.name:
+                found = diagnosed.mistake or diagnosed.verdict
+                yield f"{part.name}: mistake {mistake.name} overlaps the key or another mistake (marked as {found})"
+
+
+def _has_noise(key: NumericKey) -> bool:
+    sizes = [abs(float(value)) for value in key.values if value]
+    return bool(sizes) and not key.tolerance.absolute and min(sizes) < 1e-13 * max(1, *sizes)
+
+
+@lru_cache(maxsize=4096)
+def _markup_fault(text: str) -> str:
+    """Also typesets the text's maths, which raises if it cannot be."""
+    skeleton, slots = outline(text)
+    for slot in slots:
+        if slot.kind in ("inline", "display"):
+            mathml(slot.content, slot.kind == "display")
+        elif slot.kind == "figure" and not slot.alt:
+            return f"figure {slot.content} has no alt text"
+    if match := _PYTHON_VALUE.search(_CODE.sub("", text)):
+        return f"a raw Python value is printed: {text[max(0, match.start() - 20) : match.end() + 20]!r}"
+    if leftover := _leftover(skeleton):
+        return f"leftover markup {leftover!r} in {text[:60]!r}"
+    return ""
+
+
+@lru_cache(maxsize=4096)
+def _leftover(skeleton: str) -> str:
+    match = _LEFTOVER_MARKUP.search(_CODE_OR_TAG.sub(" ", skeleton_html(skeleton)))
+    return match[0] if match else ""
+
+
+def render_everywhere(question: Question) -> None:
+    """Raises if the question cannot be stored, or written in some format."""
+    codec.decode(codec.encode(question), Question)
+    for suffix in SUFFIXES:
+        render_document("preview", suffix, title=question.id, questions=[question], seed="", solutions=True)
+    check_exports([question])

@@ -1,0 +1,1 @@
+"""What leaves regquiz for other systems: LMS quizzes, gradebooks and print packs."""

@@ -1,0 +1,130 @@
+"""A choice among computed answers, for a part that a platform cannot take typed."""
+
+import hashlib
+import random
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from regquiz import parsing
+from regquiz.exports.lms.tasks import Alternative, ChoiceBox, Platform, Task, our_credit
+from regquiz.marking.mark import FULL, NOTHING
+from regquiz.model import printing
+from regquiz.model.keys import FormulaKey, Mistake, VectorKey
+from regquiz.model.paper import Part
+from regquiz.parsing import Domain, Node
+
+LEAST_ALTERNATIVES = 5
+_OPPOSITE = {"add": "sub", "sub": "add", "min": "max", "max": "min", "exp": "ln", "ln": "exp"}
+
+
+def lot(*seed: object) -> bytes:
+    """A sort key that looks random, and is the same on every run."""
+    return hashlib.sha256(repr(seed).encode()).digest()
+
+
+def formula_choice(part: Part, key: FormulaKey, platform: Platform, seed: str) -> Task:
+    named = tuple(mistake.formula for mistake in part.mistakes if mistake.formula)
+    # The key is printed as the others are, not as its author laid it out.
+    alternatives = [Alternative(_shown(key.formula), FULL)] + [
+        Alternative(_shown(mistake.formula), mistake.credit, mistake.feedback)
+        for mistake in part.mistakes
+        if mistake.formula and (platform.part_marks or not mistake.credit)
+    ]
+    missing = LEAST_ALTERNATIVES - len(alternatives)
+    for formula in _wrong_formulas((key.formula, *named), tuple(key.domains.items()), missing):
+        alternatives.append(Alternative(_shown(formula), NOTHING))
+    return _choice(part, alternatives, seed, f"{platform.name} cannot mark a formula", platform)
+
+
+def _shown(formula: Node) -> str:
+    return rf"$\displaystyle {parsing.to_latex(formula)}$"
+
+
+def vector_choice(part: Part, key: VectorKey, platform: Platform, seed: str) -> Task:
+    def text(values: Sequence[Fraction]) -> str:
+        return f"${printing.numbers_latex(key, values)}$"
+
+    alternatives = {text(key.values): Alternative(text(key.values), FULL)}
+    for mistake in part.mistakes:
+        credit = our_credit(part, mistake)
+        if credit < 1 and (platform.part_marks or not credit):
+            alternatives.setdefault(text(mistake.values), Alternative(text(mistake.values), credit, mistake.feedback))
+    for values in _wrong_vectors([key.values, *(mistake.values for mistake in part.mistakes)], seed):
+        if len(alternatives) >= LEAST_ALTERNATIVES:
+            break
+        if not our_credit(part, Mistake("decoy", values=values)):
+            alternatives.setdefault(text(values), Alternative(text(values), NOTHING))
+    reason = f"{platform.name} cannot mark several numbers as one answer"
+    return _choice(part, list(alternatives.values()), seed, reason, platform)
+
+
+def _choice(part: Part, alternatives: list[Alternative], seed: str, reason: str, platform: Platform) -> Task:
+    box = ChoiceBox(tuple(sorted(alternatives, key=lambda each: lot(seed, each.text))))
+    changes = [f"is a choice among the key, its named mistakes and altered copies of them, since {reason}"]
+    changes += [
+        f"the mistake {mistake.name} is not offered, since {platform.name} cannot give its part marks"
+        for mistake in part.mistakes
+        if mistake.credit and not platform.part_marks
+    ]
+    return Task(part, "Work out the answer, then choose it from this list.", (box,), changes=tuple(changes))
+
+
+def _wrong_vectors(known: list[tuple[Fraction, ...]], seed: str) -> Iterator[tuple[Fraction, ...]]:
+    """Each alteration is made to the mistakes as well, so that the key is not the one that all the rest resemble."""
+    rng = random.Random(seed)
+    for step in range(1, 200):
+        at, factor = rng.randrange(len(known[0])), rng.choice([Fraction(2), Fraction(1, 2), Fraction(-1)])
+        # Entries that are zero, or nearly so, can only be altered by adding.
+        shift = 0 if step < 20 else rng.choice([-1, 1]) * 2 ** (step - 20)
+        altered = [(*each[:at], factor * each[at] + shift, *each[at + 1 :]) for each in known]
+        fresh = [each for each in altered if each not in known]
+        known = known + fresh if len(known) < 4 * LEAST_ALTERNATIVES else known
+        yield from rng.sample(fresh, len(fresh))
+
+
+@lru_cache(maxsize=1024)
+def _wrong_formulas(known: tuple[Node, ...], domains: tuple[tuple[str, Domain], ...], wanted: int) -> list[Node]:
+    """Mistakes and earlier alterations are altered too, so that the rest do not all point to the key."""
+    formulas, symbols = list(known), [name for name, _ in domains]
+
+    def is_new(candidate: Node) -> bool:
+        try:
+            return bool(parsing.counterexample(candidate, formulas[0], dict(domains))) and all(
+                parsing.counterexample(formula, candidate, dict(domains)) for formula in formulas
+            )
+        except parsing.Undefined:
+            return False
+
+    for count in range(wanted):
+        # Alterations that keep the length come first, or the key would be the shortest.
+        candidates = [
+            candidate
+            for alter in (_same_size, _larger)
+            for source in sorted(formulas, key=lambda node: lot(count, parsing.to_text(node)))
+            for candidate in sorted(alter(source, symbols), key=lambda node: lot(parsing.to_text(node)))
+        ]
+        candidates += [Node("add", (known[0], parsing.constant(count + step))) for step in range(1, len(known) + 9)]
+        formulas.append(next(filter(is_new, candidates)))
+    return formulas[len(known) :]
+
+
+def _same_size(node: Node, symbols: Sequence[str]) -> Iterator[Node]:
+    if node.op == "symbol":
+        yield from (parsing.symbol(name) for name in symbols if name != node.text)
+    elif node.op == "constant":
+        yield parsing.constant(2 * Fraction(node.text))
+    elif node.op in _OPPOSITE and (node.op != "add" or len(node.args) == 2):
+        yield Node(_OPPOSITE[node.op], node.args)
+    elif node.op == "div" and node.args[0] != parsing.constant(1):
+        yield Node("div", node.args[::-1])
+    for at, arg in enumerate(node.args):
+        for altered in _same_size(arg, symbols):
+            if altered not in node.args:  # x - x and x / x are plainly wrong
+                yield Node(node.op, (*node.args[:at], altered, *node.args[at + 1 :]))
+
+
+def _larger(node: Node, symbols: Sequence[str]) -> Iterator[Node]:
+    two = parsing.constant(2)
+    yield from (Node("mul", (two, node)), Node("div", (node, two)), Node("pow", (node, two)))
+    yield from (Node("add", (node, parsing.symbol(name))) for name in symbols)

@@ -1,0 +1,82 @@
+"""The pack from which a second examiner approves an exam without reading every paper."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from textwrap import wrap
+from typing import NamedTuple
+
+from regquiz.errors import RegquizError
+from regquiz.exports.printing.survey import Glance, QuestionSurvey, coverage, glance, survey_questions
+from regquiz.files.writing import write_atomic
+from regquiz.model.exam import Exam, Seat
+from regquiz.model.paper import Question
+from regquiz.parallel import run_all
+from regquiz.render.documents import render_document
+from regquiz.render.marking_notes import marking_notes
+from regquiz.store.folder import ExamFolder
+
+
+@dataclass(frozen=True)
+class Moderation:
+    path: Path
+    fingerprint: str
+
+
+class _Exhibit(NamedTuple):
+    question: Question
+    caption: str
+
+
+def moderation_pack(exam: str | Path, out: str | Path | None = None, *, workers: int | None = None) -> Moderation:
+    """Write the built exam's moderation pack, as PDF or HTML. By default it is staff/moderation.pdf."""
+    folder = ExamFolder(Path(exam))
+    path = folder.staff / "moderation.pdf" if out is None else Path(out)
+    if path.suffix.lower() not in (".pdf", ".html"):
+        raise RegquizError(f"{path}: the extension picks the format. End the name with .pdf or .html.")
+    if path.resolve().is_relative_to(folder.students.resolve()):
+        raise RegquizError(f"{path} is among the files to hand out, and the pack holds answers. Choose another place.")
+    with folder.locked() as built:
+        seats = {seat.paper: seat for seat in built.seats}
+        papers = list(
+            run_all(
+                partial(_glance, folder, built), sorted(seats), "Reading papers", workers=workers, worth_a_worker=500
+            )
+        )
+        surveys = survey_questions(papers, [column.label for column in built.columns])
+        context = {
+            "settings": built.settings,
+            "students": sum(not seat.unnamed for seat in built.seats),
+            "papers": len(papers),
+            "fingerprint": fingerprint(built),
+            "coverage": {
+                "Topic": coverage(papers, lambda each: each.topic),
+                "Mode": coverage(papers, lambda each: each.mode),
+            },
+            "total": coverage(papers, lambda _: "Whole paper")[0],
+            "questions": [(survey, _exhibits(survey, folder, built, seats)) for survey in surveys],
+            "marking_notes": marking_notes,
+        }
+        write_atomic(path, render_document("moderation", path.suffix.lower(), built.templates, **context))
+    return Moderation(path, fingerprint(built))
+
+
+def fingerprint(exam: Exam) -> str:
+    """Changes if any paper's questions, key or solutions change, or if a paper is added."""
+    digest = hashlib.sha256("\n".join(sorted(exam.checksums.values())).encode())
+    return "-".join(wrap(digest.hexdigest()[:20].upper(), 4))
+
+
+def _glance(folder: ExamFolder, exam: Exam, paper: str) -> list[Glance]:
+    return glance(paper, folder.read_paper(exam, paper))
+
+
+def _exhibits(survey: QuestionSurvey, folder: ExamFolder, exam: Exam, seats: dict[str, Seat]) -> list[_Exhibit]:
+    """A variant is named by its version or code, never by its student."""
+    exhibits = []
+    for paper, reasons in survey.shown.items():
+        question = next(each for each in folder.read_paper(exam, paper).questions if each.label == survey.label)
+        source = f"version {seats[paper].version}" if seats[paper].version else f"paper {seats[paper].code}"
+        exhibits.append(_Exhibit(question, f"{'; '.join(reasons).capitalize()}: {source}"))
+    return exhibits

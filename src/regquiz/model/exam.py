@@ -1,0 +1,85 @@
+"""A built exam: its settings, and who has which paper."""
+
+from fractions import Fraction
+from typing import Annotated, Literal
+
+import msgspec
+
+from regquiz.model.keys import Frozen
+from regquiz.model.paper import Paper
+from regquiz.parsing import DecimalMark
+
+
+class Settings(Frozen, frozen=True, kw_only=True):
+    """What an exam file says about the exam as a whole. `instructions` is Markdown; the rest is plain text."""
+
+    title: Annotated[str, msgspec.Meta(min_length=1)]
+    course: str = ""
+    instructions: str = ""
+    duration: Annotated[int, msgspec.Meta(gt=0)] | None = None  # minutes
+    decimal: DecimalMark = "auto"
+    repeats: Literal["last", "first"] = "last"
+    paper_size: Literal["a4", "letter"] = "a4"
+
+
+class Student(Frozen, frozen=True):
+    """`identifiers` keeps a roster's other identity columns, for matching submissions and writing gradebooks."""
+
+    id: str
+    name: str = ""
+    identifiers: dict[str, str] = {}  # noqa: RUF012 - msgspec copies the default
+    room: str = ""
+    large_print: bool = False
+    extra_time: int = 0  # per cent
+
+
+class Seat(Frozen, frozen=True):
+    """`paper` names the stored paper: the version's letter, or the student's id when each has their own."""
+
+    student: Student
+    paper: str
+    code: str
+    version: str = ""
+    unnamed: bool = False  # a version built with no roster: whoever sits it writes in their own id
+
+
+class Column(Frozen, frozen=True):
+    """One question of the exam, whether every student has it or only some."""
+
+    label: str
+    marks: Fraction
+    boxes: tuple[str, ...]
+
+
+class Exam(Frozen, frozen=True):
+    """`recipe` describes everything that shaped the papers, so that a later build can say what has changed."""
+
+    settings: Settings
+    recipe: dict[str, str]
+    columns: tuple[Column, ...]
+    seats: tuple[Seat, ...]
+    checksums: dict[str, str]  # of each stored paper
+    templates: tuple[str, ...] = ()  # the instructor's own template folders
+    resit_of: tuple[str, ...] = ()  # the folders of earlier sittings, whose variants late students must not get either
+
+    @property
+    def boxes(self) -> list[str]:
+        return [box for column in self.columns for box in column.boxes]
+
+    @property
+    def part_ids(self) -> list[str]:
+        return list(dict.fromkeys(".".join(box.split(".")[:2]) for box in self.boxes))
+
+
+class Copy(Frozen, frozen=True):
+    """Everything needed to print one student's paper."""
+
+    settings: Settings
+    seat: Seat
+    paper: Paper
+
+    @property
+    def minutes(self) -> int | None:
+        """This student's time, with any extra."""
+        duration = self.settings.duration
+        return duration and -(-duration * (100 + self.seat.student.extra_time) // 100)

@@ -1,0 +1,56 @@
+"""PDF documents: Jinja fills a Typst template, and Typst compiles it."""
+
+from functools import cache
+
+from jinja2 import Environment, Undefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from regquiz.errors import RegquizError
+from regquiz.model.paper import Question
+from regquiz.render.templates import fill, new_environment
+from regquiz.render.typst_engine import compile_pdf, printable
+from regquiz.render.typst_markup import lines_needed, to_content
+from regquiz.render.typst_values import Source, expression
+
+
+def render(name: str, folders: tuple[str, ...] = (), /, **context: object) -> bytes:
+    """Fill a template, such as "pdf/paper.typ". `folders` are searched before the bundled templates."""
+    import typst
+
+    try:
+        return compile_pdf(fill(environment(folders), name, **context), _style(folders))
+    except typst.TypstError as error:
+        raise RegquizError(
+            f"{name}: Typst could not lay out this document: {error.message}.\n{error.diagnostic[:1000]}"
+        ) from None
+
+
+@cache
+def environment(folders: tuple[str, ...] = ()) -> Environment:
+    # Autoescaping is on so that a macro's result is marked as source. `_finalize` does the escaping itself.
+    documents = new_environment(folders, autoescape=True)
+    documents.finalize = _finalize
+    documents.filters.update(md=_md, inline=_inline, lines=lines_needed, printable=printable)
+    return documents
+
+
+@pass_context
+def _finalize(_: Context, value: object) -> object:
+    """What every {{ }} writes. Taking the context stops Jinja from HTML-escaping constants as it compiles."""
+    return value if isinstance(value, Markup | Undefined) else Markup(expression(value))
+
+
+def _md(text: str, question: Question | None = None) -> Source:
+    return to_content(text, question.figures if question else {})
+
+
+def _inline(text: str, question: Question | None = None) -> Source:
+    return to_content(text, question.figures if question else {}, inline=True)
+
+
+@cache
+def _style(folders: tuple[str, ...]) -> str:
+    documents = environment(folders)
+    assert documents.loader
+    return documents.loader.get_source(documents, "pdf/style.typ")[0]

@@ -1,0 +1,122 @@
+"""The process's Typst compiler, and the fonts it has.
+
+Typst prints a box for a character that no font has, so every text is tried first. The computer's own fonts are used
+only for a document that needs them: all others come out the same on every computer.
+"""
+
+import os
+import re
+import threading
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from regquiz.errors import RegquizError
+from regquiz.render.typst_values import literal
+
+if TYPE_CHECKING:
+    from typst import Compiler
+
+FONTS_VARIABLE = "REGQUIZ_FONTS"
+# A run beyond Latin-1 and the commonest symbols.
+_UNUSUAL = re.compile("[^\x00-\xffα-ω−–—‘’“”…]+")
+_JOINING = re.compile("[\u0590-\u1cff]")
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def compile_pdf(source: str, style: str) -> bytes:
+    """`style` is what the source imports as "style.typ"."""
+    runs = set(_UNUSUAL.findall(source))
+    own_fonts = None if all(_prints(run, None) for run in runs) else _own_fonts()
+    if own_fonts is not None:
+        for run in sorted(runs):
+            if not _prints(run, own_fonts):
+                raise RegquizError(_no_font(run, _text_around(run, source)))
+    files = {"main.typ": source.encode(), "style.typ": style.encode()}
+    with _ONE_AT_A_TIME:
+        document = _compiler(own_fonts).compile(files)  # type: ignore[type-var]
+    assert isinstance(document, bytes)
+    return document
+
+
+def require_fonts(texts: Iterable[str]) -> None:
+    """Report every text that could not be printed, before any work is done."""
+    faults = [(run, text) for text in texts for run in _UNUSUAL.findall(text) if not _available(run)]
+    if faults:
+        others = list(dict.fromkeys(text for _, text in faults))[1:]
+        more = f" The same goes for {len(others)} more: {', '.join(others[:10])}." if others else ""
+        raise RegquizError(_no_font(*faults[0]) + more)
+
+
+def printable(text: str) -> str:
+    """For text that nobody can correct, such as a typed answer: a character with no font is spelt out."""
+
+    def spell(match: re.Match[str]) -> str:
+        if _available(match[0]):
+            return match[0]
+        return "".join(
+            each if _available(each) and not unicodedata.combining(each) else f"[U+{ord(each):04X}]"
+            for each in match[0]
+        )
+
+    return _UNUSUAL.sub(spell, text)
+
+
+def figure_fonts() -> str:
+    """The folder with matplotlib's DejaVu Sans, in which figures are lettered. Importing it to ask would take 0.7 s."""
+    spec = find_spec("matplotlib")
+    assert spec and spec.origin
+    return str(Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf")
+
+
+def _available(run: str) -> bool:
+    return _prints(run, None) or _prints(run, _own_fonts())
+
+
+def _own_fonts() -> str:
+    folder = os.environ.get(FONTS_VARIABLE, "")
+    if folder and not Path(folder).is_dir():
+        raise RegquizError(f"{FONTS_VARIABLE} names {folder}, which is not a folder. Correct it, or unset it.")
+    return folder
+
+
+@cache
+def _compiler(own_fonts: str | None) -> "Compiler":
+    """With None, only the bundled fonts. Otherwise the system's too, and any in the folder named."""
+    import typst
+
+    folders = [figure_fonts(), *([own_fonts] if own_fonts else [])]
+    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=own_fonts is not None, font_paths=folders))
+
+
+@lru_cache(maxsize=65536)
+def _prints(run: str, own_fonts: str | None) -> bool:
+    """PDF/A forbids missing glyphs, so Typst itself says whether it found them all."""
+    import typst
+
+    try:
+        with _ONE_AT_A_TIME:
+            trial = _compiler(own_fonts).compile(f"#{literal(run)}".encode(), pdf_standards=["a-2b"], timestamp=0)
+    except typst.TypstError as error:
+        return "could not be displayed" not in error.message
+    assert isinstance(trial, bytes)
+    # Last Resort has a box for every character. The maths font has some Indic letters, but cannot join them.
+    return b"+LastResort" not in trial and not (b"+NewCM" in trial and _JOINING.search(run))
+
+
+def _text_around(run: str, source: str) -> str:
+    at = source.index(run)
+    text = source[max(at - 60, 0) : at].rpartition('"')[2] + source[at : at + len(run) + 60].partition('"')[0]
+    return re.sub(r"\\+u\{(\w+)\}", lambda match: chr(int(match[1], 16)), text).rstrip("\\")
+
+
+def _no_font(run: str, text: str) -> str:
+    character = next((each for each in run if not _available(each)), run[-1])
+    name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
+    return (
+        f'"{text}" cannot be printed in a PDF: no font has {character} ({name}). Install a font that has it, such as'
+        f" one of the Noto family, or put one in a folder and set {FONTS_VARIABLE} to that folder. HTML needs neither."
+    )

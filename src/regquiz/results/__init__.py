@@ -1,1 +1,0 @@
-"""Running a grading from end to end, and what it writes under results/."""

@@ -1,0 +1,50 @@
+"""Freezing a drawn variant with all that practice will later need of it."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from regquiz.authoring.drawing import Drawer, Drawn
+from regquiz.authoring.variant import Experiment, Sample
+from regquiz.web.practice.records import Item, Model, Rows
+
+_TAGS = re.compile(r"<<.*?>>|<%.*?%>", re.DOTALL)
+
+
+def item_of(drawer: Drawer, seed: str) -> Item:
+    drawn = drawer.study(seed)
+    experiment = drawn.variant.experiment
+    return Item(drawn.question, seed, tuple(_spoilers(drawer, drawn)), _model(experiment) if experiment else None)
+
+
+def _spoilers(drawer: Drawer, drawn: Drawn) -> Iterator[str]:
+    """Feedback is safe if it is the same in every variant, or is filled in only from what the prompts may see."""
+    private = {*drawn.variant.working, *drawn.variant.parts, "include"}
+    for part in drawn.question.parts:
+        sources = drawer.sections[part.name].mistakes
+        for mistake in part.mistakes:
+            names = re.findall(r"\w+", " ".join(_TAGS.findall(sources.get(mistake.name, ""))))
+            if mistake.feedback and (mistake.name not in sources or private.intersection(names)):
+                yield mistake.feedback
+        if part.kind == "choice":
+            yield from (each.explanation for each in part.shown_options if each.explanation not in drawer.family.body)
+
+
+def _model(experiment: Experiment) -> Model:
+    return Model(
+        method=experiment.method,
+        lam=float(experiment.lam),
+        train=_rows(experiment.train),
+        held_out=None if experiment.held_out is None else _rows(experiment.held_out),
+        held_out_name=experiment.held_out_name,
+        names=tuple(map(str, experiment.names)),
+        degree=int(experiment.degree) if experiment.degree else None,
+        standardize=bool(experiment.standardize),
+        intercept=experiment.intercept,
+    )
+
+
+def _rows(sample: Sample) -> Rows:
+    X, y = (np.asarray(array, dtype=float) for array in sample)
+    return Rows(tuple(map(tuple, X.reshape(len(y), -1).tolist())), tuple(y.tolist()))
