@@ -24,6 +24,6 @@ def _read_fraction(kind: type, text: object) -> Fraction:
 encode = msgspec.json.Encoder(enc_hook=_write_fraction).encode
 
 
-def decode(data: bytes, kind: type[T]) -> T:
+def decode(data: bytes | str, kind: type[T]) -> T:
     """Raises msgspec.DecodeError if the data is not a whole, valid `kind`."""
     return msgspec.json.decode(data, type=kind, dec_hook=_read_fraction)

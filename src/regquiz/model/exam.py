@@ -20,6 +20,7 @@ class Settings(Frozen, frozen=True, kw_only=True):
     decimal: DecimalMark = "auto"
     repeats: Literal["last", "first"] = "last"
     paper_size: Literal["a4", "letter"] = "a4"
+    answer_sheet: bool = False  # on paper, the boxes are gathered on a sheet of their own
 
 
 class Student(Frozen, frozen=True):
@@ -40,7 +41,11 @@ class Seat(Frozen, frozen=True):
     paper: str
     code: str
     version: str = ""
-    unnamed: bool = False  # a version built with no roster: whoever sits it writes in their own id
+    unnamed: bool = False  # a spare, or a version built with no roster: whoever sits it writes in their own id
+
+    @property
+    def is_spare(self) -> bool:
+        return self.unnamed and not self.version
 
 
 class Column(Frozen, frozen=True):

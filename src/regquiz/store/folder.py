@@ -44,6 +44,10 @@ class ExamFolder:
         return self.staff / "secret.txt"
 
     @property
+    def ledger_file(self) -> Path:
+        return self.staff / "ledger.sqlite"
+
+    @property
     def review_file(self) -> Path:
         return self.staff / "review.csv"
 
