@@ -96,5 +96,5 @@ def test_a_failed_export_leaves_the_earlier_file(built, tmp_path, monkeypatch):
     out.write_text("earlier")
     monkeypatch.setattr("regquiz.exports.lms.pictures.to_png", fail)
     with pytest.raises(RegquizError, match="pick-lambda: no picture"):
-        export(built, "canvas", out, workers=1)
+        export(built, "canvas", out, workers=1, force=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]

@@ -75,7 +75,7 @@ def show(options: Options) -> None:
         target=options.target,
     )
     if options.out:
-        preview.save(options.out)
+        preview.save(options.out, force=options.force)
         print(f"Wrote {options.out} (seed {preview.seed}).")
     else:
         print(preview.json() if options.json else str(preview).rstrip())
@@ -85,8 +85,14 @@ def gallery(options: Options) -> None:
     """Write one variant of every question family to one document."""
     from regquiz.study.preview import gallery
 
-    solutions = not options.no_solutions
-    seed = gallery(options.out, topics=options.topic, seed=options.seed, banks=banks(options), solutions=solutions)
+    seed = gallery(
+        options.out,
+        topics=options.topic,
+        seed=options.seed,
+        banks=banks(options),
+        solutions=not options.no_solutions,
+        force=options.force,
+    )
     print(f"Wrote {options.out} (seed {seed}).")
 
 

@@ -83,5 +83,6 @@ def blueprint(options: Options) -> None:
         written=options.written,
         seed=options.seed,
         banks=banks(options),
+        force=options.force,
     )
     print(f"Wrote {options.out} (seed {seed}). Edit it if you like, then build it.")

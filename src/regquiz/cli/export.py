@@ -20,7 +20,7 @@ def export(options: Options) -> None:
     """
     from regquiz.exports.lms.exporting import changes_file, export
 
-    changes = export(options.folder, options.to, options.out, workers=workers(options))
+    changes = export(options.folder, options.to, options.out, workers=workers(options), force=options.force)
     for change in changes:
         print(f"- {change}")
     print(f"Wrote {options.out}, with {count(len(changes), 'change')} from the papers.")

@@ -111,7 +111,9 @@ def gradebook(options: Options) -> None:
     """
     from regquiz.exports.gradebooks import gradebook
 
-    written = gradebook(options.folder, options.to, options.out, column=options.column, out_of=options.out_of)
+    written = gradebook(
+        options.folder, options.to, options.out, column=options.column, out_of=options.out_of, force=options.force
+    )
     print_notes(
         [*(f"{each} is {status}, and has no row." for each, status in written.left_out.items()), *written.notes]
     )

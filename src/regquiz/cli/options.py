@@ -44,6 +44,9 @@ def add_seed(parser: argparse.ArgumentParser) -> None:
 
 def add_output(parser: argparse.ArgumentParser, help: str, required: bool = True) -> None:
     parser.add_argument("-o", "--out", type=Path, required=required, metavar="FILE", help=help)
+    parser.add_argument(
+        "--force", action="store_true", help="let -o replace a file that regquiz did not write for this purpose"
+    )
 
 
 def add_workers(parser: argparse.ArgumentParser) -> None:

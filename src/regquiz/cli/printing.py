@@ -37,5 +37,5 @@ def moderate(options: Options) -> None:
     """Write a pack for a second examiner: coverage, sample and extreme variants, and a fingerprint."""
     from regquiz.exports.printing.moderation import moderation_pack
 
-    pack = moderation_pack(options.folder, options.out, workers=workers(options))
+    pack = moderation_pack(options.folder, options.out, workers=workers(options), force=options.force)
     print(f"Wrote {pack.path} (fingerprint {pack.fingerprint}).")

@@ -16,6 +16,7 @@ from regquiz.cli.options import (
 )
 
 if TYPE_CHECKING:
+    from regquiz.store.outputs import Output
     from regquiz.study.dealing import Booklet
 
 
@@ -40,8 +41,10 @@ def add_commands(commands: Commands) -> None:
 def sheet(options: Options) -> None:
     """Write a revision sheet: notes, then fresh questions with solutions."""
     from regquiz.authoring.drawing import seed_or_new
-    from regquiz.study.sheets import revision_sheet
+    from regquiz.study.dealing import document_output
+    from regquiz.study.sheets import SHEET_PURPOSE, revision_sheet
 
+    output = document_output(options.out, SHEET_PURPOSE, options.force)
     booklet = revision_sheet(
         topics=options.topic,
         difficulties=options.difficulty,
@@ -49,22 +52,24 @@ def sheet(options: Options) -> None:
         seed=seed_or_new(options.seed),
         banks=banks(options),
     )
-    _save(booklet, options)
+    _save(booklet, output)
 
 
 def qa(options: Options) -> None:
     """Write exam-style questions, each with its model answer and mark scheme."""
     from regquiz.authoring.drawing import seed_or_new
-    from regquiz.study.qa import questions_and_answers
+    from regquiz.study.dealing import document_output
+    from regquiz.study.qa import QA_PURPOSE, questions_and_answers
 
+    output = document_output(options.out, QA_PURPOSE, options.force)
     seed = seed_or_new(options.seed)
     booklet = questions_and_answers(
         topics=options.topic, marks=options.marks, count=options.count, seed=seed, banks=banks(options)
     )
-    _save(booklet, options)
+    _save(booklet, output)
 
 
-def _save(booklet: "Booklet", options: Options) -> None:
-    booklet.save(options.out)
-    print(f"Wrote {options.out}: {count(len(booklet.questions), 'question')} (seed {booklet.seed}).")
+def _save(booklet: "Booklet", output: "Output") -> None:
+    booklet.save(output)
+    print(f"Wrote {output.path}: {count(len(booklet.questions), 'question')} (seed {booklet.seed}).")
     print_notes(filter(None, [booklet.shortfall]))

@@ -12,9 +12,9 @@ from regquiz.authoring.drawing import Drawer, generator, seed_or_new
 from regquiz.authoring.source import Mode, split_sections
 from regquiz.errors import RegquizError
 from regquiz.exams.composer import share_out
-from regquiz.files.writing import write_new
 from regquiz.model.printing import marks_text
 from regquiz.render.templates import fill, new_environment
+from regquiz.store.outputs import Output
 
 _SHUFFLES = 30
 _LEAST_FILLED = 0.8  # of the time allowed
@@ -94,8 +94,10 @@ def blueprint(
     written: bool = False,
     seed: str | int | None = None,
     banks: Iterable[str | Path] = (),
+    force: bool = False,
 ) -> str:
     """Write an exam file that fits the blueprint. Returns the seed that chose its questions."""
+    output = Output(Path(out), "blueprint", force)
     bank, seed = Bank(banks), seed_or_new(seed)
     chosen = choose_questions(
         bank, topics=topics, modes=modes, marks=marks, minutes=minutes, seed=seed, written=written
@@ -106,5 +108,5 @@ def blueprint(
     environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False)  # valid TOML for text and lists
     questions = [(bank[family_id], marks_text(share)) for family_id, share in chosen]
     text = fill(environment, "course/blueprint.toml", title=title, minutes=minutes, banks=folders, questions=questions)
-    write_new({Path(out): text})
+    output.write(text.encode())
     return seed

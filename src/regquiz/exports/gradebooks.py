@@ -11,14 +11,14 @@ from pathlib import Path
 
 from regquiz.decimals import exact
 from regquiz.errors import RegquizError
-from regquiz.files.tables import write_csv
+from regquiz.files.tables import csv_bytes
 from regquiz.model.exam import Student
 from regquiz.model.printing import marks_text
 from regquiz.store.folder import ExamFolder
+from regquiz.store.outputs import Output
 from regquiz.store.totals import read_totals
 
 Marks = Sequence[tuple[Student, str]]
-_STAFF_FILES = {"responses", "answers", "review", "key", "secret", "amendments", "totals"}
 # Canvas takes a column with such a title for one of its own totals, and drops it.
 _CANVAS_TOTAL = re.compile(r"(Current|Final|Override) (Score|Points|Grade)", re.IGNORECASE)
 # As in: Exam [Total Pts: 20 Score] |123456
@@ -34,7 +34,7 @@ class Gradebook:
 
 
 def gradebook(
-    folder: str | Path, to: str, out: str | Path, *, column: str = "", out_of: float | None = None
+    folder: str | Path, to: str, out: str | Path, *, column: str = "", out_of: float | None = None, force: bool = False
 ) -> Gradebook:
     """`column` is the heading of the platform's existing column, if any. `out_of` rescales the marks."""
     if to not in _WRITERS:
@@ -42,11 +42,10 @@ def gradebook(
     if out_of is not None and not 0 < out_of < 1e6:
         raise RegquizError("--out-of must be above zero.")
     home = ExamFolder(Path(folder))
+    output = Output(Path(out), "gradebook", force, exam=home)
     exam, graded = home.read_exam(), read_totals(home)
     if graded.students and not graded.is_current(home):
         raise RegquizError(f"{home.review_file} has changed since the marking. Run `regquiz grade {home.root}` first.")
-    if Path(out).exists() and Path(out).resolve().parent == home.staff.resolve() and Path(out).stem in _STAFF_FILES:
-        raise RegquizError(f"{out} is one of the exam's own files. Choose another name.")
     totals = graded.students
     final = [total for total in totals if total.status == "marked" and total.out_of]
     if not final:
@@ -57,7 +56,7 @@ def gradebook(
     # Dropping a part from one version leaves students with different maxima, but a column has only one.
     most = exact(out_of) if out_of else max(total.out_of for total in final)
     marks = [(total.student, marks_text((total.marks or Fraction(0)) * most / total.out_of)) for total in final]
-    notes = _WRITERS[to](Path(out), marks, title, marks_text(most))
+    notes = _WRITERS[to](output, marks, title, marks_text(most))
     if any(total.out_of != most for total in final):
         notes.append(f"Marks are scaled to be out of {marks_text(most)}.")
     return Gradebook(
@@ -65,7 +64,7 @@ def gradebook(
     )
 
 
-def _canvas(out: Path, marks: Marks, title: str, most: str) -> list[str]:
+def _canvas(output: Output, marks: Marks, title: str, most: str) -> list[str]:
     rows = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", _CANVAS_TOTAL.sub(r"\1 exam mark", title)],
         ["    Points Possible", "", "", "", "", most],
@@ -77,15 +76,16 @@ def _canvas(out: Path, marks: Marks, title: str, most: str) -> list[str]:
         rows.append(
             [student.name or student.id, known.get("canvas_id", ""), sis_id, login, known.get("section", ""), mark]
         )
-    write_csv(out, rows)
+    output.write(csv_bytes(rows))
     return [f"The marks are out of {most}. If the assignment in Canvas has other points, give them as --out-of."]
 
 
-def _moodle(out: Path, marks: Marks, title: str, most: str) -> list[str]:
+def _moodle(output: Output, marks: Marks, title: str, most: str) -> list[str]:
     headings = {"email": "Email address", "username": "Username"}
     kind = next((kind for kind in headings if all(kind in student.identifiers for student, _ in marks)), "id_number")
     heading = headings.get(kind, "ID number")
-    write_csv(out, [[heading, title], *([each.identifiers.get(kind, each.id), mark] for each, mark in marks)])
+    rows = [[heading, title], *([each.identifiers.get(kind, each.id), mark] for each, mark in marks)]
+    output.write(csv_bytes(rows))
     return [f"In Moodle, identify users by {heading}, and map the marks to a grade item that is out of {most}."]
 
 
@@ -103,7 +103,7 @@ def _blackboard_maximum(heading: str, out_of: float | None) -> float | None:
     return points or out_of
 
 
-def _blackboard(out: Path, marks: Marks, title: str, most: str) -> list[str]:
+def _blackboard(output: Output, marks: Marks, title: str, most: str) -> list[str]:
     exists = _BLACKBOARD_COLUMN.search(title)
     name = _BLACKBOARD_POINTS.sub("", title).replace("|", "-").strip()  # a bar would announce a column's number
     heading = title if exists else f"{name} [Total Pts: {most} Score]"
@@ -113,12 +113,12 @@ def _blackboard(out: Path, marks: Marks, title: str, most: str) -> list[str]:
         rows.append(
             [known.get("last_name", student.name), known.get("first_name", ""), known.get("username", student.id), mark]
         )
-    write_csv(out, rows, quote_all=True)
+    output.write(csv_bytes(rows, quote_all=True))
     advice = "Blackboard will make a new text column. To fill one that exists, give its downloaded heading as --column."
     return [] if exists else [advice]
 
 
-_WRITERS: dict[str, Callable[[Path, Marks, str, str], list[str]]] = {
+_WRITERS: dict[str, Callable[[Output, Marks, str, str], list[str]]] = {
     "canvas": _canvas,
     "moodle": _moodle,
     "blackboard": _blackboard,

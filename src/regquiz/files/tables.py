@@ -99,9 +99,9 @@ def overlong_rows(header: Row, body: Sequence[Row]) -> set[int]:
     return {row.number for row in body if len(row.cells) > allowed or "".join(row.cells[width:]).strip()}
 
 
-def csv_bytes(rows: Iterable[Iterable[object]], *, bom: bool = False) -> bytes:
+def csv_bytes(rows: Iterable[Iterable[object]], *, bom: bool = False, quote_all: bool = False) -> bytes:
     """CSV in UTF-8. Text that a spreadsheet would run gains a leading apostrophe, which `read_table` takes off."""
-    return b"".join(_csv_lines(rows, bom))
+    return b"".join(_csv_lines(rows, bom, quote_all))
 
 
 def write_csv(

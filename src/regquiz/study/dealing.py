@@ -8,10 +8,10 @@ from pathlib import Path
 from regquiz.authoring.bank import Family
 from regquiz.authoring.drawing import Drawer, generator
 from regquiz.errors import RegquizError
-from regquiz.files.writing import write_atomic
 from regquiz.model.paper import Question
 from regquiz.render.documents import render_document, suffix_of
 from regquiz.render.marking_notes import marking_notes
+from regquiz.store.outputs import Output
 
 MOST_QUESTIONS = 200
 _REPEATS = 60  # in a row, after which a family is taken to have nothing new
@@ -37,9 +37,15 @@ class Booklet:
         context = {"seed": self.seed, "questions": self.questions, "notes": self.notes, "shortfall": self.shortfall}
         return render_document(self.template, suffix, marking_notes=marking_notes, **context)
 
-    def save(self, path: str | Path) -> None:
+    def save(self, output: Output) -> None:
         """As HTML, Markdown or PDF, by the extension."""
-        write_atomic(Path(path), self.render(suffix_of(Path(path))))
+        output.write(self.render(suffix_of(output.path)))
+
+
+def document_output(path: str | Path, purpose: str, force: bool, *, solutions: bool = True) -> Output:
+    """Where a study document goes. A wrong extension or place is refused now, before any question is drawn."""
+    suffix_of(Path(path))
+    return Output(Path(path), purpose, force, for_students=not solutions)
 
 
 def require_count(count: int) -> None:

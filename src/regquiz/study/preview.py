@@ -8,13 +8,13 @@ from regquiz.authoring.bank import Bank
 from regquiz.authoring.drawing import Drawer, seed_or_new
 from regquiz.errors import RegquizError
 from regquiz.exams.own_data import read_dataset
-from regquiz.files.writing import write_atomic
 from regquiz.marking import Mark, mark_question
 from regquiz.model import codec
 from regquiz.model.paper import Question
 from regquiz.model.printing import right_answers
 from regquiz.render import html, markdown
 from regquiz.render.documents import render_document, suffix_of
+from regquiz.study.dealing import document_output
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,10 @@ class Preview:
             answers |= zip(self.question.boxes(parts[name]), texts, strict=True)
         return dict(zip(parts, mark_question(self.question, answers), strict=True))
 
-    def save(self, path: str | Path) -> None:
+    def save(self, path: str | Path, *, force: bool = False) -> None:
         """As HTML, Markdown or PDF, by the extension."""
-        write_atomic(Path(path), render_document("preview", suffix_of(Path(path)), **self._context))
+        output = document_output(path, "preview", force, solutions=self.solutions)
+        output.write(render_document("preview", suffix_of(output.path), **self._context))
 
     def json(self) -> str:
         fields = {name: getattr(self.question, name) for name in self.question.__struct_fields__}
@@ -89,10 +90,11 @@ def gallery(
     seed: str | int | None = None,
     banks: Iterable[str | Path] = (),
     solutions: bool = True,
+    force: bool = False,
 ) -> str:
     """Write one variant of every family. Returns the seed."""
-    suffix, seed = suffix_of(Path(out)), seed_or_new(seed)
+    output, seed = document_output(out, "gallery", force, solutions=solutions), seed_or_new(seed)
     questions = [Drawer(family).study(seed).question for family in Bank(banks).in_topics(topics)]
     context = {"title": "Question gallery", "questions": questions, "seed": seed, "solutions": solutions}
-    write_atomic(Path(out), render_document("preview", suffix, **context))
+    output.write(render_document("preview", suffix_of(output.path), **context))
     return seed

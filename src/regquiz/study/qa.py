@@ -12,7 +12,9 @@ from regquiz.errors import RegquizError
 from regquiz.exams.blueprint import is_written
 from regquiz.exams.composer import with_marks
 from regquiz.model.paper import Question
-from regquiz.study.dealing import Booklet, Dealer, require_count, topic_rank
+from regquiz.study.dealing import Booklet, Dealer, document_output, require_count, topic_rank
+
+QA_PURPOSE = "question-and-answer booklet"
 
 SIZES = (2, 5, 10)
 _HALVES = [Fraction(1, 2)]  # as an examiner would share marks out
@@ -61,10 +63,11 @@ def qa(
     count: int = 9,
     seed: str | int | None = None,
     banks: Iterable[str | Path] = (),
+    force: bool = False,
 ) -> str:
     """Write exam-style questions with model answers and mark schemes. Returns the seed that reproduces them."""
-    seed = seed_or_new(seed)
-    questions_and_answers(topics=topics, marks=marks, count=count, seed=seed, banks=banks).save(out)
+    output, seed = document_output(out, QA_PURPOSE, force), seed_or_new(seed)
+    questions_and_answers(topics=topics, marks=marks, count=count, seed=seed, banks=banks).save(output)
     return seed
 
 

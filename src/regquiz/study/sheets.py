@@ -11,7 +11,9 @@ from regquiz.errors import RegquizError
 from regquiz.exams.blueprint import is_written
 from regquiz.model.paper import Question
 from regquiz.resources import QUESTION_BANK
-from regquiz.study.dealing import Booklet, Dealer, require_count, topic_rank
+from regquiz.study.dealing import Booklet, Dealer, document_output, require_count, topic_rank
+
+SHEET_PURPOSE = "revision sheet"
 
 DIFFICULTIES = get_args(Difficulty)
 _GROUNDWORK = "objective"  # its notes open every sheet, since they set the notation for the rest
@@ -58,10 +60,11 @@ def sheet(
     count: int = 10,
     seed: str | int | None = None,
     banks: Iterable[str | Path] = (),
+    force: bool = False,
 ) -> str:
     """Write a revision sheet. Returns the seed that reproduces it."""
-    seed = seed_or_new(seed)
-    revision_sheet(topics=topics, difficulties=difficulties, count=count, seed=seed, banks=banks).save(out)
+    output, seed = document_output(out, SHEET_PURPOSE, force), seed_or_new(seed)
+    revision_sheet(topics=topics, difficulties=difficulties, count=count, seed=seed, banks=banks).save(output)
     return seed
 
 

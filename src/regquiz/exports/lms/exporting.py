@@ -14,7 +14,6 @@ from regquiz.errors import RegquizError
 from regquiz.exports.lms import adapting, cloze
 from regquiz.exports.lms.formats import PLATFORMS, Group, Piece, Quiz
 from regquiz.exports.lms.tasks import MOODLE, Item, Platform
-from regquiz.files.writing import open_atomic, write_atomic
 from regquiz.model import codec
 from regquiz.model.exam import Exam, Settings
 from regquiz.model.paper import Question
@@ -23,6 +22,7 @@ from regquiz.parallel import run_all
 from regquiz.render.wording import marks_phrase
 from regquiz.store.folder import ExamFolder
 from regquiz.store.formats import checksum
+from regquiz.store.outputs import Output
 
 
 @dataclass
@@ -45,7 +45,9 @@ def changes_file(out: Path) -> Path:
     return out.with_name(f"{out.name}.changes.txt")
 
 
-def export(folder: Path | str, to: str, out: Path | str, *, workers: int | None = None) -> list[str]:
+def export(
+    folder: Path | str, to: str, out: Path | str, *, workers: int | None = None, force: bool = False
+) -> list[str]:
     """Write the exam built in `folder` for "moodle", "canvas" or "qti21".
 
     Returns each way in which the quiz differs from the papers. That list is also saved beside `out`.
@@ -54,7 +56,9 @@ def export(folder: Path | str, to: str, out: Path | str, *, workers: int | None 
     if to not in PLATFORMS:
         raise RegquizError(f"Cannot export to {to!r}. Choose from: {', '.join(PLATFORMS)}.")
     exam, platform = built.read_exam(), PLATFORMS[to]
-    _check_destination(built, out, to)
+    _check_suffix(out, to)
+    output = Output(out, "quiz", force, exam=built)
+    report = Output(changes_file(out), "list of changes", force, exam=built)
     families, wanted = _survey(built, exam, platform, workers)
     groups, placings, changes = _arrange(built, exam, platform, families)
     changes.update(_settings_left_out(exam.settings) if platform == MOODLE else ())
@@ -76,11 +80,11 @@ def export(folder: Path | str, to: str, out: Path | str, *, workers: int | None 
             changes.update(changed)
             yield from written
 
-    with open_atomic(out) as stream, tempfile.TemporaryFile(dir=out.parent) as scratch:
+    with output.open() as stream, tempfile.TemporaryFile(dir=out.parent) as scratch:
         quiz.write(stream, pieces(), scratch)
     position = {column.label: at for at, column in enumerate(exam.columns)}
     listed = sorted(changes, key=lambda line: (position.get(line.split(":")[0].split(" (")[0], -1), line))
-    write_atomic(changes_file(out), _report(quiz, platform, listed))
+    report.write(_report(quiz, platform, listed).encode())
     return listed
 
 
@@ -99,9 +103,7 @@ def check_exports(questions: Sequence[Question]) -> None:
             quiz.write(io.BytesIO(), pieces, io.BytesIO())
 
 
-def _check_destination(built: ExamFolder, out: Path, to: str) -> None:
-    if out.resolve().is_relative_to(built.students.resolve()):
-        raise RegquizError(f"{out} would put the answers among the papers to hand out. Write it to {built.staff}.")
+def _check_suffix(out: Path, to: str) -> None:
     suffix = ".xml" if to == "moodle" else ".zip"
     if out.suffix.lower() != suffix:
         raise RegquizError(f"{PLATFORMS[to].name} needs a file ending in {suffix}. Use -o {out.stem or to}{suffix}.")

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from regquiz.errors import RegquizError
 from regquiz.exports.printing.survey import Glance, QuestionSurvey, coverage, glance, survey_questions
-from regquiz.files.writing import write_atomic
 from regquiz.model.exam import Exam, Seat
 from regquiz.model.paper import Question
 from regquiz.parallel import run_all
 from regquiz.render.documents import render_document
 from regquiz.render.marking_notes import marking_notes
 from regquiz.store.folder import ExamFolder
+from regquiz.store.outputs import Output
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,15 @@ class _Exhibit(NamedTuple):
     caption: str
 
 
-def moderation_pack(exam: str | Path, out: str | Path | None = None, *, workers: int | None = None) -> Moderation:
+def moderation_pack(
+    exam: str | Path, out: str | Path | None = None, *, workers: int | None = None, force: bool = False
+) -> Moderation:
     """Write the built exam's moderation pack, as PDF or HTML. By default it is staff/moderation.pdf."""
     folder = ExamFolder(Path(exam))
     path = folder.staff / "moderation.pdf" if out is None else Path(out)
     if path.suffix.lower() not in (".pdf", ".html"):
         raise RegquizError(f"{path}: the extension picks the format. End the name with .pdf or .html.")
-    if path.resolve().is_relative_to(folder.students.resolve()):
-        raise RegquizError(f"{path} is among the files to hand out, and the pack holds answers. Choose another place.")
+    output = Output(path, "moderation pack", force, exam=folder)
     with folder.locked() as built:
         seats = {seat.paper: seat for seat in built.seats}
         papers = list(
@@ -58,7 +59,7 @@ def moderation_pack(exam: str | Path, out: str | Path | None = None, *, workers:
             "questions": [(survey, _exhibits(survey, folder, built, seats)) for survey in surveys],
             "marking_notes": marking_notes,
         }
-        write_atomic(path, render_document("moderation", path.suffix.lower(), built.templates, **context))
+        output.write(render_document("moderation", path.suffix.lower(), built.templates, **context))
     return Moderation(path, fingerprint(built))
 
 
