@@ -24,8 +24,8 @@ from harness import Row
 
 from regquiz.exams.blueprint import is_written
 from regquiz.model.printing import typed
-from regquiz.web.practice.guards import COOKIE
 from regquiz.web.practice.history import History
+from regquiz.web.practice.learners import COOKIE
 from regquiz.web.practice.library import Library
 from regquiz.web.practice.records import Item
 

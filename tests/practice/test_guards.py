@@ -3,7 +3,8 @@ import socket
 import pytest
 
 from regquiz.cli import main
-from regquiz.web.practice.guards import COOKIE, MOST_BYTES
+from regquiz.web.guards import MOST_BYTES
+from regquiz.web.practice.learners import COOKIE
 
 SLOPE = "/q/drill-slope/1"
 WRONG = {"do": "check:0", "drill-slope.slope": "31/14"}

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
-from flask import Flask
+from flask import Flask, g
 from werkzeug.exceptions import HTTPException
 
 from regquiz.errors import RegquizError
+from regquiz.web.guards import guard
 from regquiz.web.practice import home_pages, mock_pages, question_pages
-from regquiz.web.practice.guards import guard
 from regquiz.web.practice.history import History, HistoryError
+from regquiz.web.practice.learners import learner_by_cookie, only_learner
 from regquiz.web.practice.library import Library, log
 from regquiz.web.practice.site import MockRunning, Site, from_script, page, site
 
@@ -20,6 +21,7 @@ def create_app(library: Library, history: History, *, shared: bool = False, name
     app = Flask(__name__, static_folder=None)
     app.extensions["regquiz"] = Site(library, history, shared)
     guard(app, shared=shared, names=names)
+    app.before_request(lambda: setattr(g, "owner", learner_by_cookie() if shared else only_learner()))
     for module in (home_pages, question_pages, mock_pages):
         app.register_blueprint(module.pages)
     app.register_error_handler(HTTPException, _refused)

@@ -11,6 +11,7 @@ from werkzeug import Response
 from regquiz.marking import read_box
 from regquiz.model.paper import Question
 from regquiz.parsing import Unreadable, is_blank
+from regquiz.render.html import render
 from regquiz.render.markup import mathml
 from regquiz.web.practice import progress, steps
 from regquiz.web.practice.history import Diary
@@ -99,9 +100,9 @@ def reading(questions: Iterable[Question]) -> str:
     if is_blank(text):
         return ""
     try:
-        return page("reading", maths=Markup(mathml(read_box(keys[0], text).latex)), problem="")
+        return render("web/reading.html", maths=Markup(mathml(read_box(keys[0], text).latex)), problem="")
     except Unreadable as problem:
-        return page("reading", maths="", problem=str(problem).rstrip("."))
+        return render("web/reading.html", maths="", problem=str(problem).rstrip("."))
 
 
 @pages.get("/q/<family>/<seed>/slider/<int(signed=True):offset>")

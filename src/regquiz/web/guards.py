@@ -1,20 +1,16 @@
-"""Who may ask the site for what, and whose history a request sees."""
+"""Which requests a site refuses outright, and the headers that protect its pages."""
 
 import base64
 import hashlib
 import ipaddress
 import re
-import secrets
 from collections.abc import Iterable
 
-from flask import Flask, Response, abort, g, request
+from flask import Flask, Response, abort, request
 
 from regquiz.render.html import render
 
 MOST_BYTES = 256 * 1024
-COOKIE = "regquiz-student"
-LOCAL_OWNER = "local"
-_COOKIE_SECONDS = 400 * 86400  # the longest that browsers keep one
 
 
 def is_loopback(host: str) -> bool:
@@ -30,7 +26,7 @@ def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 
 
 def guard(app: Flask, *, shared: bool, names: Iterable[str]) -> None:
-    """With `shared`, each browser has its own history, and the site also answers to `names` and to any address."""
+    """With `shared`, the site answers to `names` and to any address, as well as on loopback."""
     known = {name.lower() for name in names}
     policy = _policy()
     app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
@@ -45,13 +41,6 @@ def guard(app: Flask, *, shared: bool, names: Iterable[str]) -> None:
             abort(403, "That request came from another site, so it was ignored.")
         if (request.content_length or 0) > MOST_BYTES:
             abort(413)
-        g.owner = LOCAL_OWNER
-        if shared:
-            token = request.cookies.get(COOKIE, "")
-            if not re.fullmatch("[0-9a-f]{32}", token):
-                token = g.new_token = secrets.token_hex(16)
-            # Only a hash is stored, so a copy of the history lets nobody pose as a student.
-            g.owner = hashlib.sha256(token.encode()).hexdigest()
 
     @app.after_request
     def protect(response: Response) -> Response:
@@ -59,8 +48,6 @@ def guard(app: Flask, *, shared: bool, names: Iterable[str]) -> None:
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Referrer-Policy"] = "same-origin"
         response.headers["Cache-Control"] = "no-store"
-        if "new_token" in g:
-            response.set_cookie(COOKIE, g.new_token, max_age=_COOKIE_SECONDS, httponly=True, samesite="Lax")
         return response
 
 

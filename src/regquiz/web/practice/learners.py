@@ -1,0 +1,28 @@
+"""Whose history a request sees, when practice is a site of its own."""
+
+import hashlib
+import re
+import secrets
+
+from flask import Response, after_this_request, request
+
+COOKIE = "regquiz-student"
+_COOKIE_SECONDS = 400 * 86400  # the longest that browsers keep one
+
+
+def only_learner() -> str:
+    return "local"
+
+
+def learner_by_cookie() -> str:
+    """Each browser is a learner. Only a hash is stored, so a copy of the history lets nobody pose as one."""
+    token = request.cookies.get(COOKIE, "")
+    if not re.fullmatch("[0-9a-f]{32}", token):
+        token = secrets.token_hex(16)
+
+        @after_this_request
+        def remember(response: Response) -> Response:
+            response.set_cookie(COOKIE, token, max_age=_COOKIE_SECONDS, httponly=True, samesite="Lax")
+            return response
+
+    return hashlib.sha256(token.encode()).hexdigest()

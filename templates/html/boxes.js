@@ -1,0 +1,67 @@
+// Reading, filling and keeping a form's answer boxes. A box is all the fields that share a name.
+const one = (selector, within = document) => within.querySelector(selector);
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const isTick = (field) => field.type === "radio" || field.type === "checkbox";
+const fieldsOf = (name) => [...document.getElementsByName(name)];
+const boxNames = (within) => [...new Set(all(".answer [name]", within).map((field) => field.name))];
+
+function textOf(name) {
+  const given = fieldsOf(name).filter((field) => !isTick(field) || field.checked);
+  return given.map((field) => field.value).join("; ");
+}
+
+function setText(name, text) {
+  if (textOf(name) === text) return;
+  for (const field of fieldsOf(name)) {
+    if (isTick(field)) field.checked = text.split("; ").includes(field.value);
+    else field.value = text;
+  }
+}
+
+// Links to some boxes, after the words that introduce them. With no boxes, the line is hidden.
+function listBoxes(line, names) {
+  line.hidden = !names.length;
+  const list = one("span", line);
+  if (list.textContent === names.join(" ")) return;
+  const links = names.map((name) => element("a", { href: `#box-${name}`, textContent: name }));
+  list.replaceChildren(...links.flatMap((link, position) => (position ? [" ", link] : [link])));
+}
+
+function showEmptyBoxes(form) {
+  const names = boxNames(form), empty = names.filter((name) => !textOf(name).trim());
+  one("#progress").textContent = `You have filled in ${names.length - empty.length} of ${names.length} answer boxes.`;
+  if (one("#empty")) listBoxes(one("#empty"), empty);
+  return empty;
+}
+
+// Values kept in this browser, each under a key of its own, so that two tabs never overwrite each other's.
+// `works` turns false if the browser refuses.
+function browserStore(prefix) {
+  function attempt(action) {
+    try {
+      return action();
+    } catch {
+      store.works = false;
+    }
+  }
+  const keys = () => Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+  const entries = () => keys().map((key) => [key.slice(prefix.length), JSON.parse(localStorage.getItem(key))]);
+  const store = {
+    works: true,
+    read: () => new Map(attempt(entries)),
+    write: (name, value) => attempt(() => localStorage.setItem(prefix + name, JSON.stringify(value))),
+    remove: (name) => attempt(() => localStorage.removeItem(prefix + name)),
+    onChange: (listener) => addEventListener("storage", ({ key }) => key?.startsWith(prefix) && listener()),
+  };
+  attempt(() => (localStorage.setItem("regquiz", ""), localStorage.removeItem("regquiz")));
+  return store;
+}
+
+// A box prints only the text that fits in it, so a copy that grows is printed in its place.
+addEventListener("beforeprint", () => {
+  for (const copy of all(".printed")) copy.remove();
+  for (const field of all('.answer :is(textarea, input[type="text"])').filter((each) => each.value)) {
+    field.after(element("div", { className: "printed", textContent: field.value }));
+  }
+});
