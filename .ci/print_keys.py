@@ -2,7 +2,7 @@
 
 from regquiz.authoring.bank import Bank
 from regquiz.authoring.drawing import Drawer
-from regquiz.model.printing import right_answers
+from regquiz.model.marking import right_answers
 
 for family in Bank():
     drawer = Drawer(family)

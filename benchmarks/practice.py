@@ -23,7 +23,6 @@ from urllib.parse import urlencode
 from harness import Row
 
 from regquiz.exams.blueprint import is_written
-from regquiz.model.printing import typed
 from regquiz.web.practice.history import History
 from regquiz.web.practice.learners import COOKIE
 from regquiz.web.practice.library import Library
@@ -66,7 +65,7 @@ class Student:
             slips = [rng.choice(part.mistakes)] if part.mistakes and rng.random() < 1 / 3 else []
             for mistake in [*slips, None]:
                 time.sleep(rng.uniform(*PAUSE_SECONDS))
-                texts = tuple(typed(part, mistake))
+                texts = tuple(part.typed(mistake))
                 form.update(zip(question.boxes(part), texts, strict=True))
                 began = time.perf_counter()
                 reply = self.ask(connection, address, urlencode({**form, "do": f"check:{at}"}))

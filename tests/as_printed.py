@@ -11,7 +11,7 @@ from regquiz import parsing
 from regquiz.authoring.bank import Bank
 from regquiz.authoring.drawing import Drawer
 from regquiz.decimals import exact
-from regquiz.marking import mark_part, mark_question
+from regquiz.model.marking import mark_part, mark_question
 
 NUMBER = r"-?\d+(?:\.\d+)?"
 

@@ -6,7 +6,7 @@ from pathlib import Path
 SOURCE = Path(__file__).parents[1] / "src" / "regquiz"
 # As in docs/architecture.md: each imports only those before it.
 ORDER = [
-    *("errors", "resources", "decimals", "parallel", "files", "solver", "parsing", "kinds", "model", "marking"),
+    *("errors", "resources", "decimals", "frozen", "parallel", "files", "solver", "parsing", "kinds", "model"),
     *("render", "store", "collect", "grading", "reports", "exports", "scanning"),
     *("authoring", "exams", "study", "course", "web", "cli", "__main__", "__init__"),
 ]

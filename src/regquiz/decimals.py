@@ -38,6 +38,11 @@ def to_text(value: SupportsFloat) -> str:
     return to_figures(value, _DATA_DIGITS if is_short else 4)
 
 
+def marks_text(marks: Fraction) -> str:
+    """At most two decimal places. Totals are summed exactly and rounded only here."""
+    return str(marks.numerator) if marks.denominator == 1 else to_places(marks, 2).rstrip("0").rstrip(".")
+
+
 def _ratio(value: SupportsFloat) -> tuple[int, int]:
     if not isinstance(value, float):
         if type(value) is Fraction or isinstance(value, int | Decimal):

@@ -11,9 +11,9 @@ from regquiz import parsing
 from regquiz.decimals import to_places
 from regquiz.exports.lms import adapting
 from regquiz.exports.lms.formats import PLATFORMS, Group, Quiz
-from regquiz.marking import mark_part
-from regquiz.model import printing
+from regquiz.kinds.tolerance import shown
 from regquiz.model.exam import Settings
+from regquiz.model.marking import mark_part
 from regquiz.render.markup import mathml
 
 
@@ -44,13 +44,13 @@ def _response(part, mistake, text, box, at):
     if part.kind in ("number", "table", "vector"):
         values = mistake.values if mistake else key.values
         if box.kind == "one":
-            return _offered(box, printing.numbers_latex(key, values))
+            return _offered(box, key.latex(values))
         if entry := re.search(r"wanted here: <strong>entry (\d+)", text):
             at = int(entry[1]) - 1
         elif entry := re.search(r"wanted here: <strong>the entry in row (\d+), column (\d+)", text):
             at = (int(entry[1]) - 1) * key.shape[1] + int(entry[2]) - 1
         factor = re.search(r"Multiply your answer by ([\d,]+)", text)
-        value = Fraction(printing.shown(values[at], key.tolerance)) * int(factor[1].replace(",", "") if factor else 1)
+        value = Fraction(shown(values[at], key.tolerance)) * int(factor[1].replace(",", "") if factor else 1)
         return to_places(value, 20)
     positions = [int(value) for value in mistake.values] if mistake else list(key.answer)
     if box.kind == "one":
@@ -76,7 +76,7 @@ def platform_marks(items, question, part, mistake=None):
 
 
 def our_marks(part, mistake=None):
-    return float(mark_part(part, printing.typed(part, mistake)).marks)
+    return float(mark_part(part, part.typed(mistake)).marks)
 
 
 def assert_agreement(question, to, folder):

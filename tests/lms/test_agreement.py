@@ -11,16 +11,15 @@ from lms import schemas
 from lms.platforms import cloze_match
 from lms.sitting import assert_agreement, exported, platform_marks
 
-from regquiz import parsing
+from regquiz import kinds, parsing
 from regquiz.authoring.bank import Bank
 from regquiz.authoring.drawing import Drawer
 from regquiz.errors import RegquizError
 from regquiz.exports.lms import bands
 from regquiz.exports.lms.exporting import check_exports
 from regquiz.exports.lms.pages import MoodlePage
-from regquiz.marking.options import selection_credit
-from regquiz.model import keys
-from regquiz.model.keys import Mistake, Option, Tolerance
+from regquiz.kinds import Mistake, Option, Tolerance
+from regquiz.kinds.selection import selection_credit
 from regquiz.model.paper import Part, Question
 
 FORMATS = ["moodle", "canvas", "qti21"]
@@ -45,11 +44,11 @@ def part(key, *mistakes, marks=2, name="p"):
 
 def number(value, tolerance=ONE_PER_CENT, rule=None):
     rules = (rule,) if rule else ()
-    return keys.NumberKey(values=numbers(value), tolerance=tolerance, rules=rules)
+    return kinds.NumberKey(values=numbers(value), tolerance=tolerance, rules=rules)
 
 
 def vector(*values, shape=None):
-    return keys.VectorKey(shape or (len(values),), values=numbers(*values), tolerance=HUNDREDTH)
+    return kinds.VectorKey(shape or (len(values),), values=numbers(*values), tolerance=HUNDREDTH)
 
 
 def lettered(count):
@@ -60,11 +59,11 @@ def formula(text, *mistakes):
     def read(source):
         return parsing.read_formula(source, ("a", "b")).value
 
-    key = keys.FormulaKey(read(text), "as its author wrote it", {"a": "positive", "b": "positive"})
+    key = kinds.FormulaKey(read(text), "as its author wrote it", {"a": "positive", "b": "positive"})
     return part(key, *(Mistake(f"m{at}", "No.", F(at % 2, 2), formula=read(each)) for at, each in enumerate(mistakes)))
 
 
-TABLE = keys.TableKey(("$a$", "b", "c"), ("d",), values=numbers(1, 2, 3), tolerance=HUNDREDTH)
+TABLE = kinds.TableKey(("$a$", "b", "c"), ("d",), values=numbers(1, 2, 3), tolerance=HUNDREDTH)
 ITEMS = (Option("1", "one"), Option("2", "two"), Option("3", "three"))
 PLAIN = tuple(map(Option, ["λ = 1", "a_b*c", "λ = 3"]))
 CASES = {
@@ -74,7 +73,7 @@ CASES = {
     "zero": part(number(0), wrong("one", 1)),
     "exact third": part(number("1/3", Tolerance()), wrong("rough", 0.3)),
     "exact and small": part(number("0.000025", Tolerance()), wrong("none", 0)),
-    "integer": part(keys.NumberKey(True, values=numbers(12), tolerance=Tolerance()), wrong("next", 13)),
+    "integer": part(kinds.NumberKey(True, values=numbers(12), tolerance=Tolerance()), wrong("next", 13)),
     "vector": part(vector(1, 2), wrong("doubled", 2, 4, credit="1/2"), marks="3/2"),
     "vector sharing entries": part(vector(1, 0, 2), wrong("first", 5, 0, 3), wrong("last", 1, 1, 4)),
     "vector with no telling entry": part(vector(1, 2), wrong("first", 5, 2), wrong("last", 1, 4, credit="1/2")),
@@ -85,23 +84,23 @@ CASES = {
     "table with near entries": part(TABLE, wrong("none", 4.004, 5.004, 9), wrong("half", 4, 5, 6, credit="1/2")),
     "table mostly shared": part(TABLE, wrong("none", 4, 5, 9), wrong("half", 4, 5, 6, credit="1/2")),
     "table with an entry that rounds out of range": part(
-        keys.TableKey(("a", "b"), ("c",), values=numbers("1.00002", 2), tolerance=HUNDREDTH),
+        kinds.TableKey(("a", "b"), ("c",), values=numbers("1.00002", 2), tolerance=HUNDREDTH),
         wrong("slight", "0.99503", 3, credit="1/2"),
     ),
-    "choice": part(keys.ChoiceKey(options=lettered(3), answer=(2,)), wrong("first", 0, credit="1/4")),
-    "plain choice": part(keys.ChoiceKey(options=PLAIN, answer=(1,)), wrong("first", 0)),
-    "empty selection": part(keys.SelectionKey(options=lettered(4), answer=()), wrong("all", 0, 1, 2, 3)),
-    "empty selection, slip": part(keys.SelectionKey(options=lettered(5), answer=()), wrong("one", 2)),
-    "full selection": part(keys.SelectionKey(options=lettered(5), answer=(0, 1, 2, 3, 4)), wrong("none")),
-    "long selection": part(keys.SelectionKey(options=lettered(14), answer=(3,))),
-    "selection": part(keys.SelectionKey(options=lettered(6), answer=(0, 2, 4)), wrong("slip", 0, 2), wrong("one", 4)),
-    "ordering": part(keys.OrderingKey(options=lettered(4), answer=(2, 0, 3, 1)), wrong("swap", 2, 0, 1, 3)),
-    "first two": part(keys.OrderingKey(options=PLAIN, answer=(2, 0)), wrong("back", 0, 2, credit="1/2")),
-    "matching": part(keys.MatchingKey(ITEMS, options=lettered(3), answer=(1, 1, 0)), wrong("swap", 0, 1, 1)),
+    "choice": part(kinds.ChoiceKey(options=lettered(3), answer=(2,)), wrong("first", 0, credit="1/4")),
+    "plain choice": part(kinds.ChoiceKey(options=PLAIN, answer=(1,)), wrong("first", 0)),
+    "empty selection": part(kinds.SelectionKey(options=lettered(4), answer=()), wrong("all", 0, 1, 2, 3)),
+    "empty selection, slip": part(kinds.SelectionKey(options=lettered(5), answer=()), wrong("one", 2)),
+    "full selection": part(kinds.SelectionKey(options=lettered(5), answer=(0, 1, 2, 3, 4)), wrong("none")),
+    "long selection": part(kinds.SelectionKey(options=lettered(14), answer=(3,))),
+    "selection": part(kinds.SelectionKey(options=lettered(6), answer=(0, 2, 4)), wrong("slip", 0, 2), wrong("one", 4)),
+    "ordering": part(kinds.OrderingKey(options=lettered(4), answer=(2, 0, 3, 1)), wrong("swap", 2, 0, 1, 3)),
+    "first two": part(kinds.OrderingKey(options=PLAIN, answer=(2, 0)), wrong("back", 0, 2, credit="1/2")),
+    "matching": part(kinds.MatchingKey(ITEMS, options=lettered(3), answer=(1, 1, 0)), wrong("swap", 0, 1, 1)),
     "formula": formula("a/(a+b)", "a/(a-b)", "a/(a+2b)"),
     "bare formula": formula("a"),
     "constant formula": formula("0"),
-    "written": part(keys.WrittenKey((keys.Criterion(F(1), "Says why."),))),
+    "written": part(kinds.WrittenKey((kinds.Criterion(F(1), "Says why."),))),
 }
 
 
@@ -207,7 +206,7 @@ def test_a_canvas_item_repeats_what_it_refers_to_but_no_earlier_answer(tmp_path)
 
 def test_moodle_keeps_awkward_text_in_and_around_fields(tmp_path):
     text = r"=y ~ x # 5% & {1:NUMERICAL:=1} $\frac{a}{b} < \{c\}$"
-    key = keys.ChoiceKey(options=(Option("A", text, text), Option("B", "other")), answer=(1,))
+    key = kinds.ChoiceKey(options=(Option("A", text, text), Option("B", "other")), answer=(1,))
     (item,), _ = exported(question(part(key), stem=text + " {#1} len(y) 8-) (a > b;))"), "moodle", tmp_path)
     (box,) = item.asked["a"][1]
     shown = r"=y &#126; x # 5% &amp; &#123;1:NUMERICAL:=1&#125; \(\frac{a}{b} &lt; \lbrace c\rbrace \)"
@@ -222,7 +221,7 @@ def test_random_awkward_options_and_feedback_reach_moodle_unchanged(tmp_path):
     for _ in range(25):
         texts = ["".join(rng.choices(bits, k=rng.randint(1, 8))).strip() or "a" for _ in range(6)]
         options = tuple(Option(chr(65 + at), text, text) for at, text in enumerate(texts))
-        (item,), _ = exported(question(part(keys.ChoiceKey(options=options, answer=(1,)))), "moodle", tmp_path)
+        (item,), _ = exported(question(part(kinds.ChoiceKey(options=options, answer=(1,)))), "moodle", tmp_path)
         (box,) = item.asked["a"][1]
         assert [fraction for fraction, _, _ in box.answers] == [0, 1, 0, 0, 0, 0]
         for option, (_, answer, feedback) in zip(options, box.answers, strict=True):

@@ -16,9 +16,9 @@ from pypdf import PdfReader
 from regquiz.authoring.bank import Bank
 from regquiz.authoring.drawing import Drawer
 from regquiz.errors import RegquizError
+from regquiz.kinds import ChoiceKey, NumberKey, NumericKey, Option, OptionKey, Tolerance
 from regquiz.model import codec
 from regquiz.model.exam import Copy, Seat, Settings, Student
-from regquiz.model.keys import ChoiceKey, NumberKey, NumericKey, Option, OptionKey, Tolerance
 from regquiz.model.paper import Paper, Part, Question
 from regquiz.render import pdf
 from regquiz.render.typst_engine import printable

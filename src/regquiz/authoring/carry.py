@@ -7,7 +7,7 @@ from typing import SupportsFloat
 
 from regquiz import parsing
 from regquiz.decimals import exact
-from regquiz.marking.follow_through import cell_name
+from regquiz.kinds import cell_name
 from regquiz.parsing import Node
 
 

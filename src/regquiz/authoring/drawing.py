@@ -20,7 +20,7 @@ from numpy.random import PCG64, Generator
 from regquiz.authoring.bank import Family
 from regquiz.authoring.datasets import Dataset
 from regquiz.authoring.fairness import Unfair, require_fair
-from regquiz.authoring.filters import signed
+from regquiz.authoring.filters import MINUS
 from regquiz.authoring.pools import pool_part, written_part
 from regquiz.authoring.prose import Prose, compile_prose
 from regquiz.authoring.script import Script
@@ -28,8 +28,6 @@ from regquiz.authoring.source import PoolSettings, Setting, read_text, split_sec
 from regquiz.authoring.variant import Variant
 from regquiz.errors import AuthoringError
 from regquiz.files.tables import csv_bytes
-from regquiz.model import printing
-from regquiz.model.keys import FormulaKey, NumericKey, OptionKey
 from regquiz.model.paper import Part, Question
 from regquiz.render.markup import FIGURE
 from regquiz.resources import QUESTION_BANK
@@ -127,7 +125,7 @@ class Drawer:
         require_fair(list(parts.values()), about.mode)
 
         public = {"setting": setting, "data_file": f"{label}.csv", **variant.values}
-        private = {**public, **variant.working, **{name: _printed(part) for name, part in parts.items()}}
+        private = {**public, **variant.working, **{name: part.key.in_prose(MINUS) for name, part in parts.items()}}
         render = partial(self._render, seed=seed)
         finished = []
         for name, section in self.sections.items():
@@ -218,16 +216,6 @@ def _settings(family: Family) -> Sequence[Setting]:
     paths = [root / "_shared" / f"{settings}.toml" for root in (family.root, QUESTION_BANK)]
     shared: list[Setting] = tomllib.loads(read_text(paths[0] if paths[0].is_file() else paths[1]))["settings"]
     return shared
-
-
-def _printed(part: Part) -> str:
-    """What << name >> prints in a solution."""
-    key = part.key
-    if isinstance(key, NumericKey):
-        return signed(printing.numbers_latex(key, key.values))
-    if isinstance(key, OptionKey):
-        return ", ".join(key.options[position].label for position in key.answer) or printing.NONE_OF_THESE
-    return key.latex if isinstance(key, FormulaKey) else ""
 
 
 def _csv(data: Mapping[str, object]) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from regquiz import decimals
 from regquiz.authoring.carry import Expr
 from regquiz.authoring.formula_parts import sympy_latex
-from regquiz.model.printing import matrix_latex
+from regquiz.kinds.vector import matrix_latex
 from regquiz.render.markup import SPANS
 
 # Marks the sign of a printed number until `settle_signs` has seen what stands around it.

@@ -7,7 +7,7 @@ from typing import SupportsFloat
 
 from regquiz import parsing
 from regquiz.authoring.part import Answer, Names
-from regquiz.model.keys import FormulaKey, Mistake
+from regquiz.kinds import FormulaKey, Mistake
 from regquiz.parsing import Domain, Node
 
 

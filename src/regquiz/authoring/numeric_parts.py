@@ -11,7 +11,7 @@ from regquiz import parsing
 from regquiz.authoring.carry import Expr
 from regquiz.authoring.part import Answer, Names
 from regquiz.decimals import exact
-from regquiz.model.keys import Mistake, NumberKey, TableKey, Tolerance, VectorKey
+from regquiz.kinds import Mistake, NumberKey, TableKey, Tolerance, VectorKey
 from regquiz.parsing import DecimalMark, Node
 
 # Room for three significant figures, worked from intermediate values kept to four.

@@ -17,8 +17,7 @@ from regquiz import parsing
 from regquiz.authoring.carry import Expr
 from regquiz.authoring.part import Answer, Names, Wrong
 from regquiz.decimals import to_text
-from regquiz.model.keys import ChoiceKey, MatchingKey, Mistake, Option, OrderingKey, SelectionKey
-from regquiz.model.printing import NONE_OF_THESE
+from regquiz.kinds import NONE_OF_THESE, ChoiceKey, MatchingKey, Mistake, Option, OrderingKey, SelectionKey
 from regquiz.parsing import DecimalMark
 
 Name = TypeVar("Name", bound=Hashable)

@@ -8,9 +8,9 @@ from typing import Generic, SupportsFloat, TypeVar
 
 from regquiz import parsing
 from regquiz.decimals import exact
-from regquiz.marking import Mark, mark_part
-from regquiz.marking.reading import set_aside
-from regquiz.model.keys import Key, Mistake
+from regquiz.kinds import Key, Mark, Mistake
+from regquiz.kinds.mark import unreadable
+from regquiz.model.marking import mark_part
 from regquiz.model.paper import Part
 from regquiz.parsing import DecimalMark
 
@@ -58,7 +58,7 @@ class Answer(ABC, Generic[Wrong]):
         try:
             texts = self.split(typed, decimal) if isinstance(typed, str) else typed
         except parsing.Unreadable as problem:
-            return Mark((set_aside(str(typed), problem),), self.marks)
+            return Mark((unreadable(str(typed), problem),), self.marks)
         if len(texts) != self._alone.box_count:
             raise ValueError(f"this part has {self._alone.box_count} boxes, but {len(texts)} answers were given")
         return mark_part(self._alone, texts, decimal)

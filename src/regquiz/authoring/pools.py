@@ -17,7 +17,8 @@ from numpy.random import Generator
 from regquiz.authoring.fairness import require
 from regquiz.authoring.source import PoolKind, PoolSettings
 from regquiz.decimals import exact
-from regquiz.model.keys import ChoiceKey, Criterion, Key, MatchingKey, Option, OrderingKey, SelectionKey, WrittenKey
+from regquiz.kinds import ChoiceKey, Criterion, Key, MatchingKey, Option, OrderingKey, SelectionKey, WrittenKey
+from regquiz.kinds.options import printed_length
 from regquiz.model.paper import Part
 
 SHOWN_BY_DEFAULT = 5
@@ -125,12 +126,6 @@ def _choice(items: Sequence[Item], count: int, rng: Generator) -> list[Item]:
         if sum(printed_length(item.text) < printed_length(right.text) for item in wrong) == rank:
             break
     return [right, *wrong]
-
-
-@lru_cache(maxsize=4096)
-def printed_length(text: str) -> int:
-    """Roughly: a LaTeX command is one character."""
-    return len(re.sub(r"[${}^_]", "", re.sub(r"\\[a-zA-Z]+", "x", text)))
 
 
 def _matching(items: Sequence[Item], count: int, shuffle: bool, written: Sequence[Item], rng: Generator) -> MatchingKey:

@@ -162,7 +162,7 @@ def _report(graded: "Graded", dry_run: bool) -> None:
 
 
 def _standing(total: "Total") -> str:
-    from regquiz.model.printing import marks_text
+    from regquiz.decimals import marks_text
 
     if total.marks is None:
         return total.status

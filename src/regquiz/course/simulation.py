@@ -2,13 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from fractions import Fraction
 from pathlib import Path
 from random import Random
 
 from regquiz.files.tables import write_csv
-from regquiz.model import printing
-from regquiz.model.keys import MatchingKey, NumberKey, NumericKey, OptionKey, SelectionKey, WrittenKey
 from regquiz.model.paper import Paper, Part
 from regquiz.parsing import DecimalMark
 from regquiz.store.folder import ExamFolder
@@ -24,29 +21,18 @@ def simulated_answers(paper: Paper, rng: Random, decimal: DecimalMark = "auto") 
     for question in paper.questions:
         chance = 1 / (1 + math.exp(_HARDNESS[question.difficulty] - ability))
         for part in question.parts:
-            texts = printing.typed(part, decimal=decimal) if rng.random() < chance else _wrong(part, rng, decimal)
+            texts = part.typed(decimal=decimal) if rng.random() < chance else _wrong(part, rng, decimal)
             answers |= zip(question.boxes(part), texts, strict=True)
     return answers
 
 
 def _wrong(part: Part, rng: Random, decimal: DecimalMark) -> list[str]:
     key, roll = part.key, rng.random()
-    if roll < _BLANK or isinstance(key, WrittenKey):
+    if roll < _BLANK or key.needs_marker:
         return [""] * part.box_count
     if roll < _BLANK + _FORESEEN and part.mistakes:
-        return printing.typed(part, rng.choice(part.mistakes), decimal)
-    if isinstance(key, NumberKey) and key.integer:
-        return [str(key.values[0] + rng.choice((-2, -1, 1, 2)))]
-    if isinstance(key, NumericKey):
-        slipped = [value * Fraction(rng.lognormvariate(0, 0.4)) for value in key.values]
-        return printing.typed_numbers(key, [value.limit_denominator(10**6) for value in slipped], decimal)
-    if isinstance(key, OptionKey):
-        positions = range(len(key.options))
-        if isinstance(key, SelectionKey):
-            return printing.typed_options(key, [at for at in positions if (at in key.answer) != (rng.random() < 0.3)])
-        pick = rng.choices if isinstance(key, MatchingKey) else rng.sample
-        return printing.typed_options(key, pick(positions, k=len(key.answer)))
-    return [next(iter(key.domains))]
+        return part.typed(rng.choice(part.mistakes), decimal)
+    return key.slip(rng, decimal)
 
 
 def simulate_class(folder: Path, out: Path, seed: int = 0, absent: float = 0.05) -> None:

@@ -10,16 +10,15 @@ from typing import SupportsFloat, get_args
 
 from msgspec.structs import replace
 
-from regquiz.decimals import exact
+from regquiz.decimals import exact, marks_text
 from regquiz.errors import RegquizError
 from regquiz.exams.grade import Graded, feedback_suffixes, grade_sitting
-from regquiz.grading.amended import options_with, other_keys
+from regquiz.grading.amended import other_keys
 from regquiz.grading.amendments import Action, Amendment, read_amendments, write_amendments
 from regquiz.grading.sitting import Sitting, read_sitting
+from regquiz.kinds import Tolerance
 from regquiz.model.exam import Exam
-from regquiz.model.keys import OptionKey, Tolerance
 from regquiz.model.paper import Part
-from regquiz.model.printing import marks_text
 from regquiz.parsing import Unreadable
 from regquiz.store.folder import ExamFolder
 
@@ -133,7 +132,7 @@ def _validate(amendment: Amendment, home: ExamFolder, exam: Exam, sitting: Sitti
         raise RegquizError(
             f"{amendment.student} has handed nothing in, so has no marks to amend. Grade their script first."
         )
-    if amendment.action == "widen" and not any(part.takes_tolerance for part in parts):
+    if amendment.action == "widen" and not any(part.key.takes_tolerance for part in parts):
         raise RegquizError(f"{amendment.part} has no tolerance to widen. Use accept or credit.")
     if amendment.action == "override" and amendment.marks > parts[0].marks:
         raise RegquizError(f"{amendment.part} is out of {marks_text(parts[0].marks)}. Give at most that.")
@@ -150,16 +149,14 @@ def _parts(amendment: Amendment, home: ExamFolder, exam: Exam, papers: Sequence[
 
 
 def _validate_accept(amendment: Amendment, exam: Exam, parts: Sequence[Part]) -> None:
-    keys = [part.key for part in parts if isinstance(part.key, OptionKey)]
-    if amendment.answer and len({(key.options, getattr(key, "items", ())) for key in keys if key.options[0].text}) > 1:
+    lettered = {part.shown_options for part in parts if part.shown_options and part.shown_options[0].text}
+    if amendment.answer and len(lettered) > 1:
         raise RegquizError(
             "the same letter means different things on different papers. Use --option with some of the option's"
             " words, or give --version or --student."
         )
     if amendment.option:
-        found = {
-            getattr(key, "items", key.options)[at].text for key in keys for at in options_with(key, amendment.option)
-        }
+        found = {option.text for part in parts for option in part.key.options_with(amendment.option)}
         if len(found) > 1:
             raise RegquizError(f"those words are in {len(found)} options: {' / '.join(sorted(found)[:3])} Give more.")
     try:

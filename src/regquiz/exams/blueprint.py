@@ -10,9 +10,9 @@ from typing import get_args
 from regquiz.authoring.bank import Bank, Family
 from regquiz.authoring.drawing import Drawer, generator, seed_or_new
 from regquiz.authoring.source import Mode, split_sections
+from regquiz.decimals import marks_text
 from regquiz.errors import RegquizError
 from regquiz.exams.composer import share_out
-from regquiz.model.printing import marks_text
 from regquiz.render.templates import fill, new_environment
 from regquiz.store.outputs import Output
 

@@ -11,15 +11,14 @@ from msgspec.structs import asdict, replace
 
 from regquiz.authoring.bank import Bank
 from regquiz.authoring.drawing import Drawer, generator
-from regquiz.decimals import exact
+from regquiz.decimals import exact, marks_text
 from regquiz.errors import AuthoringError, RegquizError
 from regquiz.exams.exam_file import Entry, ExamFile, Overrides
 from regquiz.exams.own_data import read_dataset
+from regquiz.kinds import Tolerance
 from regquiz.model import codec
 from regquiz.model.exam import Column
-from regquiz.model.keys import Tolerance
 from regquiz.model.paper import Paper, Part, Question
-from regquiz.model.printing import marks_text
 
 RESIT_DRAWS = 200
 _HALVES_THEN_QUARTERS = (Fraction(1, 2), Fraction(1, 4))

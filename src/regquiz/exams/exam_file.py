@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from regquiz.errors import RegquizError
 from regquiz.files.reading import decode, read_bytes
+from regquiz.frozen import Frozen
 from regquiz.model.exam import Settings
-from regquiz.model.keys import Frozen
 
 Marks = Annotated[float, msgspec.Meta(gt=0, le=1000)]
 Absolute = Annotated[float, msgspec.Meta(ge=0, le=1e12)]

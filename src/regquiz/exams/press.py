@@ -15,8 +15,8 @@ from regquiz.exams.seating import paper_code
 from regquiz.files.writing import write_staged
 from regquiz.model import codec
 from regquiz.model.exam import Copy, Exam, Seat
+from regquiz.model.marking import right_answers
 from regquiz.model.paper import Paper
-from regquiz.model.printing import right_answers
 from regquiz.render.documents import render_document
 from regquiz.store.folder import ExamFolder
 from regquiz.store.formats import checksum

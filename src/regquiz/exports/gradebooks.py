@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from regquiz.decimals import exact
+from regquiz.decimals import exact, marks_text
 from regquiz.errors import RegquizError
 from regquiz.files.tables import csv_bytes
 from regquiz.model.exam import Student
-from regquiz.model.printing import marks_text
 from regquiz.store.folder import ExamFolder
 from regquiz.store.outputs import Output
 from regquiz.store.totals import read_totals

@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import Literal
 
-from regquiz.decimals import to_text
+from regquiz.decimals import marks_text, to_text
+from regquiz.frozen import Frozen
+from regquiz.kinds import Tolerance
 from regquiz.model.exam import Seat
-from regquiz.model.keys import Frozen, Tolerance
-from regquiz.model.printing import marks_text
 from regquiz.store.folder import ExamFolder
 from regquiz.store.formats import Format
 

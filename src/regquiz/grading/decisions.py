@@ -5,14 +5,13 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from regquiz.decimals import marks_text
 from regquiz.errors import RegquizError
 from regquiz.grading.review import Decision, Decisions, Query, item_name
-from regquiz.marking import BoxMark, Mark, mark_question
-from regquiz.model import printing
+from regquiz.kinds import BoxMark, Mark
 from regquiz.model.exam import Copy
-from regquiz.model.keys import WrittenKey
+from regquiz.model.marking import mark_question
 from regquiz.model.paper import Part, Question
-from regquiz.render.wording import mark_scheme
 
 _PRINTED_MARKS = Fraction(1, 200)  # marks are printed to two places, so 0.67 means all of 2/3
 
@@ -41,9 +40,9 @@ class ReviewedQuestion:
 
     def queries(self, part: Part, mark: Mark) -> Iterator[Query]:
         """The boxes that still need a person."""
-        guides = printing.typed(part)
-        if isinstance(part.key, WrittenKey):
-            guides = ["\n".join(f"[{printing.marks_text(marks)}] {text}" for marks, text in mark_scheme(part))]
+        guides = part.typed()
+        if part.key.needs_marker:
+            guides = ["\n".join(f"[{marks_text(marks)}] {text}" for marks, text in part.mark_scheme())]
         student_id, out_of = self._copy.seat.student.id, part.marks / part.box_count
         for (name, box), guide in zip(self._boxes(part, mark), guides, strict=True):
             if box.verdict == "review":
@@ -55,7 +54,7 @@ class ReviewedQuestion:
 
     def _context(self, part: Part, box: BoxMark) -> str:
         """What else must be equal for the same text to mean the same thing."""
-        if isinstance(part.key, WrittenKey):
+        if part.key.needs_marker:
             return self._question.stem + part.prompt
         if box.read_as:  # it was read, so the doubt comes from this student's key or earlier answers
             return self._copy.seat.student.id
@@ -74,7 +73,7 @@ class ReviewedQuestion:
         decision, box = self._decided[name][-1], replace(box, typed=self._answers[name])
         comment = f" {decision.comment}".rstrip()
         if not decision.read_as:
-            terms = f" ({' + '.join(map(printing.marks_text, decision.marks))})" if decision.marks[1:] else ""
+            terms = f" ({' + '.join(map(marks_text, decision.marks))})" if decision.marks[1:] else ""
             return box.earning(_credit(part, decision), f"Marked by a person{terms}.{comment}")
         if box.verdict == "review" and not box.read_as:
             raise RegquizError(f"{decision.place}: read_as does not settle it. {box.reason} Retype it, or give marks.")
@@ -83,12 +82,12 @@ class ReviewedQuestion:
 
 def _credit(part: Part, decision: Decision) -> Fraction:
     out_of = part.marks / part.box_count
-    most = [marks for marks, _ in mark_scheme(part)] if decision.marks[1:] else [out_of]
+    most = [marks for marks, _ in part.mark_scheme()] if decision.marks[1:] else [out_of]
     if len(most) != len(decision.marks) or any(
         given > limit + _PRINTED_MARKS for given, limit in zip(decision.marks, most, strict=True)
     ):
-        scheme = " + ".join(printing.marks_text(marks) for marks, _ in mark_scheme(part))
+        scheme = " + ".join(marks_text(marks) for marks, _ in part.mark_scheme())
         terms = f", or a term for each point of the rubric, up to {scheme}" if scheme else ""
-        raise RegquizError(f"{decision.place}: give one mark from 0 to {printing.marks_text(out_of)}{terms}.")
+        raise RegquizError(f"{decision.place}: give one mark from 0 to {marks_text(out_of)}{terms}.")
     marks = sum(decision.marks, Fraction(0))
     return Fraction(1) if marks >= out_of - _PRINTED_MARKS else marks / out_of

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
+from regquiz.decimals import marks_text
 from regquiz.errors import RegquizError
 from regquiz.files.tables import Row, find_header, heading_key, overlong_rows, read_table, write_csv
-from regquiz.model.keys import Frozen
-from regquiz.model.printing import marks_text
+from regquiz.frozen import Frozen
 
 # The first heading carries the sheet's format version.
 ITEM = "item_v1"

@@ -10,7 +10,7 @@ from regquiz.grading.amended import amended, widened
 from regquiz.grading.amendments import Amendment
 from regquiz.grading.decisions import ReviewedQuestion
 from regquiz.grading.review import Decisions, Query
-from regquiz.marking import Mark
+from regquiz.kinds import Mark
 from regquiz.model.exam import Copy
 from regquiz.model.paper import Part, Question
 from regquiz.store.totals import Total

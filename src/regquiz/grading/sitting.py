@@ -8,8 +8,8 @@ from pathlib import Path
 
 from regquiz.collect.repeats import filled
 from regquiz.collect.submissions import Expected, Notice, Submission, choose, collect
+from regquiz.frozen import Frozen
 from regquiz.model.exam import Exam, Seat
-from regquiz.model.keys import Frozen
 from regquiz.store.folder import ExamFolder
 from regquiz.store.formats import Format
 

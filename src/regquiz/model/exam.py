@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from regquiz.model.keys import Frozen
+from regquiz.frozen import Frozen
 from regquiz.model.paper import Paper
 from regquiz.parsing import DecimalMark
 

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from regquiz.model.keys import Frozen
+from regquiz.frozen import Frozen
 
 MOST_COPIES = 9999
 MOST_PAGES = 999

@@ -1,27 +1,14 @@
 """One student's questions, with their keys and solutions. Every text is Markdown with LaTeX maths."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from msgspec.structs import replace
 
-from regquiz.model.keys import (
-    ChoiceKey,
-    Frozen,
-    Key,
-    MatchingKey,
-    Mistake,
-    NumberKey,
-    NumericKey,
-    Option,
-    OptionKey,
-    SelectionKey,
-    TableKey,
-    Tolerance,
-    WrittenKey,
-)
-from regquiz.parsing import Node
+from regquiz.frozen import Frozen
+from regquiz.kinds import Key, Marking, Mistake, Option, Tolerance
+from regquiz.parsing import DecimalMark, Node
 
 
 def _total(marks: Iterable[Fraction]) -> Fraction:
@@ -45,31 +32,35 @@ class Part(Frozen, frozen=True):
 
     @property
     def box_count(self) -> int:
-        if isinstance(self.key, TableKey):
-            return len(self.key.values)
-        return len(self.key.items) if isinstance(self.key, MatchingKey) else 1
+        return len(self.key.box_suffixes)
 
     @property
     def shown_options(self) -> tuple[Option, ...]:
         """Its options, then any items to match."""
-        if isinstance(self.key, MatchingKey):
-            return self.key.options + self.key.items
-        return self.key.options if isinstance(self.key, OptionKey) else ()
+        return self.key.offered + self.key.to_match
 
     @property
-    def rules(self) -> list[Node]:
+    def rules(self) -> Sequence[Node]:
         """Its follow-through rules, if any."""
-        if isinstance(self.key, ChoiceKey):
-            return [self.key.rule] if self.key.rule else []
-        return [rule for rule in self.key.rules if rule] if isinstance(self.key, NumericKey | SelectionKey) else []
+        return self.key.carry_rules
 
-    @property
-    def takes_tolerance(self) -> bool:
-        """Counts are always exact."""
-        return isinstance(self.key, NumericKey) and not (isinstance(self.key, NumberKey) and self.key.integer)
+    def typed(self, mistake: Mistake | None = None, decimal: DecimalMark = "auto") -> list[str]:
+        """The text for each box that gives the right answer, or else that mistake."""
+        return [self.solution] if self.key.needs_marker else self.key.typed(mistake, decimal)
+
+    def mark_scheme(self) -> list[tuple[Fraction, str]]:
+        """Each point of a written part's rubric, with its share of the part's marks."""
+        total = sum(criterion.weight for criterion in self.key.criteria)
+        return [(self.marks * criterion.weight / total, criterion.text) for criterion in self.key.criteria]
 
     def with_tolerance(self, tolerance: Tolerance) -> "Part":
-        return replace(self, key=replace(self.key, tolerance=tolerance)) if self.takes_tolerance else self
+        return replace(self, key=self.key.with_tolerance(tolerance))
+
+    def corrected(self, key: Key) -> "Part":
+        """With a wrong key replaced. The solution led to the old answer, so it goes, with any mistake now right."""
+        verdicts = [key.mark(key.typed(each), Marking(self.name, self.marks)).verdict for each in self.mistakes]
+        mistakes = tuple(each for each, verdict in zip(self.mistakes, verdicts, strict=True) if verdict != "correct")
+        return replace(self, key=key, mistakes=mistakes, solution="")
 
 
 class Question(Frozen, frozen=True):
@@ -103,12 +94,8 @@ class Question(Frozen, frozen=True):
 
     def boxes(self, part: Part) -> list[str]:
         """The names of a part's answer boxes: form fields, and columns of a responses file."""
-        name, key = self.part_id(part), part.key
-        if isinstance(key, TableKey):
-            return [f"{name}.r{r + 1}c{c + 1}" for r in range(len(key.rows)) for c in range(len(key.columns))]
-        if isinstance(key, MatchingKey):
-            return [f"{name}.{item.label}" for item in key.items]
-        return [name]
+        name = self.part_id(part)
+        return [name + suffix for suffix in part.key.box_suffixes]
 
     def layout(self) -> list[tuple[str, Fraction, list[str]]]:
         """What all variants of a family must share: each part's kind, marks and boxes."""
@@ -119,9 +106,9 @@ class Question(Frozen, frozen=True):
         asked = [self.id, self.stem.replace(self.data_name, ""), self.data, *self.figures.values()]
         for part in self.parts:
             asked.append(part.prompt.replace(self.data_name, ""))
-            if isinstance(part.key, TableKey):
-                asked += [*part.key.rows, *part.key.columns]
-            asked += sorted(option.text or option.label for option in part.shown_options)
+            if grid := part.key.grid():
+                asked += [*grid.rows, *grid.columns]
+            asked += sorted(option.words for option in part.shown_options)
         return hashlib.sha256("\0".join(asked).encode()).hexdigest()[:16]
 
     def texts(self) -> Iterator[str]:
@@ -131,10 +118,9 @@ class Question(Frozen, frozen=True):
             yield from (part.prompt, part.hint, part.solution, *(mistake.feedback for mistake in part.mistakes))
             for option in part.shown_options:
                 yield from (option.text, option.explanation)
-            if isinstance(part.key, TableKey):
-                yield from (part.key.corner, *part.key.rows, *part.key.columns)
-            elif isinstance(part.key, WrittenKey):
-                yield from (criterion.text for criterion in part.key.rubric)
+            if grid := part.key.grid():
+                yield from (grid.corner, *grid.rows, *grid.columns)
+            yield from (criterion.text for criterion in part.key.criteria)
 
 
 class Paper(Frozen, frozen=True):

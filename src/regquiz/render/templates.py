@@ -3,12 +3,14 @@
 import base64
 import traceback
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from regquiz.decimals import marks_text
 from regquiz.errors import RegquizError
-from regquiz.model import printing
+from regquiz.kinds import NONE_OF_THESE
+from regquiz.model.paper import Part
 from regquiz.render import wording
 from regquiz.resources import TEMPLATES
 
@@ -17,19 +19,24 @@ def data_uri(text: str, media_type: str) -> str:
     return f"data:{media_type};base64,{base64.b64encode(text.encode()).decode()}"
 
 
+def unknown_widget(part: Part) -> NoReturn:
+    """Ends each template's choice among the widgets, so that a part is never shown with the wrong boxes."""
+    raise LookupError(f"it has no layout for the widget {part.key.widget!r} of a {part.kind} part")
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
-    "accepted": wording.accepted,
-    "answer": wording.answer,
-    "box_label": wording.box_label,
+    "accepted": lambda part: part.key.accepted(),
+    "answer": lambda part, mistake=None: part.key.stated(mistake),
+    "box_label": lambda part, position: part.key.box_label(position),
     "data_uri": data_uri,
-    "explanations": wording.explanations,
-    "how_to_answer": wording.how_to_answer,
+    "explanations": lambda part: part.key.explanations(),
+    "how_to_answer": lambda part: part.key.how_to_answer(),
     "how_to_write_numbers": wording.how_to_write_numbers,
-    "mark_scheme": wording.mark_scheme,
-    "marks": printing.marks_text,
+    "mark_scheme": Part.mark_scheme,
+    "marks": marks_text,
     "marks_phrase": wording.marks_phrase,
     "mistake_line": wording.mistake_line,
-    "typed": printing.typed,
+    "typed": Part.typed,
     "verdict": wording.VERDICTS.__getitem__,
 }
 
@@ -45,7 +52,9 @@ def new_environment(folders: Sequence[str], *, autoescape: bool) -> Environment:
         auto_reload=False,
     )
     environment.filters.update(FILTERS)
-    environment.globals["NONE_OF_THESE"] = printing.NONE_OF_THESE
+    environment.globals.update(
+        NONE_OF_THESE=NONE_OF_THESE, marking_notes=wording.marking_notes, unknown_widget=unknown_widget
+    )
     return environment
 
 

@@ -37,7 +37,7 @@ def _without_figures(text: str, inline: bool) -> Source:
 
 def lines_needed(part: Part) -> int:
     """A generous guess at a part's height in ordinary type, for deciding whether it is sure to fit on one page."""
-    boxes = int(5 * part.marks) if part.kind == "written" else 2 * part.box_count
+    boxes = int(5 * part.marks) if part.key.widget == "essay" else 2 * part.box_count
     return boxes + sum(map(_lines, [part.prompt, *(option.text for option in part.shown_options)]))
 
 

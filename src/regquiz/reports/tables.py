@@ -6,10 +6,10 @@ from fractions import Fraction
 from pathlib import Path
 
 from regquiz.collect.records import Notice
+from regquiz.decimals import marks_text
 from regquiz.files.tables import write_csv
 from regquiz.grading.summary import Result
 from regquiz.model.exam import Exam
-from regquiz.model.printing import marks_text
 
 
 def write_tables(folder: Path, exam: Exam, results: Sequence[Result], notices: Sequence[Notice]) -> None:

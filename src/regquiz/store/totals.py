@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import Literal
 
+from regquiz.frozen import Frozen
 from regquiz.model.exam import Student
-from regquiz.model.keys import Frozen
 from regquiz.store.folder import ExamFolder
 from regquiz.store.formats import Format, checksum
 

@@ -10,7 +10,6 @@ from regquiz.authoring.drawing import Drawer, generator
 from regquiz.errors import RegquizError
 from regquiz.model.paper import Question
 from regquiz.render.documents import render_document, suffix_of
-from regquiz.render.marking_notes import marking_notes
 from regquiz.store.outputs import Output
 
 MOST_QUESTIONS = 200
@@ -35,7 +34,7 @@ class Booklet:
 
     def render(self, suffix: str) -> bytes:
         context = {"seed": self.seed, "questions": self.questions, "notes": self.notes, "shortfall": self.shortfall}
-        return render_document(self.template, suffix, marking_notes=marking_notes, **context)
+        return render_document(self.template, suffix, **context)
 
     def save(self, output: Output) -> None:
         """As HTML, Markdown or PDF, by the extension."""

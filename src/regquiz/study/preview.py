@@ -8,10 +8,10 @@ from regquiz.authoring.bank import Bank
 from regquiz.authoring.drawing import Drawer, seed_or_new
 from regquiz.errors import RegquizError
 from regquiz.exams.own_data import read_dataset
-from regquiz.marking import Mark, mark_question
+from regquiz.kinds import Mark
 from regquiz.model import codec
+from regquiz.model.marking import mark_question, right_answers
 from regquiz.model.paper import Question
-from regquiz.model.printing import right_answers
 from regquiz.render import html, markdown
 from regquiz.render.documents import render_document, suffix_of
 from regquiz.study.dealing import document_output

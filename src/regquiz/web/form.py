@@ -14,8 +14,8 @@ import msgspec
 from flask import abort, jsonify, redirect, request
 from werkzeug import Response
 
+from regquiz.frozen import Frozen
 from regquiz.grading.deadlines import GRACE_SECONDS
-from regquiz.model.keys import Frozen
 from regquiz.model.numbering import Numbering
 from regquiz.model.paper import Paper, Question
 from regquiz.parsing import DecimalMark, is_blank

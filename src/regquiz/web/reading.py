@@ -7,7 +7,6 @@ import msgspec
 from flask import abort, request
 from markupsafe import Markup
 
-from regquiz.marking import read_box
 from regquiz.model.numbering import Numbering
 from regquiz.model.paper import Paper, Part, Question
 from regquiz.parsing import DecimalMark, Unreadable, is_blank
@@ -46,7 +45,7 @@ def _reading(part: Part, text: str, decimal: DecimalMark) -> dict[str, object]:
     if is_blank(text):
         return {"readable": True, "html": ""}
     try:
-        latex = read_box(part.key, text, decimal).latex
+        latex = part.key.read(text, decimal).latex
     except Unreadable as problem:
         return {"readable": False, "html": render("web/reading.html", problem=str(problem).rstrip("."))}
     return {"readable": True, "html": latex and render("web/reading.html", problem="", maths=Markup(mathml(latex)))}

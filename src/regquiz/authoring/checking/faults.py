@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from regquiz.exports.lms.exporting import check_exports
-from regquiz.marking import mark_part, mark_question
-from regquiz.model import codec, printing
-from regquiz.model.keys import NumericKey
+from regquiz.model import codec
+from regquiz.model.marking import mark_part, mark_question, right_answers
 from regquiz.model.paper import Question
 from regquiz.render.documents import SUFFIXES, render_document
 from regquiz.render.markup import mathml, outline, skeleton_html
@@ -22,24 +21,19 @@ def faults_in(question: Question) -> Iterator[str]:
     for text in question.texts():
         if fault := _markup_fault(text):
             yield fault
-    marks = mark_question(question, printing.right_answers(question))
+    marks = mark_question(question, right_answers(question))
     for part, mark in zip(question.parts, marks, strict=True):
-        if part.kind != "written" and mark.verdict != "correct":
+        if not part.key.needs_marker and mark.verdict != "correct":
             yield f"{part.name}: the key rejects its own printed answer {mark.typed!r}: {mark.reason}"
-        if isinstance(part.key, NumericKey) and _has_noise(part.key):
-            yield f"{part.name}: a value is rounding noise around zero. Make it exact, or give abs_tol."
+        if fault := part.key.fault():
+            yield f"{part.name}: {fault}"
         for mistake in part.mistakes:
             if not mistake.feedback:
                 yield f"{part.name}: add a section '### mistake {mistake.name}' with its feedback"
-            diagnosed = mark_part(part, printing.typed(part, mistake))
+            diagnosed = mark_part(part, part.typed(mistake))
             if diagnosed.mistake != mistake.name:
                 found = diagnosed.mistake or diagnosed.verdict
                 yield f"{part.name}: mistake {mistake.name} overlaps the key or another mistake (marked as {found})"
-
-
-def _has_noise(key: NumericKey) -> bool:
-    sizes = [abs(float(value)) for value in key.values if value]
-    return bool(sizes) and not key.tolerance.absolute and min(sizes) < 1e-13 * max(1, *sizes)
 
 
 @lru_cache(maxsize=4096)

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from regquiz.authoring.bank import Bank, Family
 from regquiz.authoring.checking.faults import faults_in, render_everywhere
-from regquiz.authoring.checking.guessing import Guess, guess_numbers, guess_options, numbers_in
+from regquiz.authoring.checking.guessing import Guess, best_guess, numbers_in
 from regquiz.authoring.drawing import MOST_DRAWS, Drawer, Drawn
 from regquiz.errors import RegquizError
-from regquiz.model.keys import Key, NumericKey, OptionKey
+from regquiz.kinds import Key
 from regquiz.parallel import run_all
 
 DEFAULT_SEEDS = 200
@@ -121,8 +121,7 @@ def _fingerprint(drawn: Drawn) -> str:
 
 def _guesses(drawer: Drawer, keys: Sequence[list[Key]], printed: Sequence[list[list[float]]]) -> Iterator[Guess]:
     for at, (name, section) in enumerate(drawer.sections.items()):
-        if numeric := [key for each in keys if isinstance(key := each[at], NumericKey)]:
-            yield guess_numbers(name, numeric, [each[at] for each in printed])
-        elif options := [key for each in keys if isinstance(key := each[at], OptionKey)]:
-            fixed_pool = bool(section.pool) and "- [<" not in section.pool
-            yield guess_options(name, options, fixed_pool or drawer.family.about.mode in ("concept", "derive"))
+        fixed_pool = bool(section.pool) and "- [<" not in section.pool
+        to_be_known = fixed_pool or drawer.family.about.mode in ("concept", "derive")
+        if guess := best_guess(name, [each[at] for each in keys], [each[at] for each in printed], to_be_known):
+            yield guess

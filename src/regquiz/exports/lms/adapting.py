@@ -9,7 +9,7 @@ from regquiz.exports.lms import bands, decoys
 from regquiz.exports.lms.numbers import Numbers
 from regquiz.exports.lms.options import Options
 from regquiz.exports.lms.tasks import EssayBox, Item, Platform, Task
-from regquiz.model.keys import (
+from regquiz.kinds import (
     ChoiceKey,
     FormulaKey,
     MatchingKey,
@@ -22,7 +22,6 @@ from regquiz.model.keys import (
     WrittenKey,
 )
 from regquiz.model.paper import Part, Question
-from regquiz.render import wording
 
 # One way to ask a part. It gives None if the platform would then mark a named mistake otherwise than regquiz.
 Form = Callable[[], Task | None]
@@ -117,4 +116,4 @@ def _part_forms(part: Part, margins: Sequence[Fraction], platform: Platform, see
         case FormulaKey():
             return [partial(decoys.formula_choice, part, key, platform, seed)]
         case WrittenKey():
-            return [lambda: Task(part, wording.how_to_answer(part), (EssayBox(),))]
+            return [lambda: Task(part, part.key.how_to_answer(), (EssayBox(),))]

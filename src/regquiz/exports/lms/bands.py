@@ -8,8 +8,7 @@ from fractions import Fraction
 from regquiz import parsing
 from regquiz.decimals import to_figures, to_places
 from regquiz.exports.lms.tasks import Band
-from regquiz.marking.follow_through import cell_name
-from regquiz.model.keys import NumericKey, Tolerance
+from regquiz.kinds import NumericKey, Tolerance, cell_name
 from regquiz.model.paper import Part, Question
 
 MOST_WIDENING = 5  # tolerances: past that, rounding early is a mistake

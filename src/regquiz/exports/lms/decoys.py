@@ -8,9 +8,7 @@ from functools import lru_cache
 
 from regquiz import parsing
 from regquiz.exports.lms.tasks import Alternative, ChoiceBox, Platform, Task, our_credit
-from regquiz.marking.mark import FULL, NOTHING
-from regquiz.model import printing
-from regquiz.model.keys import FormulaKey, Mistake, VectorKey
+from regquiz.kinds import FULL, NOTHING, FormulaKey, Mistake, VectorKey
 from regquiz.model.paper import Part
 from regquiz.parsing import Domain, Node
 
@@ -43,7 +41,7 @@ def _shown(formula: Node) -> str:
 
 def vector_choice(part: Part, key: VectorKey, platform: Platform, seed: str) -> Task:
     def text(values: Sequence[Fraction]) -> str:
-        return f"${printing.numbers_latex(key, values)}$"
+        return f"${key.latex(values)}$"
 
     alternatives = {text(key.values): Alternative(text(key.values), FULL)}
     for mistake in part.mistakes:

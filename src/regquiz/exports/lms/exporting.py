@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.parsers import expat
 
+from regquiz.decimals import marks_text
 from regquiz.errors import RegquizError
 from regquiz.exports.lms import adapting, cloze
 from regquiz.exports.lms.formats import PLATFORMS, Group, Piece, Quiz
@@ -17,7 +18,6 @@ from regquiz.exports.lms.tasks import MOODLE, Item, Platform
 from regquiz.model import codec
 from regquiz.model.exam import Exam, Settings
 from regquiz.model.paper import Question
-from regquiz.model.printing import marks_text
 from regquiz.parallel import run_all
 from regquiz.render.wording import marks_phrase
 from regquiz.store.folder import ExamFolder

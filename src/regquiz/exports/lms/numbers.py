@@ -8,10 +8,8 @@ from functools import cached_property
 from regquiz.exports.lms import bands
 from regquiz.exports.lms.decoys import lot
 from regquiz.exports.lms.tasks import Band, Grid, NumberBox, Platform, Task, no_part_marks
-from regquiz.marking.mark import FULL
-from regquiz.model.keys import Mistake, NumberKey, NumericKey, TableKey, Tolerance, VectorKey
+from regquiz.kinds import FULL, Mistake, NumberKey, NumericKey, TableKey, Tolerance, VectorKey
 from regquiz.model.paper import Part
-from regquiz.render import wording
 
 _MOST_CREDIT = Fraction(9, 10)  # a wrong entry must never look right
 _SAME = Fraction(1, 4)  # tolerances: entries this near cannot be told apart once they are rounded
@@ -29,7 +27,7 @@ class Numbers:
 
     def single(self) -> Task:
         whole_number = isinstance(self.key, NumberKey) and self.key.integer
-        instruction = wording.how_to_answer(self.part) if whole_number else self._request(0)
+        instruction = self.part.key.how_to_answer() if whole_number else self._request(0)
         return Task(self.part, instruction, (self._box(0),), changes=self._changes([0]))
 
     def cells(self, key: TableKey) -> Task:
@@ -186,13 +184,13 @@ class Numbers:
 
     def _request(self, at: int) -> str:
         factor, tolerance = self._factor(at), self.tolerance
-        precision = wording.precision(Tolerance(factor * tolerance.absolute, tolerance.relative))
+        precision = Tolerance(factor * tolerance.absolute, tolerance.relative).phrase()
         if factor == 1:
             return f"Give your answer {precision}."
         return f"**Multiply your answer by {factor:,}** and give the result {precision}."
 
     def _each(self) -> str:
-        return f"Give each entry {wording.precision(self.tolerance)}."
+        return f"Give each entry {self.tolerance.phrase()}."
 
     def _changes(self, asked: Sequence[int]) -> tuple[str, ...]:
         key, tolerance, changes = self.key, self.tolerance, []

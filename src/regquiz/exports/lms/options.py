@@ -17,12 +17,9 @@ from regquiz.exports.lms.tasks import (
     TickBox,
     no_part_marks,
 )
-from regquiz.marking.mark import FULL, NOTHING
-from regquiz.marking.options import SLIP_NEEDS_OPTIONS, selection_credit
-from regquiz.model.keys import MatchingKey, Option, OptionKey, SelectionKey
+from regquiz.kinds import FULL, NONE_OF_THESE, NOTHING, MatchingKey, Option, OptionKey, SelectionKey
+from regquiz.kinds.selection import SLIP_NEEDS_OPTIONS, selection_credit
 from regquiz.model.paper import Part
-from regquiz.model.printing import NONE_OF_THESE
-from regquiz.render import wording
 from regquiz.render.markup import FIGURE
 
 MOST_TICKS = 10  # right, and likewise wrong
@@ -56,7 +53,7 @@ class Options:
         if self.platform.part_marks and any(mistake.credit for mistake in self.part.mistakes):
             changes += ("each item of a named mistake earns its part marks alone, whatever the other items are",)
         instruction = (
-            wording.how_to_answer(self.part)
+            self.part.key.how_to_answer()
             if self.platform.several_boxes
             else "Only one item is wanted here. Choose the option that matches it."
         )
@@ -68,7 +65,7 @@ class Options:
         texts, responses = [option_text(option) for option in self.key.options], self._responses()
         if isinstance(self.key, SelectionKey):
             ticked = [Response(each.positions or (len(texts),), each.credit, each.feedback) for each in responses]
-            return Task(self.part, wording.how_to_answer(self.part), (ListBox((*texts, NONE_OPTION), tuple(ticked)),))
+            return Task(self.part, self.part.key.how_to_answer(), (ListBox((*texts, NONE_OPTION), tuple(ticked)),))
         length = len(self.key.answer)
         instruction = f"Put {'them' if length == len(texts) else f'{length} of them'} in order."
         return Task(self.part, instruction, (ListBox(tuple(texts), tuple(responses), length),))

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
-from regquiz.marking import mark_part
-from regquiz.model.keys import Mistake, Option
+from regquiz.kinds import Mistake, Option
+from regquiz.model.marking import mark_part
 from regquiz.model.paper import Part, Question
-from regquiz.model.printing import typed
 
 
 @dataclass(frozen=True)
@@ -147,7 +146,7 @@ class Item:
 
 def our_credit(part: Part, mistake: Mistake) -> Fraction:
     """The share of the part that regquiz gives for this mistake."""
-    mark = mark_part(part, typed(part, mistake))
+    mark = mark_part(part, part.typed(mistake))
     return sum((box.credit for box in mark.boxes), Fraction(0)) / len(mark.boxes)
 
 

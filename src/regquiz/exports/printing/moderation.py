@@ -13,7 +13,6 @@ from regquiz.model.exam import Exam, Seat
 from regquiz.model.paper import Question
 from regquiz.parallel import run_all
 from regquiz.render.documents import render_document
-from regquiz.render.marking_notes import marking_notes
 from regquiz.store.folder import ExamFolder
 from regquiz.store.outputs import Output
 
@@ -57,7 +56,6 @@ def moderation_pack(
             },
             "total": coverage(papers, lambda _: "Whole paper")[0],
             "questions": [(survey, _exhibits(survey, folder, built, seats)) for survey in surveys],
-            "marking_notes": marking_notes,
         }
         output.write(render_document("moderation", path.suffix.lower(), built.templates, **context))
     return Moderation(path, fingerprint(built))

@@ -13,7 +13,6 @@ from regquiz.files.writing import explaining_write_errors, open_atomic, staging,
 from regquiz.model.exam import Exam, Seat
 from regquiz.parallel import run_all
 from regquiz.render import pdf
-from regquiz.render.marking_notes import marking_notes
 from regquiz.render.typst_engine import require_fonts
 from regquiz.store.folder import ExamFolder
 
@@ -78,7 +77,7 @@ class _Typesetter:
     def __call__(self, item: _Item) -> None:
         copy, templates = self.folder.read_copy(self.exam, item.seat), self.exam.templates
         if item.contents == "keys":
-            document = pdf.render("pdf/key.typ", templates, copy=copy, marking_notes=marking_notes)
+            document = pdf.render("pdf/key.typ", templates, copy=copy)
         else:
             context = {"copy": copy, "large_print": item.seat.student.large_print}
             document = pdf.render("pdf/paper.typ", templates, **context)

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from regquiz.model.keys import NumberKey, NumericKey
+from regquiz.decimals import marks_text
 from regquiz.model.paper import Paper, Question
-from regquiz.model.printing import marks_text, shown
 
 NOTICEABLY_LONGER = 1.15
 
@@ -77,11 +76,9 @@ def _length(question: Question) -> int:
 def _answers(question: Question) -> dict[str, tuple[float, str]]:
     answers = {}
     for part in question.parts:
-        if isinstance(key := part.key, NumericKey):
-            single = isinstance(key, NumberKey)
-            value = key.values[0] if single else max(map(abs, key.values))
-            name = f"({question.letter(part.name)})" + ("" if single else ", largest entry in size")
-            answers[name] = float(value), shown(value, key.tolerance).replace("-", "−")
+        if size := part.key.magnitude():
+            name = f"({question.letter(part.name)})" + (f", {size.measure}" if size.measure else "")
+            answers[name] = size.value, size.text
     return answers
 
 

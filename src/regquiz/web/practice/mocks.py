@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from regquiz.marking import mark_part, mark_question
+from regquiz.model.marking import mark_part, mark_question
 from regquiz.web.practice import steps
 from regquiz.web.practice.history import Diary
 from regquiz.web.practice.records import Attempt, Item, Sitting, Try, Work

@@ -8,7 +8,6 @@ from flask import Blueprint, abort, redirect, request, url_for
 from markupsafe import Markup
 from werkzeug import Response
 
-from regquiz.marking import read_box
 from regquiz.model.paper import Question
 from regquiz.parsing import Unreadable, is_blank
 from regquiz.render.html import render
@@ -100,7 +99,7 @@ def reading(questions: Iterable[Question]) -> str:
     if is_blank(text):
         return ""
     try:
-        return render("web/reading.html", maths=Markup(mathml(read_box(keys[0], text).latex)), problem="")
+        return render("web/reading.html", maths=Markup(mathml(keys[0].read(text).latex)), problem="")
     except Unreadable as problem:
         return render("web/reading.html", maths="", problem=str(problem).rstrip("."))
 

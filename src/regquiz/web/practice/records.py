@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import Literal
 
-from regquiz.marking import Mark, Verdict
-from regquiz.model.keys import Frozen
+from regquiz.frozen import Frozen
+from regquiz.kinds import Mark, Verdict
 from regquiz.model.paper import Question
 
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from regquiz.marking import BoxMark, Mark, mark_question
-from regquiz.model.keys import WrittenKey
+from regquiz.kinds import BoxMark, Mark, WrittenKey
+from regquiz.model.marking import mark_question
 from regquiz.web.practice.records import Attempt, Result, Slip, Try, Work
 
 _TRIES_KEPT = 20

@@ -3,10 +3,25 @@
 from fractions import Fraction
 from typing import Literal
 
-from regquiz.model.keys import Frozen, Mistake
+from regquiz.frozen import Frozen
+from regquiz.parsing import Node, Unreadable
 
 Verdict = Literal["correct", "partial", "wrong", "blank", "review"]
 NOTHING, FULL = Fraction(0), Fraction(1)
+
+
+class Mistake(Frozen, frozen=True):
+    """A wrong answer that was foreseen. `values` is laid out like its key's `values` or `answer`."""
+
+    name: str
+    feedback: str = ""
+    credit: Fraction = Fraction(0)
+    values: tuple[Fraction, ...] = ()
+    formula: Node | None = None
+
+    @property
+    def reason(self) -> str:
+        return f"Matches a known mistake: {self.name.replace('_', ' ')}."
 
 
 class BoxMark(Frozen, frozen=True):
@@ -21,6 +36,11 @@ class BoxMark(Frozen, frozen=True):
     read_as: str = ""
     reason: str = ""
     values: tuple[Fraction | int, ...] = ()
+
+    @property
+    def is_astray(self) -> bool:
+        """It was read, and is not right."""
+        return self.verdict != "correct" and bool(self.read_as)
 
     def earning(self, credit: Fraction, reason: str) -> "BoxMark":
         """The same answer, judged afresh."""
@@ -73,6 +93,5 @@ class Mark(Frozen, frozen=True):
         return " | ".join(texts) if any(texts) else ""
 
 
-def named(mistake: Mistake) -> str:
-    """The reason given for an answer that was foreseen."""
-    return f"Matches a known mistake: {mistake.name.replace('_', ' ')}."
+def unreadable(text: str, problem: Unreadable) -> BoxMark:
+    return BoxMark(text, "review", reason=f"Could not be read: {str(problem).rstrip('.')}.")

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from regquiz import Choice, Formula, Integer, Matching, Number, Ordering, Selection, Table, Vector
-from regquiz.model import printing
-from regquiz.model.keys import Tolerance
+from regquiz.kinds import Tolerance
+from regquiz.kinds.tolerance import accepted_range
 
 CASES = (Path(__file__).parents[1] / "parsing" / "typed-answers.jsonl").read_text(encoding="utf-8").split("\n")
 
@@ -42,9 +42,9 @@ def test_what_is_printed_is_accepted(decimal):
         value = Fraction(rng.randint(-(10**7), 10**7), rng.randint(1, 999)) * Fraction(10) ** rng.randint(-12, 6)
         tolerance = rng.choice([{}, {"abs_tol": 0}, {"abs_tol": 10.0 ** rng.randint(-6, 2)}, {"rel_tol": 1e-4}])
         for part in (Number(value, **tolerance), Vector([[value, 1.5], [-2.25, 1000]], **tolerance)):
-            assert part.mark(printing.typed(part.freeze("a", None), decimal=decimal), decimal).verdict == "correct"
+            assert part.mark(part.freeze("a", None).typed(decimal=decimal), decimal).verdict == "correct"
         part = Number(value, **tolerance)
-        assert [part.mark(end).verdict for end in printing.accepted_range(value, part.tolerance)] == ["correct"] * 2
+        assert [part.mark(end).verdict for end in accepted_range(value, part.tolerance)] == ["correct"] * 2
 
 
 def test_rounding_as_the_paper_asks_never_loses_the_mark():
