@@ -1,31 +1,148 @@
-{# A part's answer boxes, each with its name for whoever types the answers in. Nothing here may depend on the answer. #}
-{% from "pdf/question.typ" import grid, option_list %}
+{# Where a part is answered: under its prompt, or on the answer sheet. Nothing here may depend on the answer.
+   The Typst functions are in areas.typ. #}
+{% from "pdf/question.typ" import option_list %}
 
 {# Lines of working space for each mark. Questions done on a computer or from memory need none. #}
 {% set WORKING = {"hand": 2, "derive": 3, "read": 1} %}
 
-{% macro boxes(question, part, working=true) %}
-{% set key, kind, names = part.key, part.kind, question.boxes(part) %}
-{% set lines = [WORKING.get(question.mode, 0) * part.marks, 12] | min | int if working else 0 %}
-#how-to({{ part | how_to_answer | inline(question) }}, {{ names[0] if kind in ("choice", "selection") else none }})
-{% if kind == "table" %}
-{% if lines > 1 %}#working({{ lines }}, none){% endif %}
-{{ grid(question, key, names=names) }}
-{% elif kind in ("choice", "selection") %}
-{{ option_list(question, key.options, kind == "choice", "None of these" if kind == "selection" else "") }}
-{% elif kind == "matching" %}
-{{ option_list(question, key.options, held=true) }}
-{% for item in key.items %}
-#item-box({{ item.label }}, {{ item.text | inline(question) }}, {{ names[loop.index0] }}, sticky: {{ not loop.last }})
-{% endfor %}
-{% elif kind == "ordering" %}
-{{ option_list(question, key.options, held=true) }}
-#answer-box({{ names[0] }}, true)
-{% elif kind == "written" %}
-#writing-lines({{ names[0] }}, {{ [1 + 3 * part.marks, 100] | min | int if working else 2 }})
-{% elif lines %}
-#working({{ lines }}, answer-box({{ names[0] }}, {{ kind != "number" }}))
+{# Each widget has one macro. `place` is "here" for boxes under the prompt. With an answer sheet, it is called once with
+   "booklet", for what stays under the prompt, and once with "sheet", for a Typst function that gives the boxes. #}
+
+{% macro short(question, part, place, lines) %}
+{% call written_in(question, part, place, lines) %}
+one-box({{ question.part_id(part) }}, {{ 8 if place == "sheet" else 11 }} * 1em)
+{% endcall %}
+{% endmacro %}
+
+{% macro long(question, part, place, lines) %}
+{% set key = part.key %}
+{% if key.shape is defined %}
+{% call written_in(question, part, place, lines) %}
+entry-cells({{ question.part_id(part) }}, {{ key.shape }})
+{% endcall %}
 {% else %}
-#answer-box({{ names[0] }}, {{ kind != "number" }})
+{% call written_in(question, part, place, lines) %}
+room => write-box({{ question.part_id(part) }}, room, height: 3.4em)
+{% endcall %}
+{% endif %}
+{% endmacro %}
+
+{% macro grid(question, part, place, lines) %}
+{% set table = part.key.grid() %}
+{% call written_in(question, part, place, lines) %}
+table-cells({{ table.corner | inline(question) }}, {{ table.columns | map("inline", question) | list }}, {{ table.rows | map("inline", question) | list }}, {{ question.boxes(part) }})
+{% endcall %}
+{% endmacro %}
+
+{% macro order(question, part, place, lines) %}
+{% if place != "sheet" %}{{ option_list(question, part.key.offered, held=true) }}{% endif %}
+{% call written_in(question, part, place, 0) %}
+one-box({{ question.part_id(part) }}, 18em)
+{% endcall %}
+{% endmacro %}
+
+{% macro choose(question, part, place, lines) %}
+{{ ticked(question, part, place, []) }}
+{% endmacro %}
+
+{% macro tick(question, part, place, lines) %}
+{{ ticked(question, part, place, [(NONE_OF_THESE, "None of these")]) }}
+{% endmacro %}
+
+{% macro match(question, part, place, lines) %}
+{% set key, names = part.key, question.boxes(part) %}
+{% set ticks %}
+tick-grid(({% for item in key.to_match %}({{ names[loop.index0] }}, {{ item.label }}, {{ none if place == "sheet" else item.text | inline(question) }}), {% endfor %}), {{ key.offered | map(attribute="label") | list }})
+{% endset %}
+{% if place == "sheet" %}
+{{ ticks }}
+{% else %}
+{% if key.offered[0].text and key.offered | map(attribute="text") | map("length") | max <= 30 %}
+#option-row(none, ({% for option in key.offered %}strong({{ option.label }}) + h(0.5em) + {{ option.text | inline(question) }}, {% endfor %}))
+{% elif key.offered[0].text or place == "booklet" %}
+{{ option_list(question, key.offered, held=true) }}
+{% endif %}
+{% if place == "booklet" %}
+{% for item in key.to_match %}
+#option(none, {{ item.label ~ "." }}, {{ item.text | inline(question) }})
+{% endfor %}
+{% else %}
+#full-width(layout(size => ({{ ticks }})(size.width)))
+{% endif %}
+{% endif %}
+{% endmacro %}
+
+{% macro essay(question, part, place, lines) %}
+{% set ruled %}writing-lines({{ question.part_id(part) }}, {{ 2 if lines is none else [[1 + 3 * part.marks, 100] | min, 2] | max | int }}){% endset %}
+{% if place == "sheet" %}
+_ => {{ ruled }}
+{% elif place == "here" %}
+#full-width({{ ruled }})
+{% endif %}
+{% endmacro %}
+
+{# The caller gives the boxes. #}
+{% macro written_in(question, part, place, lines) %}
+{% if place == "sheet" %}
+{{ caller() }}
+{% elif place == "here" %}
+#answer({{ question.part_id(part) }}, {{ instruction(part) }}, {{ lines or 0 }} * line-height, {{ caller() }})
+{% endif %}
+{% endmacro %}
+
+{# `more` has any ticks that follow the options': what each stands for when typed, and its caption. #}
+{% macro ticked(question, part, place, more) %}
+{% set name, options = question.part_id(part), part.key.offered %}
+{% set row %}tick-row({{ name }}, {{ options | map(attribute="label") | list }}.map(label => (label, label)) + {{ more }}){% endset %}
+{% if place == "sheet" %}
+_ => {{ row }}
+{% elif place == "booklet" %}
+{{ option_list(question, options) }}
+{% elif options[0].text %}
+{% for option in options %}
+#option(tick-box({{ name }}, {{ option.label }}), {{ option.label }}, {{ option.text | inline(question) }}, sticky: {{ more != [] or not loop.last }})
+{% endfor %}
+{% for typed, caption in more %}#option(tick-box({{ name }}, {{ typed }}), "", {{ caption }}){% endfor %}
+
+{% else %}
+#block({{ row }})
+{% endif %}
+{% endmacro %}
+
+{# What to do, where paper needs other words than a screen does. #}
+{% macro instruction(part) %}
+{% set key = part.key %}
+{% if key.shape is defined %}
+{{ ("Give the entries in order, " if key.shape | length == 1 else "Give each entry ") ~ key.tolerance.phrase() ~ "." }}
+{%- elif key.widget == "match" %}
+"Tick one option for each item."
+{%- else %}
+{{ part | how_to_answer | inline }}
+{%- endif %}
+{% endmacro %}
+
+{# These two are for `frame`. A box that takes a value has its instruction beside it instead, if it is under the prompt. #}
+{% macro after_prompt(part) %}#note({{ instruction(part) }}){% endmacro %}
+{% macro unless_beside_box(part) %}{% if part.key.widget in ("choose", "tick", "match", "essay") %}{{ after_prompt(part) }}{% endif %}{% endmacro %}
+
+{# With an answer sheet, a question's parts share one space for working. #}
+{% macro shared_working(question) %}
+{% set marks = question.parts | selectattr("key.widget", "in", ("short", "long", "grid")) | sum(attribute="marks") %}
+{% set lines = [WORKING.get(question.mode, 0) * marks, 12] | min | int %}
+{% if lines > 1 %}#block(above: 1em, pad(left: hanging, working({{ question.label }}, {{ lines }} * 5mm))){% endif %}
+
+{% endmacro %}
+
+{% set WIDGETS = {"short": short, "long": long, "grid": grid, "choose": choose, "tick": tick, "order": order, "match": match, "essay": essay} %}
+
+{% macro boxes(question, part, working=true, place="here") %}
+{% set lines = [WORKING.get(question.mode, 0) * part.marks, 12] | min | int if working else none %}
+{% if place != "sheet" %}
+#import "areas.typ": *
+{% endif %}
+{% if part.key.widget in WIDGETS %}
+{{ WIDGETS[part.key.widget](question, part, place, lines) }}
+{% else %}
+{{ unknown_widget(part) }}
 {% endif %}
 {% endmacro %}

@@ -20,9 +20,10 @@ Macros write markup, so they take no #. The Typst functions (note, tag, label-li
 {% endmacro %}
 
 {# The caller gets each part, and adds its boxes, solution or feedback. For a document to write on, give `spare`: the
-   lines that a page has left beside the tallest thing the caller adds. A question then either fits where it starts or
-   starts a page, and breaks between parts. Two questions with one label need attach=false. #}
-{% macro frame(question, number="", spare=0, attach=true) %}
+   lines that a page has left beside the tallest thing the caller adds. A question's stem then stays with its first
+   part, and pages break between parts. `aside` is a macro that may add a few words to a part's prompt.
+   Two questions with one label need attach=false. #}
+{% macro frame(question, number="", spare=0, attach=true, aside=none) %}
 #question-head({{ (number ~ ". " if number else "") ~ question.title }}, {{ question.marks | marks_phrase }})
 {% if question.stem or question.data %}
 #stem(sticky: {{ spare > 0 or question.stem | length < 600 and not question.figures }})[#{{ question.stem | md(question) }}
@@ -34,23 +35,20 @@ Macros write markup, so they take no #. The Typst functions (note, tag, label-li
 ]
 {% endif %}
 {% for part in question.parts %}
-#part({{ number ~ "(" ~ question.letter(part.name) ~ ")" }}, {{ part.marks | marks }}, {{ part.prompt | md(question) }}, together: {{ spare > 0 and part | lines < spare }}, sticky: {{ spare > 0 and not loop.last }})[
+#part({{ number ~ "(" ~ question.letter(part.name) ~ ")" }}, {{ part.marks | marks }}, [#{{ part.prompt | inline(question) }};{% if aside %} {{ aside(part) }}{% endif %}], together: {{ spare > 0 and part | lines < spare }})[
 {{ caller(part) }}
 ]
 {% endfor %}
 {% endmacro %}
 
-{# `round` is true or false for circles or squares to tick. `last` is one more option, with no label.
-   `held` keeps the list on a page with what follows it. #}
-{% macro option_list(question, options, round=none, last="", held=false) %}
-{% set mark %}{% if round is none %}none{% else %}tick({{ round }}){% endif %}{% endset %}
+{# `held` keeps the list on a page with what follows it. #}
+{% macro option_list(question, options, held=false) %}
 {% if options[0].text %}
 {% for option in options %}
-#option({{ mark }}, {{ option.label }}, {{ option.text | inline(question) }}, sticky: {{ held or round is not none and (last != "" or not loop.last) }})
+#option(none, {{ option.label }}, {{ option.text | inline(question) }}, sticky: {{ held }})
 {% endfor %}
-{% if last %}#option({{ mark }}, "", {{ last }}){% endif %}
 {% else %}
-#option-row({{ mark }}, {{ options | map(attribute="label") | list + ([last] if last else []) }})
+#option-row(none, {{ options | map(attribute="label") | list }})
 {% endif %}
 
 {% endmacro %}
@@ -66,9 +64,9 @@ Macros write markup, so they take no #. The Typst functions (note, tag, label-li
 {% endif %}
 {% endmacro %}
 
-{# A table part's headings around `cells`, row by row, or around an empty box for each of `names`. #}
-{% macro grid(question, key, cells=none, names=none) %}
-#answer-grid({{ key.corner | inline(question) }}, {{ key.columns | map("inline", question) | list }}, {{ key.rows | map("inline", question) | list }}, cells: {{ cells }}, names: {{ names }})
+{# A table part's headings around `cells`, row by row. #}
+{% macro grid(question, key, cells) %}
+#answer-grid({{ key.corner | inline(question) }}, {{ key.columns | map("inline", question) | list }}, {{ key.rows | map("inline", question) | list }}, cells: {{ cells }})
 {% endmacro %}
 
 {# The start of a document about one student's paper, such as their solutions or feedback. #}

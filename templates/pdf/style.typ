@@ -139,8 +139,8 @@
 // A run of sticky blocks moves to the next page together, unless it is at the top of one already.
 #let stem(body, sticky: false) = block(sticky: sticky, width: 100%, body)
 
-#let part(label, marks, prompt, body, together: false, sticky: false) = block(
-  breakable: not together, sticky: sticky, width: 100%, above: 1.4em, inset: (left: hanging, right: margin),
+#let part(label, marks, prompt, body, together: false) = block(
+  breakable: not together, width: 100%, above: 1.4em, inset: (left: hanging, right: margin),
   {
     block(sticky: true, width: 100%, below: 0.7em, {
       place(dx: -2 * hanging, box(width: 2 * hanging - 0.55em, align(right, strong(label))))
@@ -161,32 +161,8 @@
 
 #let worked(body) = block(width: 100%, inset: (left: 0.8em, y: 0.2em), stroke: (left: 1.5pt + accent-colour.lighten(55%)), body)
 
-// ---- Answer boxes
+// ---- Options and tables of answers. The places to write in are in areas.typ.
 
-#let box-name(name) = text(size: 7pt, fill: luma(110), name)
-#let how-to(words, name) = block(sticky: true, width: 100%, above: 0.7em, below: 0.85em, {
-  note(words)
-  if name != none { h(1fr) + " " + box(box-name(name)) }
-})
-#let name-in-corner(name) = place(bottom + right, pad(2.5pt, par(leading: 1.5pt, box-name(name))))
-#let named-box(name, width, height) = block(
-  width: width, height: height, stroke: 0.8pt, breakable: false, name-in-corner(name),
-)
-#let answer-box(name, long) = grid(
-  columns: (1fr, if long { 80% } else { 14em }), column-gutter: 0.6em, align: right + horizon,
-  "Answer", named-box(name, 100%, if long { 3.2em } else { 2.7em }),
-)
-// `answer` goes in its bottom corner.
-#let working(lines, answer) = block(
-  width: 100%, stroke: 0.4pt + faint, breakable: false, sticky: answer == none, below: 0.6em,
-  block(height: lines * 8mm, inset: 0.4em, below: 0pt, note("Working")) + block(above: 0pt, answer),
-)
-#let writing-lines(name, lines) = block(width: 100%, stroke: 0.8pt, inset: (x: 0.5em, bottom: 0.3em), {
-  for _ in range(lines) { block(width: 100%, height: 1.2em + 10pt, spacing: 0pt, breakable: false, stroke: (bottom: 0.4pt + faint)) }
-  block(width: 100%, above: 0.4em, align(right, box-name(name)))
-})
-
-#let tick(round) = box(width: 0.95em, height: 0.95em, baseline: 0.15em, stroke: 0.7pt, radius: if round { 50% } else { 0pt })
 #let option(mark, label, body, sticky: false) = block(
   width: 100%, spacing: 0.8em, breakable: false, sticky: sticky, inset: (left: if mark == none { 1.5em } else { 3em }),
   {
@@ -198,31 +174,11 @@
 #let option-row(mark, labels) = block(sticky: mark == none, par(leading: 0.9em, labels.map(label => box(
   inset: (right: 1.4em), if mark == none { label } else { mark + h(0.45em) + label },
 )).join(" ")))
-#let item-box(label, body, name, sticky: false) = block(breakable: false, sticky: sticky, spacing: 0.8em, grid(
-  columns: (1.5em, 1fr, auto), column-gutter: (0em, 0.8em), align: horizon,
-  strong(label + "."), body, context named-box(name, calc.max(70pt, measure(box-name(name)).width + 6pt), 2.4em),
-))
 
-// `cells` is row by row. With `names` instead, they are empty boxes to write in.
-#let answer-grid(corner, columns, rows, cells: none, names: none) = {
-  let count = columns.len()
-  let lines(cells) = ((corner, ..columns),) + rows.zip(cells.chunks(count)).map(array.flatten)
-  if names == none { return data-table((left,) + (right,) * count, lines(cells), at: left) }
-  let boxes = lines(names.map(name => table.cell(stroke: 0.8pt, inset: 0pt, block(
-    width: 100%, height: 2.5em, name-in-corner(name),
-  ))))
-  layout(size => {
-    let em = 1em.to-absolute()
-    let first = calc.min(calc.max(..(corner, ..rows).map(each => measure(each).width)) + em, 0.45 * size.width)
-    let each = calc.max(5.5 * em, calc.min(9 * em, (size.width - first) / count - 0.01pt))
-    let widths = (first,) + (each,) * count
-    in-bands(widths, size.width, chosen => block(breakable: rows.len() > 8, table(
-      columns: pick(widths, chosen), stroke: none, inset: 0.45em,
-      align: (x, _) => horizon + if x == 0 { right } else { center },
-      table.header(..pick(boxes.first(), chosen)), ..boxes.slice(1).map(line => pick(line, chosen)).flatten(),
-    )))
-  })
-}
+// `cells` is row by row.
+#let answer-grid(corner, columns, rows, cells: none) = data-table(
+  (left,) + (right,) * columns.len(), ((corner, ..columns),) + rows.zip(cells.chunks(columns.len())).map(array.flatten), at: left,
+)
 
 #let blank-line = box(width: 100%, height: 1.7em, stroke: (bottom: 0.6pt))
 #let marks-grid(rows, total) = table(

@@ -1,7 +1,6 @@
 import csv
 import re
 import shutil
-from io import BytesIO
 
 import pypdfium2
 import pytest
@@ -11,22 +10,24 @@ from pypdf import PdfReader
 from regquiz.cli import main
 from regquiz.errors import RegquizError
 from regquiz.exams.building import build
-from regquiz.exports.printing.binding import bind
+from regquiz.exports.printing.merging import merge_pdfs
 from regquiz.exports.printing.moderation import moderation_pack
 from regquiz.exports.printing.pack import print_pack
 from regquiz.store.folder import ExamFolder
 
-ROSTER = """student_id,name,room,large_print
-01,Ann,Hall A,
-02,Bo,hall a,yes
-03,Cy,Lab/2,
-04,Di,Hall A,
-05,Ed,,
+ROSTER = """student_id,name,room,large_print,extra_time
+01,Ann,Hall A,,
+02,Bo,hall a,yes,25
+03,Cy,Lab/2,,
+04,Di,Hall A,,
+05,Ed,,,
 """
 
 
 def built(place, roster=ROSTER, questions=("ridge-one-feature", "pick-lambda"), **options):
-    (place / "exam.toml").write_text('title = "Midterm"\n' + "".join(f'[[questions]]\nid = "{q}"\n' for q in questions))
+    (place / "exam.toml").write_text(
+        'title = "Midterm"\nduration = 60\n' + "".join(f'[[questions]]\nid = "{q}"\n' for q in questions)
+    )
     (place / "roster.csv").write_text(roster, encoding="utf-8")
     return build(place / "exam.toml", place / "out", roster=place / "roster.csv", seed="1", **options).folder
 
@@ -45,7 +46,8 @@ def answers(folder):
 
 def test_each_room_has_its_papers_and_keys(exam):
     names = sorted(re.sub(r"~\w+", "", path.name) for path in (exam / "staff/print").iterdir())
-    assert names == [f"{kind}{room}.pdf" for kind in ("keys", "papers") for room in ("-Hall-A", "-Lab-2", "")]
+    rooms = [f"{kind}{room}.pdf" for kind in ("keys", "papers", "sign-in") for room in ("-Hall-A", "-Lab-2", "")]
+    assert names == sorted([*rooms, "layout.csv"])
 
 
 def test_every_paper_starts_on_a_fresh_sheet_and_counts_its_own_pages(exam):
@@ -65,15 +67,33 @@ def test_every_paper_starts_on_a_fresh_sheet_and_counts_its_own_pages(exam):
     assert padded
 
 
-def test_bound_pages_look_exactly_as_they_did(exam):
-    documents = [(exam / "students" / each / "paper.pdf").read_bytes() for each in ("01", "03")]
-    bind(documents, stream := BytesIO())
+def test_merged_pages_look_exactly_as_they_did(exam, tmp_path):
+    documents, merged = [exam / "students" / each / "paper.pdf" for each in ("01", "03")], tmp_path / "both.pdf"
+    count = merge_pdfs(documents, merged)
 
     def pictures(document):
         return [bytes(page.render(scale=0.5).buffer) for page in pypdfium2.PdfDocument(document)]
 
-    assert pictures(stream.getvalue()) == pictures(documents[0]) + pictures(documents[1])
-    assert len(PdfReader(stream, strict=True).pages) == len(pictures(stream.getvalue()))
+    assert pictures(merged) == pictures(documents[0]) + pictures(documents[1])
+    assert len(PdfReader(merged, strict=True).pages) == count
+
+
+def test_a_sign_in_list_has_its_rooms_students_and_their_extra_time(exam):
+    text = text_of(exam / "staff/print/sign-in-Hall-A.pdf").replace("\u2068", "").replace("\u2069", "")
+    assert re.search(r"1 Ann 01 \S+ 2 Bo 02 \S+ large print 25%: 75 minutes in all 3 Di 04", text)
+    assert "With extra time 1" in text
+    assert "Cy" not in text
+
+
+def test_a_file_that_print_did_not_write_is_replaced_only_by_force(exam, tmp_path):
+    folder = shutil.copytree(exam, tmp_path / "out")
+    edited = folder / "staff/print/layout.csv"
+    edited.write_text("my notes")
+    with pytest.raises(RegquizError, match=r"layout\.csv.*--force"):
+        print_pack(folder)
+    assert edited.read_text() == "my notes"
+    print_pack(folder, force=True)
+    assert edited.read_bytes() == (exam / "staff/print/layout.csv").read_bytes()
 
 
 def test_a_key_gives_its_own_students_answers(exam):
@@ -96,11 +116,13 @@ def test_versions_have_one_key_each(tmp_path):
 
 def test_printing_again_gives_the_same_bytes_and_drops_old_rooms(exam, tmp_path):
     shutil.copytree(exam, tmp_path / "out")
-    (tmp_path / "out/staff/print/notes.txt").write_text("mine")
+    for foreign in ("notes.txt", "papers-for-the-resit.pdf"):
+        (tmp_path / "out/staff/print" / foreign).write_text("mine")
     folder = built(tmp_path, ROSTER.replace("Lab/2", ""))
     assert main(["print", str(folder)]) == 0
     names = {path.name for path in (folder / "staff/print").iterdir()}
-    assert names == {"papers-Hall-A.pdf", "papers.pdf", "keys-Hall-A.pdf", "keys.pdf", "notes.txt"}
+    rooms = {f"{kind}{room}.pdf" for kind in ("keys", "papers", "sign-in") for room in ("-Hall-A", "")}
+    assert names == rooms | {"layout.csv", "notes.txt", "papers-for-the-resit.pdf"}
     assert (folder / "staff/print/papers-Hall-A.pdf").read_bytes() == (
         exam / "staff/print/papers-Hall-A.pdf"
     ).read_bytes()
@@ -149,7 +171,7 @@ def test_the_fingerprint_follows_the_papers_alone(exam, tmp_path):
 
     header, *rows = ROSTER.splitlines()
     assert fingerprint(built(tmp_path, "\n".join([header, *reversed(rows)]))) == fingerprint(exam)
-    assert fingerprint(built(tmp_path, ROSTER + "06,Flo,,\n")) != fingerprint(exam)
+    assert fingerprint(built(tmp_path, ROSTER + "06,Flo,,,\n")) != fingerprint(exam)
 
 
 @pytest.mark.parametrize(

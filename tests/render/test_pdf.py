@@ -55,7 +55,7 @@ def test_a_paper_has_a_cover_and_every_page_is_numbered_and_coded():
         assert f"Page {number} of {len(printed)}" in page
         assert "ABCD-1234" in page
     squeezed = "".join(printed).replace(" ", "")
-    assert all(box in squeezed for each in questions for part in each.parts for box in each.boxes(part))
+    assert not [part for each in questions for part in each.parts if each.part_id(part) in squeezed]
 
 
 def test_an_unnamed_version_leaves_name_and_id_blank():
@@ -88,11 +88,11 @@ def test_a_paper_is_the_same_whatever_its_answers():
     )
 
 
-def test_a_question_that_fits_on_a_page_is_not_split():
+def test_a_stem_stays_with_its_first_part():
     part = question().parts[0]
     two = question("Stem.", replace(part, prompt="First."), replace(part, name="b", prompt="Second."))
-    for page in pages(paper(*(replace(two, label=f"q{at}") for at in range(5)))):
-        assert page.count("Stem.") == page.count("First.") == page.count("Second.")
+    for page in pages(paper(*(replace(two, label=f"q{at}") for at in range(12)))):
+        assert page.count("Stem.") == page.count("First.")
 
 
 def test_a_part_longer_than_a_page_loses_nothing():

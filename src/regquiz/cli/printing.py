@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
-from regquiz.cli.options import Commands, Options, add_command, add_output, add_workers, count, workers
+from regquiz.cli.options import Commands, Options, add_command, add_output, add_workers, count, print_notes, workers
 
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "print", print_pack)
     parser.add_argument("folder", type=Path, metavar="DIR", help="the folder made by `build`")
+    parser.add_argument("--copies", type=int, metavar="N", help="numbered copies of each version built with no roster")
+    parser.add_argument("--force", action="store_true", help="replace files in staff/print/ that regquiz did not write")
     add_workers(parser)
 
     parser = add_command(commands, "moderate", moderate)
@@ -17,20 +19,26 @@ def add_commands(commands: Commands) -> None:
 
 
 def print_pack(options: Options) -> None:
-    """Write a PDF of each room's papers for the printer, and the marker's keys."""
+    """Write each room's papers and sign-in list for the printer, and the marker's keys."""
     from regquiz.exports.printing.pack import print_pack
 
-    files = print_pack(options.folder, workers=workers(options))
+    files = print_pack(options.folder, copies=options.copies, workers=workers(options), force=options.force)
     print("Print double-sided. Every paper starts on a fresh sheet.")
     for file in files:
-        if file.contents == "papers":
+        if file.contents in ("papers", "spares"):
             print(f"  {file.path}: {count(file.count, 'paper')}, {count(file.pages // 2, 'sheet')}")
+    print("For invigilators:")
+    for file in files:
+        if file.contents == "sign-in":
+            print(f"  {file.path}: {count(file.pages, 'page')}")
     keys = [file for file in files if file.contents == "keys"]
     print("For markers only:")
     for file in keys[:10]:
         print(f"  {file.path}: {count(file.count, 'key')}, {count(file.pages, 'page')}")
     if keys[10:]:
         print(f"  and {count(len(keys) - 10, 'more file')}")
+    others = set(files[0].path.parent.glob("*.pdf")).difference(file.path for file in files)
+    print_notes(f"{path} is not part of this pack, and was left as it is." for path in sorted(others))
 
 
 def moderate(options: Options) -> None:

@@ -25,7 +25,7 @@ class Area(Frozen, frozen=True):
 
     write: an answer, or one `entry` of a vector or matrix, counted row by row from 1.
     tick: one `option` of a box, named as it would be typed.
-    working: space for rough work. Its `box` is the id of its part.
+    working: space for rough work. Its `box` is the id of its part or, with an answer sheet, its question's label.
     identity: where the student of an unnamed paper writes who they are. Its `box` is "name" or "id".
     """
 

@@ -1,5 +1,7 @@
 """PDF documents: Jinja fills a Typst template, and Typst compiles it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 from jinja2 import Environment, Undefined, pass_context
@@ -13,13 +15,27 @@ from regquiz.render.typst_engine import compile_pdf, printable
 from regquiz.render.typst_markup import lines_needed, to_content
 from regquiz.render.typst_values import Source, expression
 
+_IMPORTED = ("style.typ", "areas.typ")
+_NO_CODES = '{"pages": [], "copy": 0}'
+
 
 def render(name: str, folders: tuple[str, ...] = (), /, **context: object) -> bytes:
     """Fill a template, such as "pdf/paper.typ". `folders` are searched before the bundled templates."""
+    with explaining_typst_errors(name):
+        return compile_pdf(typst_files(name, folders, **context))
+
+
+def typst_files(name: str, folders: tuple[str, ...], /, **context: object) -> dict[str, str]:
+    """The filled template, and every file that it may import or read."""
+    return {"main.typ": fill(environment(folders), name, **context), "codes.json": _NO_CODES, **_imported(folders)}
+
+
+@contextmanager
+def explaining_typst_errors(name: str) -> Iterator[None]:
     import typst
 
     try:
-        return compile_pdf(fill(environment(folders), name, **context), _style(folders))
+        yield
     except typst.TypstError as error:
         raise RegquizError(
             f"{name}: Typst could not lay out this document: {error.message}.\n{error.diagnostic[:1000]}"
@@ -50,7 +66,7 @@ def _inline(text: str, question: Question | None = None) -> Source:
 
 
 @cache
-def _style(folders: tuple[str, ...]) -> str:
+def _imported(folders: tuple[str, ...]) -> dict[str, str]:
     documents = environment(folders)
     assert documents.loader
-    return documents.loader.get_source(documents, "pdf/style.typ")[0]
+    return {name: documents.loader.get_source(documents, f"pdf/{name}")[0] for name in _IMPORTED}

@@ -8,7 +8,7 @@ import os
 import re
 import threading
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,7 +18,7 @@ from regquiz.errors import RegquizError
 from regquiz.render.typst_values import literal
 
 if TYPE_CHECKING:
-    from typst import Compiler
+    from typst import Compiler, Fonts
 
 FONTS_VARIABLE = "REGQUIZ_FONTS"
 # A run beyond Latin-1 and the commonest symbols.
@@ -27,19 +27,40 @@ _JOINING = re.compile("[\u0590-\u1cff]")
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def compile_pdf(source: str, style: str) -> bytes:
-    """`style` is what the source imports as "style.typ"."""
-    runs = set(_UNUSUAL.findall(source))
-    own_fonts = None if all(_prints(run, None) for run in runs) else _own_fonts()
-    if own_fonts is not None:
-        for run in sorted(runs):
-            if not _prints(run, own_fonts):
-                raise RegquizError(_no_font(run, _text_around(run, source)))
-    files = {"main.typ": source.encode(), "style.typ": style.encode()}
+def compile_pdf(files: Mapping[str, str]) -> bytes:
+    """`files` has the document as "main.typ", and whatever that imports or reads."""
+    own_fonts = _fonts_for(files["main.typ"])
     with _ONE_AT_A_TIME:
-        document = _compiler(own_fonts).compile(files)  # type: ignore[type-var]
+        document = _compiler(own_fonts).compile(_encoded(files))  # type: ignore[type-var]
     assert isinstance(document, bytes)
     return document
+
+
+def evaluate(files: Mapping[str, str], expression: str) -> str:
+    """Lay a document out, and give the value there of a Typst expression, as JSON. Compiling it next costs little."""
+    import typst
+
+    fonts = _fonts(_fonts_for(files["main.typ"]))
+    try:
+        with _ONE_AT_A_TIME:
+            return typst.Compiler(_encoded(files), font_paths=fonts).eval(expression)  # type: ignore[type-var]
+    except RuntimeError:
+        compile_pdf(files)  # only this says where a document is at fault
+        raise
+
+
+def _encoded(files: Mapping[str, str]) -> dict[str, bytes]:
+    return {name: text.encode() for name, text in files.items()}
+
+
+def _fonts_for(source: str) -> str | None:
+    runs = set(_UNUSUAL.findall(source))
+    if all(_prints(run, None) for run in runs):
+        return None
+    for run in sorted(runs):
+        if not _prints(run, _own_fonts()):
+            raise RegquizError(_no_font(run, _text_around(run, source)))
+    return _own_fonts()
 
 
 def require_fonts(texts: Iterable[str]) -> None:
@@ -84,24 +105,31 @@ def _own_fonts() -> str:
 
 
 @cache
-def _compiler(own_fonts: str | None) -> "Compiler":
+def _fonts(own_fonts: str | None) -> "Fonts":
     """With None, only the bundled fonts. Otherwise the system's too, and any in the folder named."""
     import typst
 
     folders = [figure_fonts(), *([own_fonts] if own_fonts else [])]
-    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=own_fonts is not None, font_paths=folders))
+    return typst.Fonts(include_system_fonts=own_fonts is not None, font_paths=folders)
+
+
+@cache
+def _compiler(own_fonts: str | None) -> "Compiler":
+    import typst
+
+    return typst.Compiler(font_paths=_fonts(own_fonts))
 
 
 @lru_cache(maxsize=65536)
 def _prints(run: str, own_fonts: str | None) -> bool:
-    """PDF/A forbids missing glyphs, so Typst itself says whether it found them all."""
+    """PDF/A forbids missing glyphs, so Typst refuses a text for which it did not find them all."""
     import typst
 
     try:
         with _ONE_AT_A_TIME:
             trial = _compiler(own_fonts).compile(f"#{literal(run)}".encode(), pdf_standards=["a-2b"], timestamp=0)
-    except typst.TypstError as error:
-        return "could not be displayed" not in error.message
+    except typst.TypstError:
+        return False
     assert isinstance(trial, bytes)
     # Last Resort has a box for every character. The maths font has some Indic letters, but cannot join them.
     return b"+LastResort" not in trial and not (b"+NewCM" in trial and _JOINING.search(run))
