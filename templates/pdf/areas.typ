@@ -171,7 +171,7 @@
     set text(fill: grey)
     corner(bottom, (x: code-inset.x + code-size + 14pt, y: code-inset.y), block(width: 100%, height: code-size, {
       if unnamed and number > 1 {
-        place(top + center, grid(columns: 2, column-gutter: 6pt, align: horizon, "Student id", identity-box("id", width: 150pt)))
+        place(top + center, dy: -3pt, grid(columns: 2, column-gutter: 6pt, align: horizon, "Student id", identity-box("id", width: 150pt)))
       }
       if copy > 0 { place(top + right, dy: 10pt, "Copy " + str(copy)) }
       place(bottom, block(width: 100%, height: 1.1em, foot))

@@ -5,6 +5,8 @@
 {# Lines of working space for each mark. Questions done on a computer or from memory need none. #}
 {% set WORKING = {"hand": 2, "derive": 3, "read": 1} %}
 
+{% set WITHOUT_A_VALUE_BOX = ("choose", "tick", "match", "essay") %}
+
 {# Each widget has one macro. `place` is "here" for boxes under the prompt. With an answer sheet, it is called once with
    "booklet", for what stays under the prompt, and once with "sheet", for a Typst function that gives the boxes. #}
 
@@ -123,7 +125,7 @@ _ => {{ row }}
 
 {# These two are for `frame`. A box that takes a value has its instruction beside it instead, if it is under the prompt. #}
 {% macro after_prompt(part) %}#note({{ instruction(part) }}){% endmacro %}
-{% macro unless_beside_box(part) %}{% if part.key.widget in ("choose", "tick", "match", "essay") %}{{ after_prompt(part) }}{% endif %}{% endmacro %}
+{% macro unless_beside_box(part) %}{% if part.key.widget in WITHOUT_A_VALUE_BOX %}{{ after_prompt(part) }}{% endif %}{% endmacro %}
 
 {# With an answer sheet, a question's parts share one space for working. #}
 {% macro shared_working(question) %}
@@ -135,10 +137,13 @@ _ => {{ row }}
 
 {% set WIDGETS = {"short": short, "long": long, "grid": grid, "choose": choose, "tick": tick, "order": order, "match": match, "essay": essay} %}
 
-{% macro boxes(question, part, working=true, place="here") %}
+{# `instructed` says that `frame` was given one of the two macros above. #}
+{% macro boxes(question, part, working=true, place="here", instructed=false) %}
 {% set lines = [WORKING.get(question.mode, 0) * part.marks, 12] | min | int if working else none %}
 {% if place != "sheet" %}
 #import "areas.typ": *
+{% if not instructed and part.key.widget in WITHOUT_A_VALUE_BOX %}#block(sticky: true)[{{ after_prompt(part) }}]{% endif %}
+
 {% endif %}
 {% if part.key.widget in WIDGETS %}
 {{ WIDGETS[part.key.widget](question, part, place, lines) }}

@@ -25,9 +25,9 @@
 {% endfor %}
 #label-line("Questions")
 #summary((("Question", "Papers", "Different variants", "Marks", "Minutes"),
-{% for survey, exhibits in questions %}
+{% for varied, exhibits in questions %}
 {% set question = exhibits[0].question %}
-{{ [loop.index ~ ". " ~ question.title, survey.papers, survey.distinct, question.marks | marks, question.minutes] | map("string") | list }},
+{{ [loop.index ~ ". " ~ question.title, varied.papers, varied.distinct, question.marks | marks, question.minutes] | map("string") | list }},
 {% endfor %}
 ))
 #block(breakable: false, above: 1.6em)[
@@ -35,13 +35,13 @@
 I have reviewed the papers with fingerprint #strong({{ fingerprint }}). Changing or adding a paper changes it.
 #grid(columns: (auto, 3fr, auto, 3fr, auto, 2fr), column-gutter: 0.6em, align: bottom, "Name", blank-line, "Signed", blank-line, "Date", blank-line)
 ]
-{% for survey, exhibits in questions %}
+{% for varied, exhibits in questions %}
 {% set number, first = loop.index, exhibits[0].question %}
 #pagebreak()
 #heading({{ "Question " ~ number }})
-#note({{ [survey.label, first.topic, first.mode, first.difficulty, first.minutes ~ " minutes"] | join(" · ") }})
-{% if survey.spreads %}
-#summary({{ [["Answers across all papers", "Least", "Median", "Greatest"]] + survey.spreads }})
+#note({{ [varied.label, first.topic, first.mode, first.difficulty, first.minutes ~ " minutes"] | join(" · ") }})
+{% if varied.spreads %}
+#summary({{ [["Answers across all papers", "Least", "Median", "Greatest"]] + varied.spreads }})
 {% endif %}
 {% for question, caption in exhibits %}
 #banner({{ caption }})

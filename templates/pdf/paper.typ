@@ -56,7 +56,7 @@ grid(columns: (auto, 1fr), gutter: 0.75em, align: horizon, text(fill: grey, "Nam
 {% endif %}
 #colbreak()
 {% for question in questions %}
-{% call(part) frame(question, loop.index, spare=11 if large else 24, aside=after_prompt if sheet else unless_beside_box) %}{{ boxes(question, part, place="booklet" if sheet else "here") }}{% endcall %}
+{% call(part) frame(question, loop.index, spare=11 if large else 24, aside=after_prompt if sheet else unless_beside_box) %}{{ boxes(question, part, place="booklet" if sheet else "here", instructed=true) }}{% endcall %}
 {% if sheet %}{{ shared_working(question) }}{% endif %}
 {% endfor %}
 #place(center, dy: 0.7em, strong("End of paper"))

@@ -15,13 +15,13 @@
 #set text(size: 10pt)
 #set table.cell(breakable: false)
 #table(
-  columns: (auto, 3fr, 2fr, auto, 6.5em, 3fr), align: horizon, inset: (x: 0.5em, y: 0.8em), stroke: 0.5pt + grey,
+  columns: (auto, 3fr, 2fr, auto, 8.5em, 3fr), align: horizon, inset: (x: 0.5em, y: 0.8em), stroke: 0.5pt + grey,
   table.header(..("", "Name", "Student id", "Paper", "Extra time", "Signature").map(strong)),
 {% for copy, number in copies if named or number %}
 {% set seat, student = copy.seat, copy.seat.student %}
   {{ loop.index | string }}, as-written({{ student.name if named else "" }}), as-written({{ student.id if named else "" }}),
   {{ (seat.version or seat.code) ~ (", copy " ~ number if number else "") ~ ("\nlarge print" if student.large_print else "") }},
-  strong({{ student.extra_time ~ "%" ~ (": " ~ copy.minutes ~ " minutes in all" if copy.minutes else "") if student.extra_time else "" }}), [],
+  strong({{ student.extra_time ~ "%" ~ ("\n" ~ copy.minutes ~ " minutes in all" if copy.minutes else "") if student.extra_time else "" }}), [],
 {% endfor %}
   ..([], [], [], hide("0000-0000"), [], []) * {{ 4 if named or copies[0][1] else 48 }},
 )

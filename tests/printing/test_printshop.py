@@ -80,7 +80,7 @@ def test_merged_pages_look_exactly_as_they_did(exam, tmp_path):
 
 def test_a_sign_in_list_has_its_rooms_students_and_their_extra_time(exam):
     text = text_of(exam / "staff/print/sign-in-Hall-A.pdf").replace("\u2068", "").replace("\u2069", "")
-    assert re.search(r"1 Ann 01 \S+ 2 Bo 02 \S+ large print 25%: 75 minutes in all 3 Di 04", text)
+    assert re.search(r"1 Ann 01 \S+ 2 Bo 02 \S+ large print 25% 75 minutes in all 3 Di 04", text)
     assert "With extra time 1" in text
     assert "Cy" not in text
 

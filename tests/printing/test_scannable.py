@@ -13,6 +13,7 @@ from pdf_pages import outside_margins, pages
 
 from regquiz.authoring.bank import Bank
 from regquiz.authoring.drawing import Drawer
+from regquiz.cli import main
 from regquiz.errors import RegquizError
 from regquiz.exams.building import build
 from regquiz.exports.printing import plan
@@ -194,3 +195,20 @@ def test_numbered_copies_of_unnamed_versions_can_be_told_apart(tmp_path, monkeyp
 def test_named_papers_have_no_copies(tmp_path):
     with pytest.raises(RegquizError, match="--spares"):
         print_pack(built(tmp_path).root, copies=2)
+
+
+def test_an_own_template_without_codes_prints_and_says_that_it_cannot_be_scanned(tmp_path, capsys):
+    (tmp_path / "templates/pdf").mkdir(parents=True)
+    (tmp_path / "templates/pdf/paper.typ").write_text("""
+{% from "pdf/question.typ" import begin, frame %}
+{% from "pdf/boxes.typ" import boxes %}
+{{ begin(copy.settings.title) }}
+{% for question in copy.paper.questions %}
+{% call(part) frame(question, loop.index, spare=24) %}{{ boxes(question, part) }}{% endcall %}
+{% endfor %}
+{% if padded %}#blank-page{% endif %}
+""")
+    folder = built(tmp_path, 'templates = ["templates"]')
+    assert main(["print", str(folder.root)]) == 0
+    assert "cannot be scanned" in capsys.readouterr().err
+    assert "Tick all that apply" in pages(folder.staff / "print/papers.pdf")[0]

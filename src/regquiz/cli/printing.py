@@ -37,6 +37,10 @@ def print_pack(options: Options) -> None:
         print(f"  {file.path}: {count(file.count, 'key')}, {count(file.pages, 'page')}")
     if keys[10:]:
         print(f"  and {count(len(keys) - 10, 'more file')}")
+    if not any(file.scannable for file in files):
+        print_notes(
+            ["your pdf/paper.typ prints no page codes, so these papers cannot be scanned. See the bundled one."]
+        )
     others = set(files[0].path.parent.glob("*.pdf")).difference(file.path for file in files)
     print_notes(f"{path} is not part of this pack, and was left as it is." for path in sorted(others))
 

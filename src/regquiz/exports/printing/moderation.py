@@ -8,7 +8,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from regquiz.errors import RegquizError
-from regquiz.exports.printing.survey import Glance, QuestionSurvey, coverage, glance, survey_questions
+from regquiz.exports.printing.variants import QuestionRange, VariantFacts, coverage, question_ranges, variant_facts
 from regquiz.model.exam import Exam, Seat
 from regquiz.model.paper import Question
 from regquiz.parallel import run_all
@@ -41,10 +41,14 @@ def moderation_pack(
         seats = {seat.paper: seat for seat in built.seats}
         papers = list(
             run_all(
-                partial(_glance, folder, built), sorted(seats), "Reading papers", workers=workers, worth_a_worker=500
+                partial(_read_facts, folder, built),
+                sorted(seats),
+                "Reading papers",
+                workers=workers,
+                worth_a_worker=500,
             )
         )
-        surveys = survey_questions(papers, [column.label for column in built.columns])
+        ranges = question_ranges(papers, [column.label for column in built.columns])
         context = {
             "settings": built.settings,
             "students": sum(not seat.unnamed for seat in built.seats),
@@ -55,7 +59,7 @@ def moderation_pack(
                 "Mode": coverage(papers, lambda each: each.mode),
             },
             "total": coverage(papers, lambda _: "Whole paper")[0],
-            "questions": [(survey, _exhibits(survey, folder, built, seats)) for survey in surveys],
+            "questions": [(varied, _exhibits(varied, folder, built, seats)) for varied in ranges],
         }
         output.write(render_document("moderation", path.suffix.lower(), built.templates, **context))
     return Moderation(path, fingerprint(built))
@@ -67,15 +71,15 @@ def fingerprint(exam: Exam) -> str:
     return "-".join(wrap(digest.hexdigest()[:20].upper(), 4))
 
 
-def _glance(folder: ExamFolder, exam: Exam, paper: str) -> list[Glance]:
-    return glance(paper, folder.read_paper(exam, paper))
+def _read_facts(folder: ExamFolder, exam: Exam, paper: str) -> list[VariantFacts]:
+    return variant_facts(paper, folder.read_paper(exam, paper))
 
 
-def _exhibits(survey: QuestionSurvey, folder: ExamFolder, exam: Exam, seats: dict[str, Seat]) -> list[_Exhibit]:
+def _exhibits(varied: QuestionRange, folder: ExamFolder, exam: Exam, seats: dict[str, Seat]) -> list[_Exhibit]:
     """A variant is named by its version or code, never by its student."""
     exhibits = []
-    for paper, reasons in survey.shown.items():
-        question = next(each for each in folder.read_paper(exam, paper).questions if each.label == survey.label)
+    for paper, reasons in varied.shown.items():
+        question = next(each for each in folder.read_paper(exam, paper).questions if each.label == varied.label)
         source = f"version {seats[paper].version}" if seats[paper].version else f"paper {seats[paper].code}"
         exhibits.append(_Exhibit(question, f"{'; '.join(reasons).capitalize()}: {source}"))
     return exhibits

@@ -34,6 +34,7 @@ class PrintFile:
     contents: Contents
     count: int  # of papers, keys, or students to sign in
     pages: int
+    scannable: bool = False
 
 
 class _Document(NamedTuple):
@@ -68,10 +69,12 @@ def print_pack(
             pages = [merge_pdfs((each.path for each in listed), scratch / name) for name, listed in documents.items()]
             write_csv(scratch / LAYOUT_TABLE, _layout_rows(folder, documents, layout_ids))
             publish(folder, scratch, names)
-    target = print_folder(folder)
+    # An instructor's own template may have left out the page codes.
+    layouts = (read_layout(folder, each) for each in layout_ids.values() if each)
+    coded = any(layout and layout.codes for layout in layouts)
     return [
-        PrintFile(target / file.name, file.contents, len(file.copies), count)
-        for file, count in zip(plan, pages, strict=True)
+        PrintFile(print_folder(folder) / name, contents, len(listed), count, coded and contents in ("papers", "spares"))
+        for (name, contents, listed), count in zip(plan, pages, strict=True)
     ]
 
 

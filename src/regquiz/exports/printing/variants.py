@@ -12,7 +12,7 @@ from regquiz.model.paper import Paper, Question
 NOTICEABLY_LONGER = 1.15
 
 
-class Glance(NamedTuple):
+class VariantFacts(NamedTuple):
     """The little that is kept of each variant, so that a large class fits in memory."""
 
     paper: str
@@ -43,7 +43,7 @@ class Spread(NamedTuple):
 
 
 @dataclass(frozen=True)
-class QuestionSurvey:
+class QuestionRange:
     label: str
     papers: int
     distinct: int
@@ -51,9 +51,9 @@ class QuestionSurvey:
     shown: dict[str, list[str]]  # the papers whose variants to show, each with the reasons
 
 
-def glance(name: str, paper: Paper) -> list[Glance]:
+def variant_facts(name: str, paper: Paper) -> list[VariantFacts]:
     return [
-        Glance(
+        VariantFacts(
             name,
             each.label,
             each.topic,
@@ -82,7 +82,7 @@ def _answers(question: Question) -> dict[str, tuple[float, str]]:
     return answers
 
 
-def coverage(papers: Sequence[Sequence[Glance]], group: Callable[[Glance], str]) -> list[Coverage]:
+def coverage(papers: Sequence[Sequence[VariantFacts]], group: Callable[[VariantFacts], str]) -> list[Coverage]:
     rows = []
     for name in sorted({group(each) for paper in papers for each in paper}):
         members = [[each for each in paper if group(each) == name] for paper in papers]
@@ -103,16 +103,16 @@ def _span(values: Iterable[Fraction | int]) -> str:
     return least if least == greatest else f"{least}–{greatest}"
 
 
-def survey_questions(papers: Sequence[Sequence[Glance]], labels: Iterable[str]) -> list[QuestionSurvey]:
+def question_ranges(papers: Sequence[Sequence[VariantFacts]], labels: Iterable[str]) -> list[QuestionRange]:
     """A question in a pool that no paper drew is left out."""
     variants = defaultdict(list)
     for paper in papers:
         for each in paper:
             variants[each.label].append(each)
-    return [_survey(variants[label]) for label in labels if label in variants]
+    return [_question_range(variants[label]) for label in labels if label in variants]
 
 
-def _survey(variants: Sequence[Glance]) -> QuestionSurvey:
+def _question_range(variants: Sequence[VariantFacts]) -> QuestionRange:
     sample = variants[0]
     ranked = {part: sorted(variants, key=lambda each: each.answers[part][0]) for part in sample.answers}
     by_length = sorted(variants, key=lambda each: each.length)
@@ -139,7 +139,7 @@ def _survey(variants: Sequence[Glance]) -> QuestionSurvey:
         for part, order in ranked.items()
     ]
     distinct = len({each.fingerprint for each in variants})
-    return QuestionSurvey(sample.label, len(variants), distinct, spreads, dict(reasons))
+    return QuestionRange(sample.label, len(variants), distinct, spreads, dict(reasons))
 
 
 def _variation(ordered: Sequence[float]) -> float:
