@@ -9,8 +9,9 @@ from lms.platforms import READERS
 
 from regquiz import parsing
 from regquiz.decimals import to_places
-from regquiz.exports.lms import adapting
-from regquiz.exports.lms.formats import PLATFORMS, Group, Quiz
+from regquiz.exports.lms import forms
+from regquiz.exports.lms.exporting import WRITERS
+from regquiz.exports.lms.writer import Group, Quiz
 from regquiz.kinds.tolerance import shown
 from regquiz.model.exam import Settings
 from regquiz.model.marking import mark_part
@@ -19,11 +20,14 @@ from regquiz.render.markup import mathml
 
 def exported(question, to, folder):
     """The items that a platform finds in the file, and the listed changes. The file is left in `folder`."""
-    items = adapting.adapt(question, PLATFORMS[to])
-    quiz = Quiz(to, "quiz", Settings(title="A/B & <C>"), [Group(question.label, item.marks) for item in items])
+    writer = WRITERS[to]
+    items = forms.adapt(question, writer)
+    quiz = Quiz("quiz", Settings(title="A/B & <C>"), [Group(question.label, item.marks) for item in items])
     with (folder / to).open("wb") as stream, tempfile.TemporaryFile() as scratch:
-        quiz.write(stream, [quiz.piece(item, at, 1) for at, item in enumerate(items)], scratch)
-    return [only for (only,) in READERS[to](folder / to)], adapting.changes(items, PLATFORMS[to])
+        writer.write_quiz(
+            quiz, [writer.write_item(quiz, item, at, 1) for at, item in enumerate(items)], stream, scratch
+        )
+    return [only for (only,) in READERS[to](folder / to)], list(map(str, forms.changes(items, writer)))
 
 
 def _signs(markup):

@@ -15,9 +15,9 @@ from regquiz import kinds, parsing
 from regquiz.authoring.bank import Bank
 from regquiz.authoring.drawing import Drawer
 from regquiz.errors import RegquizError
-from regquiz.exports.lms import bands
+from regquiz.exports.lms import bands, canvas
 from regquiz.exports.lms.exporting import check_exports
-from regquiz.exports.lms.pages import MoodlePage
+from regquiz.exports.lms.moodle import MoodlePage
 from regquiz.kinds import Mistake, Option, Tolerance
 from regquiz.kinds.selection import selection_credit
 from regquiz.model.paper import Part, Question
@@ -126,7 +126,8 @@ def test_every_kind_is_marked_as_on_paper(case, to, tmp_path):
 
 @pytest.mark.parametrize("case", ["table", "table with a shared entry", "table with near entries"])
 def test_moodle_withholds_nothing_from_a_table_that_it_can_mark(case, tmp_path):
-    assert exported(question(CASES[case]), "moodle", tmp_path)[1] == []
+    changes = exported(question(CASES[case]), "moodle", tmp_path)[1]
+    assert [change for change in changes if "cloze weights" not in change] == []
 
 
 @pytest.mark.skipif(not schemas.FOLDER.is_dir(), reason="the IMS schemas are not beside the checkout")
@@ -150,7 +151,7 @@ def test_a_band_holds_rounded_answers_and_nothing_that_we_refuse(places):
         value = F(rng.randint(-(10**6), 10**6), rng.randint(1, 999)) * F(10) ** rng.randint(-9, 0)
         digits = rng.randint(0, 6)
         margin = F(1, 2 * 10**digits)
-        factor = bands.rescaling(value, margin, places)
+        factor = canvas.rescaling(value, margin) if places else 1
         band = bands.band(factor * value, factor * margin, F(1), places=places)
         assert abs(band.centre - factor * value) + band.margin <= factor * margin
         assert abs(factor * round(value, digits) - band.centre) <= band.margin

@@ -23,6 +23,7 @@ from regquiz.store.folder import ExamFolder
 _RECORDS = (
     "staff/key.json",
     "staff/keys/*",
+    "staff/layouts/*",
     "staff/secret.txt",
     "staff/ledger.sqlite*",
     "staff/submissions/*",

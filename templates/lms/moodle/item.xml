@@ -8,7 +8,7 @@
 {% endfor %}
 </{{ tag }}>
 {% endmacro %}
-{% set essay = item.tasks[0].part.kind == "written" %}
+{% set essay = item.tasks[0].part.key.needs_marker %}
 <question type="{{ 'essay' if essay else 'cloze' }}">
 <name><text>{{ title }}</text></name>
 {% call field("questiontext", page) %}

@@ -59,7 +59,7 @@
 {%- endif %}
 {% endcall %}
 </div>
-{% for task in item.tasks if task.part.kind == "written" %}
+{% for task in item.tasks if task.part.key.needs_marker %}
 <rubricBlock view="scorer"><p>Add the marks for ({{ item.question.letter(task.part.name) }}) to the score:</p>{{ mark_scheme(page, task.part) }}</rubricBlock>
 {% endfor %}
 </itemBody>

@@ -9,13 +9,12 @@ from regquiz import parsing
 from regquiz.decimals import to_figures, to_places
 from regquiz.exports.lms.tasks import Band
 from regquiz.kinds import NumericKey, Tolerance, cell_name
-from regquiz.model.paper import Part, Question
+from regquiz.model.paper import Question
 
 MOST_WIDENING = 5  # tolerances: past that, rounding early is a mistake
 FOUR_FIGURES = Tolerance(relative=Fraction(1, 2000))
 _EXACT_FIGURES = 10
 _SPARE_PLACES = 4
-_LEAST_MARGIN = 3  # in units of an entry box's last place
 
 
 def plain(number: Fraction) -> str:
@@ -41,18 +40,6 @@ def band(value: Fraction, margin: Fraction, credit: Fraction, feedback: str = ""
     return Band(Fraction(low + high, 2 * scale), Fraction(high - low, 2 * scale), credit, feedback)
 
 
-def rescaling(value: Fraction, margin: Fraction, places: int | None) -> int:
-    """The power of 1000 by which an answer must be multiplied to survive an entry box's rounding."""
-
-    def survives(scale: int) -> bool:
-        return margin * scale >= _LEAST_MARGIN if margin else (value * scale).denominator == 1
-
-    factor = 1
-    while places and not survives(factor * 10**places):
-        factor *= 1000
-    return factor
-
-
 def margins(question: Question) -> dict[str, list[Fraction]]:
     """By part, how far each number may be from the key.
 
@@ -64,7 +51,7 @@ def margins(question: Question) -> dict[str, list[Fraction]]:
     for part in question.parts:
         key = part.key
         if not isinstance(key, NumericKey):
-            values.update(_option_values(part))
+            values.update((cell_name(part.name, at), Fraction(value)) for at, value in enumerate(key.passed_on))
             continue
         tolerance, found[part.name] = typeable(key), []
         for at, value in enumerate(key.values):
@@ -78,13 +65,6 @@ def margins(question: Question) -> dict[str, list[Fraction]]:
             found[part.name].append(own)
             values[cell_name(part.name, at)], errors[cell_name(part.name, at)] = value, error
     return found
-
-
-def _option_values(part: Part) -> dict[str, Fraction]:
-    answer: tuple[int, ...] = getattr(part.key, "answer", ())
-    if part.kind == "selection":
-        answer = tuple(int(at in answer) for at in range(len(part.shown_options)))
-    return {cell_name(part.name, at): Fraction(value) for at, value in enumerate(answer)}
 
 
 def _halfway(value: Fraction, margin: Fraction, wrong: Iterable[Fraction]) -> list[Fraction]:

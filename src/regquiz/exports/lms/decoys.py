@@ -7,8 +7,9 @@ from fractions import Fraction
 from functools import lru_cache
 
 from regquiz import parsing
-from regquiz.exports.lms.tasks import Alternative, ChoiceBox, Platform, Task, our_credit
+from regquiz.exports.lms.tasks import Alternative, ChoiceBox, Task
 from regquiz.kinds import FULL, NOTHING, FormulaKey, Mistake, VectorKey
+from regquiz.model.marking import mark_part
 from regquiz.model.paper import Part
 from regquiz.parsing import Domain, Node
 
@@ -21,51 +22,53 @@ def lot(*seed: object) -> bytes:
     return hashlib.sha256(repr(seed).encode()).digest()
 
 
-def formula_choice(part: Part, key: FormulaKey, platform: Platform, seed: str) -> Task:
+def formula_choice(part: Part, key: FormulaKey, seed: str, platform: str, withheld: Sequence[Mistake] = ()) -> Task:
+    """The mistakes that are `withheld` are not offered."""
     named = tuple(mistake.formula for mistake in part.mistakes if mistake.formula)
     # The key is printed as the others are, not as its author laid it out.
     alternatives = [Alternative(_shown(key.formula), FULL)] + [
         Alternative(_shown(mistake.formula), mistake.credit, mistake.feedback)
         for mistake in part.mistakes
-        if mistake.formula and (platform.part_marks or not mistake.credit)
+        if mistake.formula and mistake not in withheld
     ]
     missing = LEAST_ALTERNATIVES - len(alternatives)
     for formula in _wrong_formulas((key.formula, *named), tuple(key.domains.items()), missing):
         alternatives.append(Alternative(_shown(formula), NOTHING))
-    return _choice(part, alternatives, seed, f"{platform.name} cannot mark a formula", platform)
+    return _choice(part, alternatives, seed, f"{platform} cannot mark a formula")
 
 
 def _shown(formula: Node) -> str:
     return rf"$\displaystyle {parsing.to_latex(formula)}$"
 
 
-def vector_choice(part: Part, key: VectorKey, platform: Platform, seed: str) -> Task:
+def vector_choice(part: Part, key: VectorKey, seed: str, platform: str, withheld: Sequence[Mistake] = ()) -> Task:
     def text(values: Sequence[Fraction]) -> str:
         return f"${key.latex(values)}$"
 
     alternatives = {text(key.values): Alternative(text(key.values), FULL)}
     for mistake in part.mistakes:
-        credit = our_credit(part, mistake)
-        if credit < 1 and (platform.part_marks or not credit):
+        credit = _our_credit(part, mistake)
+        if credit < 1 and mistake not in withheld:
             alternatives.setdefault(text(mistake.values), Alternative(text(mistake.values), credit, mistake.feedback))
     for values in _wrong_vectors([key.values, *(mistake.values for mistake in part.mistakes)], seed):
         if len(alternatives) >= LEAST_ALTERNATIVES:
             break
-        if not our_credit(part, Mistake("decoy", values=values)):
+        if not _our_credit(part, Mistake("decoy", values=values)):
             alternatives.setdefault(text(values), Alternative(text(values), NOTHING))
-    reason = f"{platform.name} cannot mark several numbers as one answer"
-    return _choice(part, list(alternatives.values()), seed, reason, platform)
+    reason = f"{platform} cannot mark several numbers as one answer"
+    return _choice(part, list(alternatives.values()), seed, reason)
 
 
-def _choice(part: Part, alternatives: list[Alternative], seed: str, reason: str, platform: Platform) -> Task:
+def _our_credit(part: Part, mistake: Mistake) -> Fraction:
+    """The share of the part that regquiz gives for this mistake."""
+    mark = mark_part(part, part.typed(mistake))
+    return sum((box.credit for box in mark.boxes), Fraction(0)) / len(mark.boxes)
+
+
+def _choice(part: Part, alternatives: list[Alternative], seed: str, reason: str) -> Task:
     box = ChoiceBox(tuple(sorted(alternatives, key=lambda each: lot(seed, each.text))))
-    changes = [f"is a choice among the key, its named mistakes and altered copies of them, since {reason}"]
-    changes += [
-        f"the mistake {mistake.name} is not offered, since {platform.name} cannot give its part marks"
-        for mistake in part.mistakes
-        if mistake.credit and not platform.part_marks
-    ]
-    return Task(part, "Work out the answer, then choose it from this list.", (box,), changes=tuple(changes))
+    change = f"is a choice among the key, its named mistakes and altered copies of them, since {reason}"
+    return Task(part, "Work out the answer, then choose it from this list.", (box,), changes=(change,))
 
 
 def _wrong_vectors(known: list[tuple[Fraction, ...]], seed: str) -> Iterator[tuple[Fraction, ...]]:

@@ -1,23 +1,13 @@
 """Choices, matchings, selections and orderings as a platform's boxes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from string import ascii_uppercase
 
-from regquiz.exports.lms.tasks import (
-    Alternative,
-    ChoiceBox,
-    ListBox,
-    Platform,
-    Response,
-    Task,
-    TextBox,
-    TickBox,
-    no_part_marks,
-)
-from regquiz.kinds import FULL, NONE_OF_THESE, NOTHING, MatchingKey, Option, OptionKey, SelectionKey
+from regquiz.exports.lms.tasks import Alternative, ChoiceBox, Listing, Task, TextBox, TickBox
+from regquiz.kinds import FULL, NONE_OF_THESE, NOTHING, Mistake, Option, OptionKey
 from regquiz.kinds.selection import SLIP_NEEDS_OPTIONS, selection_credit
 from regquiz.model.paper import Part
 from regquiz.render.markup import FIGURE
@@ -35,101 +25,51 @@ def option_text(option: Option) -> str:
 
 
 @dataclass(frozen=True)
-class Options:
-    """A part with options on one platform. Of the ways to ask it, those that would change a mark return None."""
+class OptionTasks:
+    """Ways to ask a part that has options, and the pieces from which a writer makes its own."""
 
     part: Part
     key: OptionKey
-    platform: Platform
 
-    def choice(self) -> Task:
-        texts, listed = self._texts()
-        return Task(self.part, "Choose one.", (self._one_of(texts, 0),), listed=listed, changes=self._lost_credit())
+    def choices(self, instruction: str = "Choose one.", *, labels_only: bool = False) -> Task:
+        """A choice of one option for each of the part's boxes."""
+        texts, listed = self._texts(labels_only)
+        boxes = tuple(self._one_of(texts, at) for at in range(self.part.box_count))
+        return Task(self.part, instruction, boxes, tuple(map(option_text, self.key.to_match)), listed=listed)
 
-    def matching(self, key: MatchingKey) -> Task:
-        texts, listed = self._texts(labels_only=self.platform.several_boxes)
-        boxes = tuple(self._one_of(texts, at) for at in range(len(key.items)))
-        changes = self._lost_credit()
-        if self.platform.part_marks and any(mistake.credit for mistake in self.part.mistakes):
-            changes += ("each item of a named mistake earns its part marks alone, whatever the other items are",)
-        instruction = (
-            self.part.key.how_to_answer()
-            if self.platform.several_boxes
-            else "Only one item is wanted here. Choose the option that matches it."
-        )
-        captions = tuple(map(option_text, key.items))
-        return Task(self.part, instruction, boxes, captions, listed=listed, changes=changes)
+    def typed_in_order(self, platform: str) -> Task:
+        instruction = f"Type {len(self.key.answer)} labels in order, separated by commas, and nothing else."
+        return self._typed(instruction, platform)
 
-    def whole(self) -> Task:
-        """Ticked or dragged into order, and marked as on paper."""
-        texts, responses = [option_text(option) for option in self.key.options], self._responses()
-        if isinstance(self.key, SelectionKey):
-            ticked = [Response(each.positions or (len(texts),), each.credit, each.feedback) for each in responses]
-            return Task(self.part, self.part.key.how_to_answer(), (ListBox((*texts, NONE_OPTION), tuple(ticked)),))
-        length = len(self.key.answer)
-        instruction = f"Put {'them' if length == len(texts) else f'{length} of them'} in order."
-        return Task(self.part, instruction, (ListBox(tuple(texts), tuple(responses), length),))
+    def listings(self) -> list[Listing]:
+        """The key, and then the named mistakes."""
+        feedback = {self.key.answer: ""} | {positions(each): each.feedback for each in self.part.mistakes}
+        return [Listing(given, self.credit(given), text) for given, text in feedback.items()]
 
-    def ticks(self) -> Task | None:
-        """With "None of these" there is always a right option and a wrong one."""
-        key, count = self.key, len(self.key.options)
-        right = key.answer or (count,)
-        if max(len(right), count + 1 - len(right)) > MOST_TICKS:
-            return None
-        share = Fraction(1, len(right))
+    def credit(self, given: tuple[int, ...]) -> Fraction:
+        """What it earns on paper."""
+        named = [each.credit for each in self.part.mistakes if each.values == given]
+        return max([FULL if given == self.key.answer else NOTHING, *named])
 
-        def credit(at: int) -> Fraction:
-            if at in right or not self.platform.part_marks:
-                return share if at in right else -share
-            return selection_credit(key.answer, (*key.answer, at), count)[0] - 1 if key.answer and at < count else -FULL
-
-        for mistake in self.part.mistakes:
-            given = _positions(mistake.values)
-            if max(NOTHING, sum(map(credit, given or (count,)))) != self._credit(given):
-                return None
-        texts, listed = self._texts()
-        explanations = [option.explanation for option in key.options] + [""]
-        box = TickBox(
-            tuple(Alternative(text, credit(at), explanations[at]) for at, text in enumerate([*texts, NONE_OPTION]))
-        )
-        ours = "half marks for one slip" if count >= SLIP_NEEDS_OPTIONS else "all or nothing"
-        change = f"each right tick earns its share and each wrong one loses marks, where regquiz gives {ours}"
-        instruction = "Tick all that apply. Each right tick earns a share of the marks, and each wrong one loses some."
-        return Task(self.part, instruction, (box,), listed=listed, changes=(change,))
-
-    def typed(self) -> Task:
+    def _typed(self, instruction: str, platform: str) -> Task:
         """Labels in one box, which any platform can mark as a whole."""
-        options, selection = self.key.options, isinstance(self.key, SelectionKey)
+        options = self.key.options
         labels = [option.label for option in options]
         if len({label.lower() for label in labels} - {NONE_OF_THESE}) < len(labels) or not all(
             re.fullmatch(r"[A-Za-z0-9.-]+", label) for label in labels
         ):
             labels = [ascii_uppercase[at % 26] * (1 + at // 26) for at in range(len(options))]
             options = tuple(Option(label, option_text(each)) for label, each in zip(labels, options, strict=True))
-        separators = _SEPARATORS + ("",) * all(len(label) == 1 for label in labels)
+        separators = (*_SEPARATORS, "") if all(len(label) == 1 for label in labels) else _SEPARATORS
         spellings = {
             separator.join(labels[at] for at in each.positions) or NONE_OF_THESE: each
-            for each in self._responses()
-            if self.platform.part_marks or each.credit == 1
+            for each in self.listings()
             for separator in separators
         }
         alternatives = tuple(Alternative(text, each.credit, each.feedback) for text, each in spellings.items())
         box = TextBox(alternatives, len(", ".join(labels)))
-        instruction = f"Type {len(self.key.answer)} labels in order, separated by commas, and nothing else."
-        changes: tuple[str, ...] = (
-            f"the labels are typed in one box, so that {self.platform.name} marks them as a whole",
-        )
-        if not selection:
-            return Task(self.part, instruction, (box,), listed=options, changes=changes + self._lost_credit())
-        instruction = (
-            "Type the labels of all that apply, **in the order listed**, separated by commas, and nothing else."
-            f" If none applies, type `{NONE_OF_THESE}`."
-        )
-        slips = len(options) >= SLIP_NEEDS_OPTIONS
-        instruction += " One slip earns half marks." if slips and self.platform.part_marks else " All must be right."
-        lost = (f"one slip earns no part marks, which {self.platform.name} cannot give",)
-        changes += lost * (slips and not self.platform.part_marks) + self._lost_credit()
-        return Task(self.part, instruction, (box,), listed=options, changes=changes)
+        change = f"the labels are typed in one box, so that {platform} marks them as a whole"
+        return Task(self.part, instruction, (box,), listed=options, changes=(change,))
 
     def _texts(self, labels_only: bool = False) -> tuple[list[str], tuple[Option, ...]]:
         """What goes beside each button, and what is listed above. Moodle shows no figure inside a field."""
@@ -142,29 +82,62 @@ class Options:
         alternatives = []
         for at, text in enumerate(texts):
             named = [each for each in self.part.mistakes if each.values[box] == at != self.key.answer[box]]
-            credit = max((each.credit for each in named if self.platform.part_marks), default=NOTHING)
+            credit = max((each.credit for each in named), default=NOTHING)
             feedback = named[0].feedback if named else self.key.options[at].explanation
             alternatives.append(Alternative(text, FULL if at == self.key.answer[box] else credit, feedback))
         return ChoiceBox(tuple(alternatives))
 
-    def _responses(self) -> list[Response]:
-        """The key, the named mistakes, and anything else that earns credit."""
-        feedback = {self.key.answer: ""} | {_positions(each.values): each.feedback for each in self.part.mistakes}
-        if isinstance(self.key, SelectionKey):
-            slips = [tuple(sorted({*self.key.answer} ^ {at})) for at in range(len(self.key.options))]
-            feedback |= {slip: "" for slip in slips if slip not in feedback and self._credit(slip)}
-        return [Response(given, self._credit(given), text) for given, text in feedback.items()]
 
-    def _credit(self, given: tuple[int, ...]) -> Fraction:
-        credit = FULL if given == self.key.answer else NOTHING
-        if isinstance(self.key, SelectionKey):
-            credit = selection_credit(self.key.answer, given, len(self.key.options))[0]
-        return max([credit, *(each.credit for each in self.part.mistakes if each.values == given)])
+class SelectionTasks(OptionTasks):
+    @property
+    def forgives_a_slip(self) -> bool:
+        return len(self.key.options) >= SLIP_NEEDS_OPTIONS
 
-    def _lost_credit(self) -> tuple[str, ...]:
-        names = [each.name for each in self.part.mistakes if self._credit(_positions(each.values))]
-        return no_part_marks(self.platform, names)
+    @property
+    def right_ticks(self) -> tuple[int, ...]:
+        """With "None of these" as the last option, there is always a right one and a wrong one."""
+        return self.key.answer or (len(self.key.options),)
+
+    def ticks(self, wrong_tick: Callable[[int], Fraction]) -> Task | None:
+        """`wrong_tick` gives the credit, below zero, for ticking a wrong option."""
+        right, count = self.right_ticks, len(self.key.options)
+        if max(len(right), count + 1 - len(right)) > MOST_TICKS:
+            return None
+
+        def credit(at: int) -> Fraction:
+            return Fraction(1, len(right)) if at in right else wrong_tick(at)
+
+        for given in map(positions, self.part.mistakes):
+            if max(NOTHING, sum(map(credit, given or (count,)))) != self.credit(given):
+                return None
+        texts, listed = self._texts()
+        explanations = [option.explanation for option in self.key.options] + [""]
+        box = TickBox(
+            tuple(Alternative(text, credit(at), explanations[at]) for at, text in enumerate([*texts, NONE_OPTION]))
+        )
+        ours = "half marks for one slip" if self.forgives_a_slip else "all or nothing"
+        change = f"each right tick earns its share and each wrong one loses marks, where regquiz gives {ours}"
+        instruction = "Tick all that apply. Each right tick earns a share of the marks, and each wrong one loses some."
+        return Task(self.part, instruction, (box,), listed=listed, changes=(change,))
+
+    def typed(self, platform: str, scoring: str) -> Task:
+        """`scoring` tells the student how it is marked."""
+        instruction = (
+            "Type the labels of all that apply, **in the order listed**, separated by commas, and nothing else."
+            f" If none applies, type `{NONE_OF_THESE}`. {scoring}"
+        )
+        return self._typed(instruction, platform)
+
+    def listings(self) -> list[Listing]:
+        """Slips that earn credit come last."""
+        named = super().listings()
+        slips = [tuple(sorted({*self.key.answer} ^ {at})) for at in range(len(self.key.options))]
+        unnamed = [slip for slip in slips if all(each.positions != slip for each in named)]
+        return named + [Listing(slip, self.credit(slip)) for slip in unnamed if self.credit(slip)]
+
+    def credit(self, given: tuple[int, ...]) -> Fraction:
+        return max(super().credit(given), selection_credit(self.key.answer, given, len(self.key.options))[0])
 
 
-def _positions(values: Sequence[Fraction]) -> tuple[int, ...]:
-    return tuple(map(int, values))
+def positions(mistake: Mistake) -> tuple[int, ...]:
+    return tuple(map(int, mistake.values))

@@ -7,23 +7,16 @@ from html import escape
 from markupsafe import Markup
 
 from regquiz.exports.lms import pictures
-from regquiz.exports.lms.strict_mathml import strict_mathml
 from regquiz.model.paper import Question
 from regquiz.render.markup import to_html
 
 _LATEX_BRACES = {r"\{": r"\lbrace ", r"\}": r"\rbrace "}
-_HIDE_BRACES = str.maketrans("{}", "\ufdd0\ufdd1")
-_ESCAPE_BRACES = str.maketrans({"{": "&#123;", "}": "&#125;", "\ufdd0": "{", "\ufdd1": "}"})
-# What Moodle would turn into a picture, as in len(y). Its last sign is written as an entity.
-_EMOTICON = re.compile(
-    r"(\((?:[ynh ]|yes|no|heart|grr|martin)|[:;][-o]?|[8B^]-)(\)+)|(:(?=\()|[:8PVx|;]-)([(|/.\[\]DIOPXop]\)*)"
-)
 
 
-class Page:
-    """Canvas's HTML. `files` gathers what the texts converted so far link to."""
+class LmsPage:
+    """HTML with LaTeX maths. `files` gathers what the texts converted so far link to."""
 
-    links = "$IMS-CC-FILEBASE$/media/"
+    links: str  # what each platform wants before a file's name
     table = '<table border="1" cellpadding="6" style="border-collapse: collapse; margin: 0.6em 0">'
 
     def __init__(self, question: Question | None = None) -> None:
@@ -76,43 +69,6 @@ class Page:
     def _link(self, name: str, content: bytes) -> str:
         self.files[name] = content
         return self.links + name
-
-
-class MoodlePage(Page):
-    links = "@@PLUGINFILE@@/"
-
-    @property
-    def data_name(self) -> str:
-        """Each question has a folder of its own."""
-        assert self._question
-        return re.sub(r"[^A-Za-z0-9_.-]", "-", self._question.data_name)
-
-    def _maths(self, latex: str, display: bool) -> str:
-        return super()._maths(latex, display).translate(_HIDE_BRACES)
-
-    def _finish(self, html: str) -> str:
-        """A brace outside maths could be taken for a cloze field, or make the maths filter show tags as text."""
-        pieces = re.split(r"(<[^>]*>)", html.translate(_ESCAPE_BRACES))
-        pieces[::2] = [_EMOTICON.sub(_without_emoticon, text) for text in pieces[::2]]
-        return "".join(pieces)
-
-
-class QtiPage(Page):
-    """Restricted XHTML with MathML."""
-
-    links = "media/"
-    table = "<table>"
-
-    def _maths(self, latex: str, display: bool) -> str:
-        return strict_mathml(latex, display)
-
-    def _finish(self, html: str) -> str:
-        html = re.sub(r'(<t[dh]) style="text-align: (\w+);"', r'\1 align="\2"', html)
-        return re.sub(r'(<ol) start="\d+"|(<a href="[^"]*") title="[^"]*"', r"\1\2", html)
-
-
-def _without_emoticon(match: re.Match[str]) -> str:
-    return (match[1] or match[3]) + "".join(f"&#{ord(sign)};" for sign in match[2] or match[4])
 
 
 def _digest(content: str) -> str:

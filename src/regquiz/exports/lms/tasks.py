@@ -1,26 +1,12 @@
 """What platforms can mark, and a part restated in those terms. Every text is Markdown with LaTeX maths."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
-from regquiz.kinds import Mistake, Option
-from regquiz.model.marking import mark_part
+from regquiz.kinds import Option
 from regquiz.model.paper import Part, Question
-
-
-@dataclass(frozen=True)
-class Platform:
-    name: str
-    several_boxes: bool  # in one question
-    part_marks: bool  # for a foreseen wrong answer
-    own_rules: bool  # it runs the scoring rules that it is given, and does not just add up boxes
-    places: int | None = None  # the decimal places that its entry box keeps
-
-
-MOODLE = Platform("Moodle", several_boxes=True, part_marks=True, own_rules=False)
-CANVAS = Platform("Canvas", several_boxes=False, part_marks=False, own_rules=False, places=4)
-QTI21 = Platform("QTI 2.1", several_boxes=True, part_marks=True, own_rules=True)
 
 
 @dataclass(frozen=True)
@@ -41,7 +27,9 @@ class Alternative:
 
 
 @dataclass(frozen=True)
-class Response:
+class Listing:
+    """Options as ticked, or as put in order."""
+
     positions: tuple[int, ...]
     credit: Fraction
     feedback: str = ""
@@ -84,7 +72,7 @@ class ListBox:
 
     kind: ClassVar[str] = "list"
     options: tuple[str, ...]
-    responses: tuple[Response, ...]
+    responses: tuple[Listing, ...]
     length: int = 0
 
 
@@ -97,8 +85,8 @@ Box = NumberBox | ChoiceBox | TickBox | TextBox | ListBox | EssayBox
 
 
 @dataclass(frozen=True)
-class Grid:
-    """Headings for boxes laid out row by row."""
+class Headings:
+    """For boxes laid out row by row."""
 
     rows: tuple[str, ...]
     columns: tuple[str, ...]
@@ -116,15 +104,22 @@ class Task:
     instruction: str
     boxes: tuple[Box, ...]
     captions: tuple[str, ...] = ()  # what each box asks for, where there are several
-    grid: Grid | None = None
+    grid: Headings | None = None
     listed: tuple[Option, ...] = ()  # printed above the boxes
     whole: bool = False
     top_ups: tuple[tuple[Band, ...], ...] = ()  # a band for each box: meeting them all earns their credit once more
     changes: tuple[str, ...] = ()
 
+    def noting(self, *changes: str) -> "Task":
+        return replace(self, changes=self.changes + changes)
+
+
+# One way to ask a part. It gives None if the platform would then mark a named mistake otherwise than regquiz.
+Form = Callable[[], Task | None]
+
 
 @dataclass(frozen=True)
-class Item:
+class QuizItem:
     """What a platform draws as one question: some or all of a variant's tasks. `name` says which, if not all."""
 
     question: Question
@@ -144,14 +139,26 @@ class Item:
         return any(isinstance(box, NumberBox) for task in self.tasks for box in task.boxes)
 
 
-def our_credit(part: Part, mistake: Mistake) -> Fraction:
-    """The share of the part that regquiz gives for this mistake."""
-    mark = mark_part(part, part.typed(mistake))
-    return sum((box.credit for box in mark.boxes), Fraction(0)) / len(mark.boxes)
+def item_per_box(question: Question, task: Task) -> list[QuizItem]:
+    name, count = f"({question.letter(task.part.name)})", len(task.boxes)
+    return [
+        QuizItem(
+            question,
+            (replace(task, boxes=(box,), captions=task.captions[at : at + 1]),),
+            task.part.marks / count,
+            f"{name} {at + 1} of {count}" if count > 1 else name,
+        )
+        for at, box in enumerate(task.boxes)
+    ]
 
 
-def no_part_marks(platform: Platform, names: list[str]) -> tuple[str, ...]:
-    """The change to report for mistakes that regquiz would give some credit."""
-    if platform.part_marks:
-        return ()
-    return tuple(f"the mistake {name} earns no part marks, which {platform.name} cannot give" for name in names)
+class Change(NamedTuple):
+    """One way in which the quiz differs from the papers. With no `question`, it concerns the whole exam."""
+
+    text: str
+    question: str = ""
+    letter: str = ""
+
+    def __str__(self) -> str:
+        place = f"{self.question} ({self.letter})" if self.letter else self.question
+        return f"{place}: {self.text}" if place else self.text

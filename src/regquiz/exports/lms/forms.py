@@ -1,0 +1,78 @@
+"""From a frozen question to a platform's items. Each kind of answer is given its forms here, and nowhere else."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import assert_never
+
+from regquiz.exports.lms import bands
+from regquiz.exports.lms.options import OptionTasks, SelectionTasks
+from regquiz.exports.lms.tasks import Change, EssayBox, Form, QuizItem, Task
+from regquiz.exports.lms.writer import Writer
+from regquiz.kinds import (
+    ChoiceKey,
+    FormulaKey,
+    MatchingKey,
+    NumberKey,
+    OrderingKey,
+    SelectionKey,
+    TableKey,
+    VectorKey,
+    WrittenKey,
+)
+from regquiz.model.paper import Part, Question
+
+_NO_FOLLOW_THROUGH = "no follow-through: it is marked against the key, whatever was answered before"
+
+
+def first_forms(question: Question, writer: Writer) -> tuple[int, ...]:
+    """For each part, how many of its forms this variant rules out. All variants should then skip as many as any."""
+    return tuple(
+        next((at for at, form in enumerate(forms[:-1]) if form()), len(forms) - 1) for forms in _forms(question, writer)
+    )
+
+
+def adapt(question: Question, writer: Writer, skipped: Sequence[int] = ()) -> list[QuizItem]:
+    tasks = [
+        next(task for form in forms[skipped[at] if skipped else 0 :] if (task := form()))
+        for at, forms in enumerate(_forms(question, writer))
+    ]
+    return writer.items(question, tasks)
+
+
+def changes(items: Sequence[QuizItem], writer: Writer) -> Iterator[Change]:
+    """How these items of one variant differ from the paper."""
+    question = items[0].question
+    for task in (task for item in items for task in item.tasks):
+        texts = (*task.changes, _NO_FOLLOW_THROUGH) if task.part.key.carry_rules else task.changes
+        yield from (Change(f"{text}.", question.label, question.letter(task.part.name)) for text in texts)
+    yield from writer.item_changes(items)
+
+
+def _forms(question: Question, writer: Writer) -> list[list[Form]]:
+    margins, seed = bands.margins(question), question.fingerprint()
+    return [_part_forms(part, margins.get(part.name, ()), writer, seed + part.name) for part in question.parts]
+
+
+def _part_forms(part: Part, margins: Sequence[Fraction], writer: Writer, seed: str) -> list[Form]:
+    key = part.key
+    match key:
+        case NumberKey():
+            return [lambda: writer.number_tasks(part, key, margins, seed).single(key)]
+        case TableKey():
+            return [lambda: writer.table(writer.number_tasks(part, key, margins, seed), key)]
+        case VectorKey():
+            return writer.vector_forms(writer.number_tasks(part, key, margins, seed), key)
+        case ChoiceKey():
+            return [lambda: writer.choice(OptionTasks(part, key))]
+        case MatchingKey():
+            return [lambda: writer.matching(OptionTasks(part, key))]
+        case OrderingKey():
+            return [lambda: writer.ordering(OptionTasks(part, key))]
+        case SelectionKey():
+            return writer.selection_forms(SelectionTasks(part, key))
+        case FormulaKey():
+            return [lambda: writer.formula(part, key, seed)]
+        case WrittenKey():
+            return [lambda: Task(part, key.how_to_answer(), (EssayBox(),))]
+        case _:
+            assert_never(key)

@@ -1,0 +1,156 @@
+"""What each platform's writer provides: how it asks each thing, and how it writes items and files."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, partial
+from typing import IO, ClassVar, NamedTuple
+
+from jinja2 import Environment
+
+from regquiz.decimals import to_places
+from regquiz.errors import RegquizError
+from regquiz.exports.lms import decoys
+from regquiz.exports.lms.bands import plain
+from regquiz.exports.lms.numbers import NumberTasks
+from regquiz.exports.lms.options import OptionTasks, SelectionTasks, option_text
+from regquiz.exports.lms.tasks import Change, Form, QuizItem, Task
+from regquiz.kinds import FormulaKey, TableKey, VectorKey
+from regquiz.model.exam import Settings
+from regquiz.model.paper import Part, Question
+from regquiz.render.templates import fill, new_environment
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class WrittenItem(NamedTuple):
+    """`files` go beside it in a package."""
+
+    group: int
+    identifier: str
+    xml: bytes
+    files: dict[str, bytes]
+
+
+@dataclass(frozen=True)
+class Group:
+    """A student gets one of its items."""
+
+    title: str
+    marks: Fraction
+
+
+@dataclass(frozen=True)
+class Quiz:
+    """`identifier` differs between builds, so that importing one never mixes with or overwrites another."""
+
+    identifier: str
+    settings: Settings
+    groups: Sequence[Group]
+    templates: tuple[str, ...] = ()
+
+
+class Writer(ABC):
+    name: ClassVar[str]
+    suffix: ClassVar[str]
+    folder: ClassVar[str]  # of its templates
+    number_tasks: ClassVar[type[NumberTasks]] = NumberTasks
+
+    # Asking. Where there are several forms, the closest to the paper comes first, and the last always works.
+
+    def choice(self, options: OptionTasks) -> Task:
+        return options.choices()
+
+    def matching(self, options: OptionTasks) -> Task:
+        task = options.choices(options.key.how_to_answer(), labels_only=True)
+        if any(mistake.credit for mistake in options.part.mistakes):
+            return task.noting("each item of a named mistake earns its part marks alone, whatever the other items are")
+        return task
+
+    def formula(self, part: Part, key: FormulaKey, seed: str) -> Task:
+        return decoys.formula_choice(part, key, seed, self.name)
+
+    @abstractmethod
+    def table(self, numbers: NumberTasks, key: TableKey) -> Task: ...
+
+    @abstractmethod
+    def vector_forms(self, numbers: NumberTasks, key: VectorKey) -> list[Form]: ...
+
+    @abstractmethod
+    def ordering(self, options: OptionTasks) -> Task: ...
+
+    @abstractmethod
+    def selection_forms(self, options: SelectionTasks) -> list[Form]: ...
+
+    @abstractmethod
+    def items(self, question: Question, tasks: Sequence[Task]) -> list[QuizItem]:
+        """Gathers one variant's tasks into what the platform draws as questions."""
+
+    # Differences from the papers, apart from those that the tasks note.
+
+    def item_changes(self, items: Sequence[QuizItem]) -> Iterable[Change]:
+        return ()
+
+    def settings_changes(self, settings: Settings) -> Iterable[Change]:
+        return ()
+
+    def _split(self, items: Sequence[QuizItem], reason: str) -> Iterator[Change]:
+        if len(items) > 1:
+            text = (
+                f"is {len(items)} {self.name} questions, since {reason}. Each is drawn separately, so it repeats its"
+                " own variant's data and earlier parts. Allow for the extra time."
+            )
+            yield Change(text, items[0].question.label)
+
+    # Writing.
+
+    def write_item(self, quiz: Quiz, item: QuizItem, group: int, variant: int) -> WrittenItem:
+        identifier, question = f"{quiz.identifier}_q{group + 1}_v{variant}", item.question
+        title = " ".join(filter(None, [question.label, item.name, f"v{variant:03}"]))
+        environment = _environment(type(self), quiz.templates)
+        render = partial(fill, environment, f"{self.folder}/item.xml", item=item, identifier=identifier, title=title)
+        try:
+            xml, files = self._item_xml(question, render)
+            return WrittenItem(group, identifier, _checked(xml), files)
+        except RegquizError as error:
+            raise RegquizError(f"{question.label}: {error}") from None
+
+    @abstractmethod
+    def write_quiz(self, quiz: Quiz, items: Iterable[WrittenItem], stream: IO[bytes], scratch: IO[bytes]) -> None:
+        """The items may come in any order."""
+
+    @abstractmethod
+    def _item_xml(self, question: Question, render: Callable[..., str]) -> tuple[str, dict[str, bytes]]:
+        """Calls `render` with the platform's pages. Also gives the files that go beside the item."""
+
+    @classmethod
+    def filters(cls) -> dict[str, Callable[..., object]]:
+        """For its templates."""
+        return {"option_text": option_text, "plain": plain, "points": _points}
+
+    def _document(self, quiz: Quiz, name: str, **context: object) -> Iterator[bytes]:
+        template = _environment(type(self), quiz.templates).get_template(f"{self.folder}/{name}")
+        return map(_checked, template.generate(quiz=quiz, **context))
+
+
+def _checked(xml: str) -> bytes:
+    if found := _NOT_XML.search(xml):
+        near = xml[max(0, found.start() - 20) : found.end() + 20]
+        raise RegquizError(
+            f"XML cannot hold the control character in {near!r}. Remove it: a lone backslash in a Python or TOML"
+            " string is the usual cause."
+        )
+    return xml.encode()
+
+
+def _points(marks: Fraction) -> str:
+    return to_places(marks, 10).rstrip("0").rstrip(".")
+
+
+@cache
+def _environment(writer: type[Writer], folders: tuple[str, ...]) -> Environment:
+    environment = new_environment(folders, autoescape=True)
+    environment.filters.update(writer.filters())
+    return environment
