@@ -96,12 +96,13 @@ def commands(folder: Path) -> Iterator[Row]:
 def _slowest_family() -> Row:
     from regquiz.authoring.bank import Bank
     from regquiz.authoring.drawing import Drawer
-    from regquiz.render.documents import render_document
+    from regquiz.render import views
+    from regquiz.render.documents import lay_out
 
     def one(drawer: Drawer, seed: int) -> float:
         started = time.perf_counter()
         questions = [drawer.study(seed, figures=False).question]
-        render_document("preview", ".html", title="", questions=questions, seed="", solutions=True)
+        lay_out(views.preview("", questions, "", solutions=True), ".html")
         return time.perf_counter() - started
 
     medians = {each.id: statistics.median(map(partial(one, Drawer(each)), range(41))) for each in Bank()}

@@ -55,13 +55,11 @@ Macros write markup, so they take no #. The Typst functions (note, tag, label-li
 
 {# A part's options and items with nothing to fill in. #}
 {% macro options(question, part) %}
-{% if part.shown_options %}
-{{ option_list(question, part.key.options) }}
-{% if part.kind == "matching" %}
-#block(sticky: true, note("Items to match:"))
-{{ option_list(question, part.key.items) }}
-{% endif %}
-{% endif %}
+{% for lead, options in views.option_lists(part) %}
+{% if lead %}#block(sticky: true, note({{ lead }})){% endif %}
+
+{{ option_list(question, options) }}
+{% endfor %}
 {% endmacro %}
 
 {# A table part's headings around `cells`, row by row. #}
@@ -76,9 +74,5 @@ Macros write markup, so they take no #. The Typst functions (note, tag, label-li
 {% if settings.course %}#block(below: 0.8em, text(fill: grey, as-written({{ settings.course }}))){% endif %}
 
 #heading({{ settings.title ~ ": " ~ heading }})
-#facts-row(
-{% if seat.student.name %}("Name", as-written({{ seat.student.name }})),{% endif %}
-{% if not seat.unnamed %}("Student id", as-written({{ seat.student.id }})),{% endif %}
-{% if seat.version %}("Version", {{ seat.version }}),{% endif %}
-("Paper code", {{ seat.code }}), ("Marks available", {{ copy.paper.marks | marks }}))
+#facts-row({% for name, value in views.cover_facts(copy) %}({{ name }}, as-written({{ value }})), {% endfor %})
 {% endmacro %}

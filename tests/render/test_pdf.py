@@ -20,7 +20,8 @@ from regquiz.kinds import ChoiceKey, NumberKey, NumericKey, Option, OptionKey, T
 from regquiz.model import codec
 from regquiz.model.exam import Copy, Seat, Settings, Student
 from regquiz.model.paper import Paper, Part, Question
-from regquiz.render import pdf
+from regquiz.render import pdf, views
+from regquiz.render.documents import lay_out
 from regquiz.render.typst_engine import printable
 
 NO_FONT = "\u0378"  # not assigned to any character
@@ -212,7 +213,7 @@ def test_markdown_keeps_its_words():
 @pytest.mark.parametrize("family_id", [family.id for family in Bank().in_topics(())])
 def test_every_family_prints(family_id):
     each = drawn(family_id)
-    preview = pdf.render("pdf/preview.typ", title=family_id, questions=[each], seed="1", solutions=True)
+    preview = lay_out(views.preview(family_id, [each], "1", solutions=True), ".pdf")
     code = " ".join(span for text in each.texts() for span in re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL))
     leftovers = re.findall(r"\\[a-zA-Z]+|[_^]\{|\$|\*\*|!\[|[\U000f0000-\U000ffffd]", text_of(preview))
     assert [left for left in leftovers if left not in code] == []

@@ -22,8 +22,8 @@ from regquiz.authoring.datasets import Dataset
 from regquiz.authoring.fairness import Unfair, require_fair
 from regquiz.authoring.filters import MINUS
 from regquiz.authoring.pools import pool_part, written_part
+from regquiz.authoring.program import Program
 from regquiz.authoring.prose import Prose, compile_prose
-from regquiz.authoring.script import Script
 from regquiz.authoring.source import PoolSettings, Setting, read_text, split_sections
 from regquiz.authoring.variant import Variant
 from regquiz.errors import AuthoringError
@@ -66,11 +66,11 @@ class Drawer:
             if strays := family.about.parts.keys() - self.sections.keys():
                 raise ValueError(f"[parts.{min(strays)}] has no section '## {min(strays)}'")
         with self._blame("loading", path=family.script):
-            self._script = Script(family.script, family.root) if family.script else None
+            self._program = Program(family.script, family.root) if family.script else None
 
     @property
     def takes_data(self) -> bool:
-        return self._script is not None and self._script.takes_data
+        return self._program is not None and self._program.takes_data
 
     def study(self, seed: str | int, *, label: str = "", figures: bool = True) -> Drawn:
         """A variant for sheets, practice and previews. No seed given here reaches an exam's variants."""
@@ -97,13 +97,13 @@ class Drawer:
         )
 
     def _call(self, function: str, rng: Generator, seed: str, **offered: object) -> object:
-        if self._script is None:
+        if self._program is None:
             return None
         with self._blame(f"{function}()", seed, self.family.script):
-            return self._script.call(function, rng, **offered)
+            return self._program.call(function, rng, **offered)
 
     def _variant(self, rng: Generator, seed: str, **offered: object) -> Variant:
-        variant = self._call("draw", rng, seed, **offered) if self._script else Variant()
+        variant = self._call("draw", rng, seed, **offered) if self._program else Variant()
         with self._blame("draw()", seed, self.family.script):
             if not isinstance(variant, Variant):
                 raise ValueError("it must return a Variant")

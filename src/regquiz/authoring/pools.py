@@ -28,7 +28,7 @@ _LENGTH_TRIES = 20
 _ITEM = re.compile(r"\[(?P<mark>(?:\$[^$]*\$|[^\]$])*)\] +(?:@(?P<tag>[\w-]+) +)?(?P<text>.+)", re.DOTALL)
 
 
-class Item(NamedTuple):
+class PoolItem(NamedTuple):
     mark: str
     tag: str | None
     text: str
@@ -36,7 +36,7 @@ class Item(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def read_items(text: str) -> tuple[Item, ...]:
+def read_items(text: str) -> tuple[PoolItem, ...]:
     before, *entries = re.split(r"^[-*] (?=\[)", text, flags=re.MULTILINE)
     if before.strip() or not entries:
         raise ValueError("write only items here, each starting with '- [ ]', '- [x]' or '- [label]'")
@@ -47,7 +47,7 @@ def read_items(text: str) -> tuple[Item, ...]:
         if not match:
             raise ValueError(f"the item {statement!r} needs a mark in brackets, then its text")
         mark = match["mark"].strip()
-        items.append(Item("x" if mark == "X" else mark, match["tag"], match["text"], " ".join(explanation)))
+        items.append(PoolItem("x" if mark == "X" else mark, match["tag"], match["text"], " ".join(explanation)))
     return tuple(items)
 
 
@@ -79,18 +79,18 @@ def pool_part(name: str, pool: str, settings: PoolSettings, rng: Generator) -> P
     return Part(name, exact(settings.marks or (1 if kind == "choice" else 2)), key)
 
 
-def _kind(items: Sequence[Item]) -> PoolKind:
+def _kind(items: Sequence[PoolItem]) -> PoolKind:
     marks = [item.mark for item in items]
     if set(marks) <= {"x", ""}:
         return "choice" if marks.count("x") == 1 else "selection"
     return "ordering" if all(mark.isdigit() for mark in marks) else "matching"
 
 
-def _options(items: Sequence[Item]) -> tuple[Option, ...]:
+def _options(items: Sequence[PoolItem]) -> tuple[Option, ...]:
     return tuple(Option(ascii_uppercase[at], item.text, item.explanation) for at, item in enumerate(items))
 
 
-def _take(candidates: Sequence[Item], count: int, taken: list[Item]) -> None:
+def _take(candidates: Sequence[PoolItem], count: int, taken: list[PoolItem]) -> None:
     """Add the first `count` candidates that are new and share no tag with an item already taken."""
     wanted = len(taken) + count
     for item in candidates:
@@ -99,7 +99,7 @@ def _take(candidates: Sequence[Item], count: int, taken: list[Item]) -> None:
     require(len(taken) == wanted, "the pool has too few items with different tags")
 
 
-def _ticked_and_not(items: Sequence[Item], count: int, kind: PoolKind, rng: Generator) -> list[Item]:
+def _ticked_and_not(items: Sequence[PoolItem], count: int, kind: PoolKind, rng: Generator) -> list[PoolItem]:
     if strays := {item.mark for item in items} - {"x", ""}:
         raise ValueError(f"mark each option [x] or [ ], not {sorted(strays)}")
     true, false = [item for item in items if item.mark], [item for item in items if not item.mark]
@@ -112,13 +112,13 @@ def _ticked_and_not(items: Sequence[Item], count: int, kind: PoolKind, rng: Gene
         # Every mixed count is equally likely, so the number of ticks is no clue.
         counts = range(max(fewest, 1), min(most, count - 1) + 1) or range(fewest, most + 1)
         ticked = counts[rng.integers(len(counts))]
-    taken: list[Item] = []
+    taken: list[PoolItem] = []
     _take(true, ticked, taken)
     _take(false, count - ticked, taken)
     return taken
 
 
-def _choice(items: Sequence[Item], count: int, rng: Generator) -> list[Item]:
+def _choice(items: Sequence[PoolItem], count: int, rng: Generator) -> list[PoolItem]:
     """The right option's rank in length is drawn first, so that "the longest one" is no better than a guess."""
     rank = rng.integers(count)
     for _ in range(_LENGTH_TRIES if count < len(items) else 1):
@@ -128,9 +128,11 @@ def _choice(items: Sequence[Item], count: int, rng: Generator) -> list[Item]:
     return [right, *wrong]
 
 
-def _matching(items: Sequence[Item], count: int, shuffle: bool, written: Sequence[Item], rng: Generator) -> MatchingKey:
+def _matching(
+    items: Sequence[PoolItem], count: int, shuffle: bool, written: Sequence[PoolItem], rng: Generator
+) -> MatchingKey:
     marks = list(dict.fromkeys(item.mark for item in written))
-    taken: list[Item] = []
+    taken: list[PoolItem] = []
     for _ in range(count):
         # The answer is drawn before the item, so that a label with many items is not the best guess.
         tags = {item.tag for item in taken if item.tag}

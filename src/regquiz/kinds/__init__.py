@@ -1,6 +1,6 @@
 """One module for each kind of answer: its key, boxes, reading, marking and wording. `base` says what each must give."""
 
-from regquiz.kinds.base import AnswerKey, Cell, Criterion, Grid, Marking, Option, Widget
+from regquiz.kinds.base import AnswerGrid, AnswerKey, Cell, Criterion, Marking, Option, Widget
 from regquiz.kinds.choice import ChoiceKey
 from regquiz.kinds.follow_through import Earlier, cell_name
 from regquiz.kinds.formula import FormulaKey
@@ -23,6 +23,7 @@ __all__ = [
     "FULL",
     "NONE_OF_THESE",
     "NOTHING",
+    "AnswerGrid",
     "AnswerKey",
     "BoxMark",
     "Cell",
@@ -30,7 +31,6 @@ __all__ = [
     "Criterion",
     "Earlier",
     "FormulaKey",
-    "Grid",
     "Key",
     "Mark",
     "Marking",

@@ -32,13 +32,17 @@ class Option(Frozen, frozen=True):
 
 
 class Criterion(Frozen, frozen=True):
-    """One point of a mark scheme. It earns `weight` out of the sum of the scheme's weights."""
+    """One point of a mark scheme. It earns `weight` out of the sum of the scheme's weights.
+
+    An amendment can give it `marks` instead, which leaves the other points as they were.
+    """
 
     weight: Fraction
     text: str
+    marks: Fraction | None = None
 
 
-class Grid(NamedTuple):
+class AnswerGrid(NamedTuple):
     """A table's headings around its cells, which are plain text and run row by row."""
 
     corner: str
@@ -126,7 +130,7 @@ class AnswerKey(Frozen, frozen=True, tag_field="kind", metaclass=_AbstractStruct
         """The items that each take an option."""
         return ()
 
-    def grid(self, filled: bool = False) -> Grid | None:
+    def grid(self, filled: bool = False) -> AnswerGrid | None:
         """Its table, with dots in the cells or else `filled` with the answer."""
         return None
 
@@ -211,6 +215,9 @@ class AnswerKey(Frozen, frozen=True, tag_field="kind", metaclass=_AbstractStruct
     def with_option(self, option: Option) -> list[Self]:
         """The keys that take that option, or item, the other way."""
         return []
+
+    def with_criteria(self, criteria: tuple[Criterion, ...]) -> Self:
+        return self
 
     @property
     def takes_tolerance(self) -> bool:

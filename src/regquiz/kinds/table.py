@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Self
 
 from regquiz import parsing
-from regquiz.kinds.base import Grid, Guesses, Widget
+from regquiz.kinds.base import AnswerGrid, Guesses, Widget
 from regquiz.kinds.mark import Mistake
 from regquiz.kinds.numeric import NumericKey, cell_guesses, rows_of
 from regquiz.kinds.tolerance import shown
@@ -34,9 +34,9 @@ class TableKey(NumericKey, frozen=True, tag="table"):
         row, column = divmod(position, len(self.columns))
         return f"{self.rows[row]}, {self.columns[column]}"
 
-    def grid(self, filled: bool = False) -> Grid:
+    def grid(self, filled: bool = False) -> AnswerGrid:
         cells = self._printed(self.values) if filled else ["…"] * len(self.values)
-        return Grid(self.corner, self.rows, self.columns, cells)
+        return AnswerGrid(self.corner, self.rows, self.columns, cells)
 
     def stated(self, mistake: Mistake | None = None) -> str:
         rows = rows_of(self._printed(mistake.values if mistake else self.values), len(self.columns))

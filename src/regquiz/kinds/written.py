@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Self
 
+from msgspec.structs import replace
+
 from regquiz.kinds.base import AnswerKey, Criterion, Marking, Widget
 from regquiz.kinds.mark import BoxMark, Mark, Mistake
 from regquiz.parsing import DecimalMark, Reading, Unreadable
@@ -51,6 +53,9 @@ class WrittenKey(AnswerKey, frozen=True, tag="written"):
 
     def with_mistake(self, mistake: Mistake) -> Self:
         return self
+
+    def with_criteria(self, criteria: tuple[Criterion, ...]) -> Self:
+        return replace(self, rubric=criteria)
 
     def oddities(self, boxes: Sequence[BoxMark]) -> Iterable[str]:
         return ()

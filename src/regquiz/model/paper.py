@@ -51,7 +51,15 @@ class Part(Frozen, frozen=True):
     def mark_scheme(self) -> list[tuple[Fraction, str]]:
         """Each point of a written part's rubric, with its share of the part's marks."""
         total = sum(criterion.weight for criterion in self.key.criteria)
-        return [(self.marks * criterion.weight / total, criterion.text) for criterion in self.key.criteria]
+        return [
+            (self.marks * each.weight / total if each.marks is None else each.marks, each.text)
+            for each in self.key.criteria
+        ]
+
+    def with_point_value(self, text: str, marks: Fraction) -> "Part":
+        """The rubric's point with that text is worth `marks`, so the points may no longer add up to the part's."""
+        criteria = tuple(replace(each, marks=marks) if each.text == text else each for each in self.key.criteria)
+        return replace(self, key=self.key.with_criteria(criteria))
 
     def with_tolerance(self, tolerance: Tolerance) -> "Part":
         return replace(self, key=self.key.with_tolerance(tolerance))

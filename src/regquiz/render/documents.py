@@ -5,6 +5,7 @@ from pathlib import Path
 
 from regquiz.errors import RegquizError
 from regquiz.render import html, markdown
+from regquiz.render.blocks import Document
 
 SUFFIXES = (".html", ".md", ".pdf")
 
@@ -33,3 +34,7 @@ def render_document(name: str, suffix: str, folders: tuple[str, ...] = (), /, **
     if suffix == ".md":
         return markdown.render(f"markdown/{name}.md", folders, embed_figures=True, **context).encode()
     return html.render(f"html/{name}.html", folders, **context).encode()
+
+
+def lay_out(document: Document, suffix: str) -> bytes:
+    return render_document("document", suffix, document=document)

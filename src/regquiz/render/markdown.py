@@ -11,7 +11,7 @@ from regquiz.render.templates import data_uri, fill, new_environment
 
 
 def render(name: str, folders: tuple[str, ...] = (), /, *, embed_figures: bool = True, **context: object) -> str:
-    """Fill a template, such as "markdown/preview.md". A figure that is not embedded is replaced by its description."""
+    """Fill a template, such as "markdown/document.md". A figure that is not embedded is replaced by its description."""
     text = fill(_environment(folders, embed_figures), name, **context)
     return re.sub(r"\n{3,}", "\n\n", re.sub(r" +\n", "\n", text)).strip() + "\n"
 

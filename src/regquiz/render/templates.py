@@ -11,7 +11,7 @@ from regquiz.decimals import marks_text
 from regquiz.errors import RegquizError
 from regquiz.kinds import NONE_OF_THESE
 from regquiz.model.paper import Part
-from regquiz.render import wording
+from regquiz.render import feedback, views, wording
 from regquiz.resources import TEMPLATES
 
 
@@ -53,7 +53,11 @@ def new_environment(folders: Sequence[str], *, autoescape: bool) -> Environment:
     )
     environment.filters.update(FILTERS)
     environment.globals.update(
-        NONE_OF_THESE=NONE_OF_THESE, marking_notes=wording.marking_notes, unknown_widget=unknown_widget
+        NONE_OF_THESE=NONE_OF_THESE,
+        marking_notes=wording.marking_notes,
+        unknown_widget=unknown_widget,
+        views=views,
+        feedback=feedback,
     )
     return environment
 

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from regquiz.authoring.bank import Family
 from regquiz.authoring.drawing import Drawer, generator
 from regquiz.errors import RegquizError
 from regquiz.model.paper import Question
-from regquiz.render.documents import render_document, suffix_of
+from regquiz.render import views
+from regquiz.render.documents import lay_out, suffix_of
 from regquiz.store.outputs import Output
 
 MOST_QUESTIONS = 200
@@ -21,7 +23,7 @@ _TEACHING_ORDER = ("objective", "ridge", "lasso", "units", "choosing", "bias-var
 class Booklet:
     """A study document. `notes` are questions with no parts. `wanted` is more than it holds if the bank ran out."""
 
-    template: str
+    form: Literal["sheet", "qa"]
     seed: str
     questions: Sequence[Question]
     wanted: int
@@ -30,11 +32,14 @@ class Booklet:
     @property
     def shortfall(self) -> str:
         held = len(self.questions)
-        return f"The bank gave only {held} of the {self.wanted} different questions asked for." * (held < self.wanted)
+        if held == self.wanted:
+            return ""
+        return f"The bank gave only {held} of the {self.wanted} different questions asked for."
 
     def render(self, suffix: str) -> bytes:
-        context = {"seed": self.seed, "questions": self.questions, "notes": self.notes, "shortfall": self.shortfall}
-        return render_document(self.template, suffix, **context)
+        if self.form == "sheet":
+            return lay_out(views.revision_sheet(self.notes, self.questions, self.seed, self.shortfall), suffix)
+        return lay_out(views.questions_and_answers(self.questions, self.seed, self.shortfall), suffix)
 
     def save(self, output: Output) -> None:
         """As HTML, Markdown or PDF, by the extension."""

@@ -12,8 +12,9 @@ from regquiz.kinds import Mark
 from regquiz.model import codec
 from regquiz.model.marking import mark_question, right_answers
 from regquiz.model.paper import Question
-from regquiz.render import html, markdown
-from regquiz.render.documents import render_document, suffix_of
+from regquiz.render import html, markdown, views
+from regquiz.render.blocks import Document
+from regquiz.render.documents import lay_out, suffix_of
 from regquiz.study.dealing import document_output
 
 
@@ -45,25 +46,25 @@ class Preview:
     def save(self, path: str | Path, *, force: bool = False) -> None:
         """As HTML, Markdown or PDF, by the extension."""
         output = document_output(path, "preview", force, solutions=self.solutions)
-        output.write(render_document("preview", suffix_of(output.path), **self._context))
+        output.write(lay_out(self._document, suffix_of(output.path)))
 
     def json(self) -> str:
         fields = {name: getattr(self.question, name) for name in self.question.__struct_fields__}
         return codec.encode(fields | {"seed": self.seed, "answers": self.answers}).decode()
 
     def __str__(self) -> str:
-        return markdown.render("markdown/preview.md", embed_figures=False, **self._context)
+        return markdown.render("markdown/document.md", embed_figures=False, document=self._document)
 
     def __repr__(self) -> str:
         return f"<Preview of {self.question.id}, seed {self.seed}>"
 
     def _repr_html_(self) -> str:
-        page = html.render("html/preview.html", **self._context)
+        page = html.render("html/document.html", document=self._document)
         return html.render("html/notebook.html", title=self.question.title, page=page)
 
     @property
-    def _context(self) -> dict[str, object]:
-        return {"title": self.question.id, "questions": [self.question], "seed": self.seed, "solutions": self.solutions}
+    def _document(self) -> Document:
+        return views.preview(self.question.id, [self.question], self.seed, self.solutions)
 
 
 def show(
@@ -95,6 +96,5 @@ def gallery(
     """Write one variant of every family. Returns the seed."""
     output, seed = document_output(out, "gallery", force, solutions=solutions), seed_or_new(seed)
     questions = [Drawer(family).study(seed).question for family in Bank(banks).in_topics(topics)]
-    context = {"title": "Question gallery", "questions": questions, "seed": seed, "solutions": solutions}
-    output.write(render_document("preview", suffix_of(output.path), **context))
+    output.write(lay_out(views.preview("Question gallery", questions, seed, solutions), suffix_of(output.path)))
     return seed

@@ -8,7 +8,8 @@ from regquiz.exports.lms.exporting import check_exports
 from regquiz.model import codec
 from regquiz.model.marking import mark_part, mark_question, right_answers
 from regquiz.model.paper import Question
-from regquiz.render.documents import SUFFIXES, render_document
+from regquiz.render import views
+from regquiz.render.documents import SUFFIXES, lay_out
 from regquiz.render.markup import mathml, outline, skeleton_html
 
 _CODE_OR_TAG = re.compile(r"<code.*?</code>|<[^>]*>", re.DOTALL)
@@ -62,5 +63,5 @@ def render_everywhere(question: Question) -> None:
     """Raises if the question cannot be stored, or written in some format."""
     codec.decode(codec.encode(question), Question)
     for suffix in SUFFIXES:
-        render_document("preview", suffix, title=question.id, questions=[question], seed="", solutions=True)
+        lay_out(views.preview(question.id, [question], "", solutions=True), suffix)
     check_exports([question])

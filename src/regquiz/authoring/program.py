@@ -12,7 +12,7 @@ from types import ModuleType
 from regquiz.authoring.source import read_text
 
 
-class Script:
+class Program:
     """`draw` and the optional `plan` each take the generator, then any of `plan`, `setting` and `data` by name.
 
     `plan` runs once and its result is kept through redraws, so whatever it picks stays uniform.

@@ -1,0 +1,116 @@
+"""What a student's feedback says about their marks. The protocols name what it needs of grading's records."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Literal, NamedTuple, Protocol
+
+from regquiz.decimals import marks_text
+from regquiz.kinds import Mark
+from regquiz.model.paper import Part
+from regquiz.render.wording import VERDICTS
+
+
+class _Total(Protocol):
+    status: str
+    marks: Fraction | None
+    out_of: Fraction
+    raw: Fraction
+    penalty: Fraction
+    penalty_reason: str
+
+
+class _Amendment(Protocol):
+    when: str
+
+    def note(self) -> str: ...
+
+
+class _MarkedPart(Protocol):
+    part: Part
+    mark: Mark
+    marks: Fraction
+    out_of: Fraction
+    dropped: object
+    amendments: Sequence[_Amendment]
+
+
+class _Script(Protocol):
+    total: _Total
+    queries: Sequence[object]
+    doubts: Sequence[object]
+
+
+class Standing(NamedTuple):
+    """The top of the page, in plain text. `caveat` qualifies a total that is not final."""
+
+    headline: str
+    caveat: str
+    remarks: Sequence[str]
+    shows_questions: bool
+
+
+class Fact(NamedTuple):
+    name: str
+    text: str
+    form: Literal["typed", "plain", "markdown"] = "plain"
+
+
+class BoxRow(NamedTuple):
+    """`label` is Markdown. `verdict` is for styling, and `result` says it in words."""
+
+    label: str
+    typed: str
+    read_as: str
+    verdict: str
+    result: str
+
+
+class Outcome(NamedTuple):
+    """What one part earned. `rows` has one for each box, where there are several."""
+
+    verdict: str
+    headline: str
+    rows: Sequence[BoxRow]
+    facts: Sequence[Fact]
+    header: Sequence[str] = ("Box", "You typed", "Read as", "Result")
+
+
+def standing(script: _Script) -> Standing:
+    total = script.total
+    if total.marks is None:
+        # No solutions: this student may still have to sit the paper.
+        remark = "No answers were found for you, so there is no mark. If you handed some in, tell your instructor."
+        return Standing("No submission", "", [remark], shows_questions=False)
+    remarks = []
+    if total.status == "trial":
+        remarks.append("This is a trial of the marking, made from the key. It is not a student’s result.")
+    if getattr(total, "penalty", 0):
+        reason = total.penalty_reason.rstrip(".")
+        remarks.append(f"Your answers earned {marks_text(total.raw)}, less {marks_text(total.penalty)}: {reason}.")
+    if script.queries:
+        remarks.append("Some answers are waiting for a marker, and count as nothing for now.")
+    if getattr(script, "doubts", ()):
+        remarks.append("Your instructor has to confirm which of your submissions counts.")
+    caveat = f"({total.status})" if total.status in ("provisional", "trial") else ""
+    return Standing(_out_of(total.marks, total.out_of), caveat, remarks, shows_questions=True)
+
+
+def outcome(marked: _MarkedPart) -> Outcome:
+    mark, rows, facts = marked.mark, [], []
+    if len(mark.boxes) > 1 and mark.verdict != "blank":
+        rows = [
+            BoxRow(marked.part.key.box_label(at), box.typed, box.read_as, box.verdict, VERDICTS[box.verdict])
+            for at, box in enumerate(mark.boxes)
+        ]
+    elif len(mark.boxes) == 1 and mark.typed.strip():
+        facts = [Fact("You typed", mark.typed, "typed"), Fact("Read as", mark.read_as)]
+    facts += [Fact("Rule", mark.reason), Fact("Why", mark.feedback, "markdown")]
+    facts += [Fact("Amended", f"{each.when[:10]}: {each.note()}") for each in marked.amendments]
+    facts = [fact for fact in facts if fact.text]
+    if marked.dropped:
+        return Outcome("blank", "Not counted", rows, facts)
+    return Outcome(mark.verdict, f"{VERDICTS[mark.verdict]}: {_out_of(marked.marks, marked.out_of)}", rows, facts)
+
+
+def _out_of(marks: Fraction, out_of: Fraction) -> str:
+    return f"{marks_text(marks)} out of {marks_text(out_of)}"
