@@ -18,10 +18,11 @@
 #key-head({{ loop.index ~ ". " ~ question.title }}, {{ question.marks | marks_phrase }})
 {% for part in question.parts %}
 #key-part({{ question.letter(part.name) }}, {{ part.marks | marks }})[
-{% if part.kind == "table" %}
+{% set table = part.key.grid(true) %}
+{% if table %}
 #{{ part | accepted }}
-{{ grid(question, part.key, cells=part | typed | map("replace", "-", "−") | list) }}
-{% elif part.kind == "written" %}
+{{ grid(question, table, table.cells) }}
+{% elif part.key.needs_marker %}
 {{ scheme(question, part) }}
 {% else %}
 {{ brief_answer(question, part) }}#h(0.6em) #{{ part | accepted }}

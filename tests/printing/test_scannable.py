@@ -4,6 +4,7 @@ import csv
 import tomllib
 from functools import cache
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pypdfium2
@@ -18,6 +19,7 @@ from regquiz.errors import RegquizError
 from regquiz.exams.building import build
 from regquiz.exports.printing import plan
 from regquiz.exports.printing.pack import print_pack
+from regquiz.exports.printing.publishing import check_replaceable
 from regquiz.model.exam import Copy, Seat, Settings, Student
 from regquiz.model.layout import Rect, parse_page_code
 from regquiz.model.paper import Paper
@@ -212,3 +214,13 @@ def test_an_own_template_without_codes_prints_and_says_that_it_cannot_be_scanned
     assert main(["print", str(folder.root)]) == 0
     assert "cannot be scanned" in capsys.readouterr().err
     assert "Tick all that apply" in pages(folder.staff / "print/papers.pdf")[0]
+
+
+def test_a_stored_layout_and_pack_list_of_version_1_open():
+    folder = ExamFolder(Path(__file__).parents[1] / "fixtures/print-v1")
+    layout = read_layout(folder, parse_page_code("RQHC4EHEJNUK0000002").layout)
+    with (folder.staff / "print/layout.csv").open(encoding="utf-8") as file:
+        listed = [(row["box"], float(row["x"]), float(row["y"])) for row in csv.DictReader(file)]
+    assert [(area.box, area.rect.x, area.rect.y) for area in layout.pages[1].answer_areas] == listed
+    assert (layout.seat, len(layout.marks), len(listed)) == ("A", 4, 17)
+    check_replaceable(folder, ["layout.csv"])
