@@ -12,12 +12,12 @@ from regquiz.render.templates import data_uri, fill, new_environment
 
 def render(name: str, folders: tuple[str, ...] = (), /, *, embed_figures: bool = True, **context: object) -> str:
     """Fill a template, such as "markdown/document.md". A figure that is not embedded is replaced by its description."""
-    text = fill(_environment(folders, embed_figures), name, **context)
+    text = fill(environment(folders, embed_figures), name, **context)
     return re.sub(r"\n{3,}", "\n\n", re.sub(r" +\n", "\n", text)).strip() + "\n"
 
 
 @cache
-def _environment(folders: tuple[str, ...], embed_figures: bool) -> Environment:
+def environment(folders: tuple[str, ...] = (), embed_figures: bool = True) -> Environment:
     def md(text: str, question: Question) -> str:
         def figure(match: re.Match[str]) -> str:
             if not embed_figures:
@@ -26,6 +26,6 @@ def _environment(folders: tuple[str, ...], embed_figures: bool) -> Environment:
 
         return FIGURE.sub(figure, text)
 
-    environment = new_environment(folders, autoescape=False)
-    environment.filters["md"] = md
-    return environment
+    documents = new_environment(folders, autoescape=False)
+    documents.filters["md"] = md
+    return documents
