@@ -1,14 +1,14 @@
 {# A student's feedback, and the record for any appeal. #}
 {% from "pdf/question.typ" import cover, frame, options %}
 {% from "pdf/solution.typ" import solution %}
-{% set standing = feedback.standing(script) %}
+{% set banner = feedback.banner(script) %}
 {{ cover(copy, "feedback") }}
-#block(text(size: 1.5em, strong({{ [standing.headline, standing.caveat] | select | join(" ") }})))
-{% for remark in standing.remarks %}
+#block(text(size: 1.5em, strong({{ [banner.headline, banner.caveat] | select | join(" ") }})))
+{% for remark in banner.remarks %}
 #par({{ remark | printable }})
 {% endfor %}
 
-{% for question in copy.paper.questions if standing.shows_questions %}
+{% for question in copy.paper.questions if banner.shows_questions %}
 {% call(part) frame(question, loop.index) %}
 {% set marked = script.parts[question.part_id(part)] %}
 {% set outcome = feedback.outcome(marked) %}

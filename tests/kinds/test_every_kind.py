@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from regquiz import Choice, Formula, Matching, Number, Ordering, Selection, Table, Vector
 from regquiz.errors import RegquizError
 from regquiz.exports.lms.exporting import check_exports
-from regquiz.kinds import AnswerKey, Criterion, Key, NumberKey, Tolerance, Widget, WrittenKey
+from regquiz.kinds import AnswerKey, Criterion, Key, Mark, NumberKey, Tolerance, Widget, WrittenKey
 from regquiz.model import codec
 from regquiz.model.exam import Copy, Seat, Settings, Student
 from regquiz.model.marking import mark_part, mark_question, right_answers
@@ -80,6 +80,7 @@ def test_it_marks_its_own_answer_mistake_and_slips(part, decimal):
     assert mark_part(part, part.typed(decimal=decimal), decimal).marks == part.marks
     wrong = mark_part(part, part.typed(part.mistakes[0], decimal), decimal)
     assert (wrong.marks, wrong.mistake) == (0, "slip")
+    assert codec.decode(codec.encode(wrong), Mark) == wrong
     assert mark_part(part, ["?? ("] * part.box_count, decimal).verdict == "review"
     slips = [mark_part(part, part.key.slip(Random(seed), decimal), decimal).verdict for seed in range(10)]
     assert "review" not in slips and set(slips) != {"correct"}

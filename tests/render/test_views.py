@@ -9,6 +9,7 @@ from pdf_pages import pages
 from regquiz.authoring.bank import Bank
 from regquiz.authoring.drawing import Drawer
 from regquiz.model.exam import Copy, Seat, Settings, Student
+from regquiz.model.marking import mark_part
 from regquiz.model.paper import Paper
 from regquiz.render import blocks, feedback, markdown, pdf, views
 from regquiz.render import html as html_format
@@ -57,16 +58,29 @@ def test_an_exams_own_solution_template_is_used(tmp_path, name):
     assert "Ours" in text and "Mark scheme" not in text
 
 
-def standing(status, marks, penalty=0, **waiting):
+def banner(status, marks, penalty=0, **waiting):
     total = SimpleNamespace(status=status, marks=marks, out_of=Fraction(10), raw=Fraction(8), penalty=Fraction(penalty))
     total.penalty_reason = "one day late"
-    return feedback.standing(SimpleNamespace(total=total, **({"queries": [], "doubts": []} | waiting)))
+    return feedback.banner(SimpleNamespace(total=total, **({"queries": [], "doubts": []} | waiting)))
 
 
 def test_feedback_says_how_final_a_total_is():
-    assert standing("marked", Fraction(8)) == ("8 out of 10", "", [], True)
-    assert standing("marked", Fraction(0)).shows_questions and not standing("absent", None).shows_questions
-    assert standing("trial", Fraction(8)).caveat == "(trial)"
-    assert standing("marked", Fraction(7), penalty=1).remarks == ["Your answers earned 8, less 1: one day late."]
-    (remark,) = standing("provisional", Fraction(8), doubts=["two files"]).remarks
+    assert banner("marked", Fraction(8)) == ("8 out of 10", "", [], True)
+    assert banner("marked", Fraction(0)).shows_questions and not banner("absent", None).shows_questions
+    assert banner("trial", Fraction(8)).caveat == "(trial)"
+    assert banner("marked", Fraction(7), penalty=1).remarks == ["Your answers earned 8, less 1: one day late."]
+    (remark,) = banner("provisional", Fraction(8), doubts=["two files"]).remarks
     assert "which of your submissions" in remark
+
+
+def test_feedback_without_solutions_says_nothing_of_the_key():
+    question = QUESTIONS[0]
+    marked_part = html_format.environment().get_template("html/marked.html").module.marked_part
+    for part in question.parts:
+        for texts in (["2"] * part.box_count, part.typed(part.mistakes[0])):
+            mark = mark_part(part, texts)
+            marked = SimpleNamespace(part=part, mark=mark, marks=0, out_of=part.marks, dropped=None, amendments=())
+            telling = re.compile("Accepted|known mistake|the right one|Why")
+            assert telling.search(marked_part(question, part, marked)) or not mark.mistake
+            hidden = marked_part(question, part, marked, False)
+            assert "You typed" in hidden and not telling.search(hidden)

@@ -154,6 +154,11 @@ class AnswerKey(Frozen, frozen=True, tag_field="kind", metaclass=_AbstractStruct
         return False
 
     @property
+    def reasons_quote_key(self) -> bool:
+        """Whether the reason for a mark can tell a student something of the right answer."""
+        return False
+
+    @property
     def carry_rules(self) -> Sequence[Node]:
         """Its follow-through rules."""
         return ()

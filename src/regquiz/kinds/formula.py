@@ -47,6 +47,11 @@ class FormulaKey(AnswerKey, frozen=True, tag="formula"):
                 return Mark((box,), marking.out_of, mistake.name, mistake.feedback)
         return Mark((box,), marking.out_of)
 
+    @property
+    def reasons_quote_key(self) -> bool:
+        """A wrong formula is shown a point at which the key has another value."""
+        return True
+
     def typed(self, mistake: Mistake | None = None, decimal: DecimalMark = "auto") -> list[str]:
         return [parsing.to_text(mistake.formula if mistake and mistake.formula else self.formula)]
 

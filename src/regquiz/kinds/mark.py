@@ -35,7 +35,7 @@ class BoxMark(Frozen, frozen=True):
     credit: Fraction = NOTHING
     read_as: str = ""
     reason: str = ""
-    values: tuple[Fraction | int, ...] = ()
+    values: tuple[Fraction, ...] = ()
 
     @property
     def is_astray(self) -> bool:

@@ -117,9 +117,8 @@ class NumericKey(AnswerKey, frozen=True, kw_only=True):
                 best, best_fit = (mistake, explained), fit
         return best
 
-    def _matches(self, targets: Sequence[Fraction], given: Sequence[Fraction | int]) -> bool:
-        pairs = zip(targets, given, strict=True)
-        return all(self.tolerance.accepts(target, Fraction(value)) for target, value in pairs)
+    def _matches(self, targets: Sequence[Fraction], given: Sequence[Fraction]) -> bool:
+        return all(self.tolerance.accepts(*pair) for pair in zip(targets, given, strict=True))
 
     @property
     def carry_rules(self) -> Sequence[Node]:
@@ -187,7 +186,7 @@ class NumericKey(AnswerKey, frozen=True, kw_only=True):
         width = len(self.values) // len(boxes)
         absolute, relative = float(self.tolerance.absolute), float(self.tolerance.relative)
         for at, value in enumerate(self.values):
-            given = [Fraction(each) for each in boxes[at // width].values[at % width :][:1]]
+            given = boxes[at // width].values[at % width :]
             wrong = _float(given[0]) if given and not self.tolerance.accepts(value, given[0]) else math.nan
             yield Cell(float(value), wrong, max(absolute, relative * abs(wrong)))
 

@@ -68,7 +68,9 @@ class OptionKey(AnswerKey, frozen=True, kw_only=True):
             reading = self.read(text, marking.decimal)
         except Unreadable as problem:
             return unreadable(text, problem)
-        box = BoxMark(text, "wrong", NOTHING, reading.text, "Does not match the key.", reading.value)
+        box = BoxMark(
+            text, "wrong", NOTHING, reading.text, "Does not match the key.", tuple(map(Fraction, reading.value))
+        )
         if reading.value == self._box_answer(index):
             return box.earning(FULL, MATCHES)
         return self._other_credit(box, reading.value, marking.earlier)
@@ -136,7 +138,7 @@ class OptionKey(AnswerKey, frozen=True, kw_only=True):
     def cells(self, boxes: Sequence[BoxMark]) -> Iterator[Cell]:
         for index, box in enumerate(boxes):
             answer = self._box_answer(index)
-            is_wrong = box.read_as and box.values != answer
+            is_wrong = box.read_as and tuple(map(int, box.values)) != answer
             yield Cell(self._stand_in(answer), self._stand_in(box.values) if is_wrong else math.nan, 0.0)
 
     def _stand_in(self, positions: Iterable[Fraction | int]) -> float:

@@ -40,7 +40,7 @@ class _Script(Protocol):
     doubts: Sequence[object]
 
 
-class Standing(NamedTuple):
+class Banner(NamedTuple):
     """The top of the page, in plain text. `caveat` qualifies a total that is not final."""
 
     headline: str
@@ -75,12 +75,12 @@ class Outcome(NamedTuple):
     header: Sequence[str] = ("Box", "You typed", "Read as", "Result")
 
 
-def standing(script: _Script) -> Standing:
+def banner(script: _Script) -> Banner:
     total = script.total
     if total.marks is None:
         # No solutions: this student may still have to sit the paper.
         remark = "No answers were found for you, so there is no mark. If you handed some in, tell your instructor."
-        return Standing("No submission", "", [remark], shows_questions=False)
+        return Banner("No submission", "", [remark], shows_questions=False)
     remarks = []
     if total.status == "trial":
         remarks.append("This is a trial of the marking, made from the key. It is not a student’s result.")
@@ -92,10 +92,11 @@ def standing(script: _Script) -> Standing:
     if getattr(script, "doubts", ()):
         remarks.append("Your instructor has to confirm which of your submissions counts.")
     caveat = f"({total.status})" if total.status in ("provisional", "trial") else ""
-    return Standing(_out_of(total.marks, total.out_of), caveat, remarks, shows_questions=True)
+    return Banner(_out_of(total.marks, total.out_of), caveat, remarks, shows_questions=True)
 
 
-def outcome(marked: _MarkedPart) -> Outcome:
+def outcome(marked: _MarkedPart, solutions: bool = True) -> Outcome:
+    """Without `solutions`, whatever could point to the key is left out."""
     mark, rows, facts = marked.mark, [], []
     if len(mark.boxes) > 1 and mark.verdict != "blank":
         rows = [
@@ -104,8 +105,11 @@ def outcome(marked: _MarkedPart) -> Outcome:
         ]
     elif len(mark.boxes) == 1 and mark.typed.strip():
         facts = [Fact("You typed", mark.typed, "typed"), Fact("Read as", mark.read_as)]
-    facts += [Fact("Rule", mark.reason), Fact("Why", mark.feedback, "markdown")]
-    facts += [Fact("Amended", f"{each.when[:10]}: {each.note()}") for each in marked.amendments]
+    if solutions:
+        facts += [Fact("Rule", mark.reason), Fact("Why", mark.feedback, "markdown")]
+        facts += [Fact("Amended", f"{each.when[:10]}: {each.note()}") for each in marked.amendments]
+    elif not (marked.amendments or mark.mistake or marked.part.key.reasons_quote_key):
+        facts.append(Fact("Rule", mark.reason))
     facts = [fact for fact in facts if fact.text]
     if marked.dropped:
         return Outcome("blank", "Not counted", rows, facts)
