@@ -32,3 +32,18 @@ def page(browser):
     context = browser.new_context(accept_downloads=True)
     yield context.new_page()
     context.close()
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    """The system's Firefox, which Playwright cannot drive. As with Chromium, CI must have one."""
+    from marionette_driver.marionette import Marionette
+
+    found = next(filter(None, map(shutil.which, ("firefox", "firefox-esr"))), None)
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("put Firefox on PATH to run its browser tests")
+    driver = Marionette(bin=found, port=0, headless=True, gecko_log=str(tmp_path / "firefox.log"))
+    driver.start_session()
+    yield driver
+    driver.quit(in_app=False)
+    driver.cleanup()
