@@ -23,10 +23,12 @@ from urllib.parse import urlencode
 from harness import Row
 
 from regquiz.exams.blueprint import is_written
+from regquiz.model.numbering import Numbering
+from regquiz.model.paper import Paper
 from regquiz.web.practice.history import History
 from regquiz.web.practice.learners import COOKIE
 from regquiz.web.practice.library import Library
-from regquiz.web.practice.records import Item
+from regquiz.web.practice.records import Exercise
 
 STUDENTS, SECONDS = 50, 30
 PAUSE_SECONDS = (1, 3)
@@ -36,29 +38,29 @@ PAUSE_SECONDS = (1, 3)
 class Student:
     number: int
     latencies: list[float] = field(default_factory=list)
-    acknowledged: list[tuple[Item, int, tuple[str, ...]]] = field(default_factory=list)
+    acknowledged: list[tuple[Exercise, int, tuple[str, ...]]] = field(default_factory=list)
     errors: int = 0
 
     @property
     def token(self) -> str:
         return f"{self.number:032x}"
 
-    def work(self, port: int, items: list[Item], killed: threading.Event) -> None:
+    def work(self, port: int, exercises: list[Exercise], killed: threading.Event) -> None:
         rng = random.Random(self.number)
         with closing(HTTPConnection("127.0.0.1", port, timeout=20)) as connection:
-            for item in rng.sample(items, len(items)):
+            for exercise in rng.sample(exercises, len(exercises)):
                 try:
-                    self._answer(connection, item, rng)
+                    self._answer(connection, exercise, rng)
                 except (OSError, HTTPException):
                     if killed.is_set():
                         return
                     self.errors += 1
                     connection.close()
 
-    def _answer(self, connection: HTTPConnection, item: Item, rng: random.Random) -> None:
-        question = item.question
-        form: dict[str, str] = {}
-        address = f"/q/{question.id}/{item.seed}"
+    def _answer(self, connection: HTTPConnection, exercise: Exercise, rng: random.Random) -> None:
+        question = exercise.question
+        numbers = Numbering(Paper((question,))).numbers
+        address = f"/q/{question.id}/{exercise.seed}"
         time.sleep(rng.uniform(0, PAUSE_SECONDS[1]))
         self.ask(connection, address)
         for at, part in enumerate(question.parts):
@@ -66,13 +68,13 @@ class Student:
             for mistake in [*slips, None]:
                 time.sleep(rng.uniform(*PAUSE_SECONDS))
                 texts = tuple(part.typed(mistake))
-                form.update(zip(question.boxes(part), texts, strict=True))
+                form = {numbers[box]: text for box, text in zip(question.boxes(part), texts, strict=True)}
                 began = time.perf_counter()
                 reply = self.ask(connection, address, urlencode({**form, "do": f"check:{at}"}))
                 self.latencies.append(time.perf_counter() - began)
                 if "Not marked yet" in reply:
                     raise HTTPException("a printed answer could not be read")
-                self.acknowledged.append((item, at, texts))
+                self.acknowledged.append((exercise, at, texts))
 
     def ask(self, connection: HTTPConnection, address: str, form: str | None = None) -> str:
         headers = {"Cookie": f"{COOKIE}={self.token}"}
@@ -87,9 +89,12 @@ class Student:
 
     def lost(self, history: History) -> int:
         with history.of(hashlib.sha256(self.token.encode()).hexdigest()) as diary:
-            stored = [(diary.attempt(item.question.id, item.seed), at, texts) for item, at, texts in self.acknowledged]
+            stored = [
+                (diary.attempt(exercise.question.id, exercise.seed), at, texts)
+                for exercise, at, texts in self.acknowledged
+            ]
         return sum(
-            attempt is None or texts not in [each.typed for each in attempt.work[at].tries]
+            attempt is None or texts not in [tuple(box.typed for box in each.boxes) for each in attempt.work[at].tries]
             for attempt, at, texts in stored
         )
 
@@ -110,14 +115,14 @@ def _server(history: Path) -> Iterator[int]:
 
 def measure(folder: Path) -> Iterator[Row]:
     library = Library()
-    items = [library.draw(family.id, "benchmark") for family in library.families if not is_written(family)]
+    exercises = [library.draw(family.id, "benchmark") for family in library.families if not is_written(family)]
     everyone, killed = [Student(number) for number in range(STUDENTS)], threading.Event()
     path, began = folder / "history.sqlite", time.perf_counter()
     with ThreadPoolExecutor(STUDENTS) as pool, _server(path) as port:
         with closing(HTTPConnection("127.0.0.1", port, timeout=20)) as connection:
             everyone[0].ask(connection, "/")
         first_page = time.perf_counter() - began
-        working = [pool.submit(student.work, port, items, killed) for student in everyone]
+        working = [pool.submit(student.work, port, exercises, killed) for student in everyone]
         try:
             time.sleep(SECONDS)
         finally:

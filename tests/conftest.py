@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -37,13 +38,24 @@ def page(browser):
 @pytest.fixture
 def firefox(tmp_path):
     """The system's Firefox, which Playwright cannot drive. As with Chromium, CI must have one."""
+    from marionette_driver import Wait
     from marionette_driver.marionette import Marionette
 
     found = next(filter(None, map(shutil.which, ("firefox", "firefox-esr"))), None)
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("put Firefox on PATH to run its browser tests")
-    driver = Marionette(bin=found, port=0, headless=True, gecko_log=str(tmp_path / "firefox.log"))
-    driver.start_session()
-    yield driver
-    driver.quit(in_app=False)
-    driver.cleanup()
+    # The driver's own launcher refuses the wrapper scripts that distributions put on PATH.
+    profile = tmp_path / "firefox"
+    profile.mkdir()
+    (profile / "user.js").write_text('user_pref("marionette.port", 0);')
+    command = [found, "--headless", "--marionette", "--no-remote", "--profile", profile]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            port = profile / "MarionetteActivePort"
+            Wait(None, timeout=90).until(lambda _: port.exists() and port.read_text())
+            driver = Marionette(port=int(port.read_text()))
+            driver.start_session()
+            yield driver
+            driver.delete_session()
+        finally:
+            process.terminate()

@@ -6,6 +6,9 @@ const isTick = (field) => field.type === "radio" || field.type === "checkbox";
 const fieldsOf = (name) => [...document.getElementsByName(name)];
 const boxNames = (within) => [...new Set(all(".answer [name]", within).map((field) => field.name))];
 
+// Half of an emoji is not valid text, and would make the whole message unreadable.
+const wellFormedJson = (value, indent) => JSON.stringify(value, (_, each) => each?.toWellFormed?.() ?? each, indent);
+
 function textOf(name) {
   const given = fieldsOf(name).filter((field) => !isTick(field) || field.checked);
   return given.map((field) => field.value).join("; ");

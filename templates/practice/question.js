@@ -1,4 +1,5 @@
 function startQuestion(form) {
+  const reading = startReading(form), saving = startSaving(form, () => (showStatus(saving), reading.soon()));
   // The server's last word on each piece: one that has not changed keeps its ticks and open panels.
   const sent = new Map(all(".feedback, #ending").map((piece) => [piece.id, piece.outerHTML]));
   const remarks = (pieces) => pieces.flatMap((piece) => all("[data-say]", piece)).map((each) => each.textContent);
@@ -10,8 +11,8 @@ function startQuestion(form) {
     for (const piece of changed) {
       sent.set(piece.id, piece.outerHTML);
       document.getElementById(piece.id).replaceWith(piece);
-      if ("closed" in piece.dataset) one(".boxes", piece.parentElement).disabled = true;
       if (piece.id === "ending") startSlider();
+      else one(".boxes", piece.parentElement).disabled = "closed" in piece.dataset;
     }
     focusWideContent();
     return changed;
@@ -21,7 +22,12 @@ function startQuestion(form) {
     one("#failure")?.remove();
     let html;
     try {
-      html = await ask(location.href, [...new FormData(form), ["do", step]]);
+      // What is checked is the server's copy of the boxes, so that goes first.
+      await saving.sync();
+      if (saving.troubled()) throw new Error(saving.status());
+      const ticks = all(".feedback :checked").map((tick) => [tick.name, tick.value]);
+      const body = new URLSearchParams([["form", form.dataset.form], ["do", step], ...ticks]);
+      html = await ask(location.href, { method: "POST", body });
     } catch (error) {
       const failure = { id: "failure", className: "notice", role: "alert", textContent: error.message };
       document.getElementById(place).append(Object.assign(document.createElement("p"), failure));
@@ -30,6 +36,8 @@ function startQuestion(form) {
     const focused = document.activeElement, changed = swapIn(html);
     const pieces = place === "ending" ? changed : [document.getElementById(place), one("#ending")];
     if (!focused.isConnected || focused.matches(":disabled")) pieces[0]?.focus();
+    // A reply like the last one must still be seen to arrive.
+    one(".verdict", document.getElementById(place))?.animate({ boxShadow: ["0 0 0 4px var(--tone)", "none"] }, 600);
     say(remarks(pieces).join(" ") || "The worked solution is shown.");
   }
 
@@ -58,6 +66,8 @@ function startQuestion(form) {
     else document.execCommand("copy");
     say((one("#copy").textContent = "Copied"));
   });
+  saving.show();
+  saving.sync();
   startSlider();
 }
-if (one("#practice")) startQuestion(one("#practice"));
+startQuestion(one("#practice"));

@@ -9,10 +9,10 @@ function startSlider() {
     const position = handle.value;
     busy = true;
     try {
-      if (!frames.has(position)) frames.set(position, await ask(slider.dataset.frames + position));
+      if (!frames.has(position)) frames.set(position, await ask(slider.dataset.frames.replace(/0$/, position)));
       view.innerHTML = frames.get(position);
-      const { lambda, reach, summary } = view.firstElementChild.dataset;
-      Object.assign(handle, { min: -reach, max: reach, ariaValueText: summary });
+      const { lambda, min, max, summary } = view.firstElementChild.dataset;
+      Object.assign(handle, { min, max, ariaValueText: summary });
       one(".dial b", slider).textContent = lambda;
       one(".dial", slider).hidden = false;
     } catch (error) {

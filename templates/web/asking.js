@@ -15,8 +15,7 @@ async function ask(address, { headers, ...request } = {}) {
 }
 
 async function askJson(address, message, request = {}) {
-  // Half of an emoji is not valid text, and would spoil the whole request.
-  const body = JSON.stringify(message, (_, value) => value?.toWellFormed?.() ?? value);
+  const body = wellFormedJson(message);
   const text = await ask(address, { ...request, method: "POST", body, headers: { "Content-Type": "application/json" } });
   try {
     return JSON.parse(text);

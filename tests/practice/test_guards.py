@@ -7,7 +7,7 @@ from regquiz.web.guards import MOST_BYTES
 from regquiz.web.practice.learners import COOKIE
 
 SLOPE = "/q/drill-slope/1"
-WRONG = {"do": "check:0", "drill-slope.slope": "31/14"}
+WRONG = {"do": "check:0", "1a": "31/14"}
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,9 @@ def test_browsers_share_a_history_only_on_loopback(new_app, shared):
     assert ("31/14" in second.get(SLOPE).text) != shared
     assert ("No penalty" in second.get("/progress").text) != shared
     mock = first.post("/mock", data={"minutes": 15, "topic": "drill"}).location
-    assert second.get(mock).status_code == second.post(f"{mock}/save").status_code == (404 if shared else 200)
+    assert (
+        second.get(mock).status_code == second.post(mock, follow_redirects=True).status_code == (404 if shared else 200)
+    )
 
 
 def test_a_class_cannot_see_the_instructors_own_history(client, new_app):

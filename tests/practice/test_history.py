@@ -23,14 +23,16 @@ def run(path, statement):
         connection.execute(statement)
 
 
-def test_a_version_1_history_opens_and_can_be_carried_on(old, bank):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_history_opens_and_can_be_carried_on(version, tmp_path, bank):
+    old = Path(shutil.copy(VERSION_1.with_name(f"history-v{version}.sqlite"), tmp_path))
     with closing(History(old)) as history:
         client = create_app(Library([bank]), history).test_client()
         assert "No penalty" in client.get("/progress").text
         assert "8 of 10 marks" in client.get("/mock").text
         assert "You marked this yourself" in client.get("/q/drill-essay/1").text
         assert 'value="31/14"' in client.get("/q/drill-slope/1").text
-        answers = {"do": "check:all", "drill-slope.slope": "31/17", "drill-slope.prediction": "3100/17"}
+        answers = {"do": "check:all", "1a": "31/17", "1b": "3100/17"}
         assert "2 of 4 marks at the first try" in client.post("/q/drill-slope/1", data=answers).text
         assert "1.824" in client.get("/q/drill-slope/1/slider/0").text
 
@@ -38,9 +40,10 @@ def test_a_version_1_history_opens_and_can_be_carried_on(old, bank):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda path: run(path, "PRAGMA user_version = 2"), "format 2.*Upgrade regquiz"),
+        (lambda path: run(path, "PRAGMA user_version = 3"), "format 3.*Upgrade regquiz"),
         (lambda path: run(path, "PRAGMA application_id = 0"), "not a practice history"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),
+        (lambda path: run(path, "UPDATE attempts SET work = x'00' WHERE family = 'drill-essay'"), "damaged"),
         (lambda path: path.write_text("student_id,name\n" * 50), "damaged"),
     ],
 )
@@ -53,6 +56,7 @@ def test_a_file_that_cannot_be_used_is_explained_and_left_alone(old, spoil, mess
 
 
 def test_a_damaged_record_gets_a_clear_page(old):
+    History(old).close()
     run(old, "UPDATE attempts SET work = x'00'")
     with closing(History(old)) as history:
         page = create_app(Library(), history).test_client().get("/q/drill-slope/1")
@@ -61,6 +65,6 @@ def test_a_damaged_record_gets_a_clear_page(old):
 
 def test_an_answer_that_cannot_be_stored_is_not_acknowledged(client, history):
     client.get("/q/drill-slope/1")
-    run(history.path, "CREATE TRIGGER full BEFORE UPDATE ON attempts BEGIN SELECT RAISE(ABORT, 'no room'); END")
-    page = client.post("/q/drill-slope/1", data={"do": "check:0", "drill-slope.slope": "31/17"})
+    run(history.path, "CREATE TRIGGER full BEFORE INSERT ON attempts BEGIN SELECT RAISE(ABORT, 'no room'); END")
+    page = client.post("/q/drill-slope/1", data={"do": "check:0", "1a": "31/17"})
     assert page.status_code == 503 and "nothing was saved" in page.text and "Correct" not in page.text

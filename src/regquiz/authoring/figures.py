@@ -150,6 +150,8 @@ def _artist(layer: Layer, style: int, x: NDArray[np.float64], y: NDArray[np.floa
     line = Line2D(np.atleast_1d(x), np.atleast_1d(y), color=COLOURS[style], linewidth=1.6, markersize=5)
     if isinstance(layer, Points):
         line.set(linestyle="none", marker=MARKERS[style], zorder=3)
+        if layer.faint:
+            line.set(markersize=3, markeredgewidth=0, alpha=0.5, zorder=1)
     else:
         line.set_linestyle((0, DASHES[style]) if DASHES[style] else "solid")
         line.set_marker(MARKERS[style] if layer.markers else "none")

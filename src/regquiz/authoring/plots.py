@@ -30,10 +30,13 @@ class Curve:
 
 @dataclass(frozen=True)
 class Points:
+    """`faint` ones are small and pale, and lie under the curves."""
+
     x: ArrayLike
     y: ArrayLike
     label: str = ""
     style: int | None = None
+    faint: bool = False
 
 
 @dataclass(frozen=True)

@@ -48,21 +48,48 @@ def choose_questions(
         raise RegquizError("no question has those topics and modes. Add a topic or a mode.")
     # With no time given, a mark is taken to be worth a minute and a half.
     budget = minutes or max(round(1.5 * (marks or 0)), min(family.about.minutes for family in candidates))
-    rng = generator("blueprint", seed)
-    tries = [_fill([candidates[at] for at in rng.permutation(len(candidates))], budget) for _ in range(_SHUFFLES)]
-    chosen = max(tries, key=lambda families: (len({family.topic for family in families}), _minutes(families)))
-
-    if not chosen or (minutes and _minutes(chosen) < _LEAST_FILLED * minutes):
-        raise RegquizError(
-            f"the {len(candidates)} questions with those topics and modes fill only {_minutes(chosen)} of {budget}"
-            " minutes. Change the minutes, or add a topic or a mode."
-        )
+    chosen = fit_to_time(candidates, budget, seed, least=_LEAST_FILLED if minutes else 0)
     if missing := {family.topic for family in bank.in_topics(topics) if topics} - {each.topic for each in chosen}:
-        raise RegquizError(f"no question on {min(missing)} fits. Allow more time or more modes, or drop that topic.")
-    chosen.sort(key=lambda family: (("easy", "medium", "hard").index(family.about.difficulty), family.topic))
+        shortest = _shortest_by_topic(candidates)
+        if absent := missing - {family.topic for family in shortest}:
+            raise RegquizError(f"no question on {min(absent)} has those modes. Add a mode, or drop that topic.")
+        raise RegquizError(
+            f"a question on each of those topics takes at least {_minutes(shortest)} minutes, and there are {budget}."
+            " Allow more time or more modes, or drop a topic."
+        )
     worth = [Drawer(family).study(0, figures=False).question.marks for family in chosen]
     shares = share_out(Fraction(marks), worth, units=(1, Fraction(1, 2))) if marks else worth
     return [(family.id, share) for family, share in zip(chosen, shares, strict=True)]
+
+
+def fit_to_time(candidates: Sequence[Family], minutes: int, seed: str, least: float = _LEAST_FILLED) -> list[Family]:
+    """Easiest first, from as many topics as there is time for. They must fill the share `least` of the time."""
+    rng = generator("blueprint", seed)
+    orders = [[candidates[at] for at in rng.permutation(len(candidates))] for _ in range(_SHUFFLES)]
+
+    def merit(families: Sequence[Family]) -> tuple[bool, int, int]:
+        return _minutes(families) >= least * minutes, len({family.topic for family in families}), _minutes(families)
+
+    chosen = max((_fill(list(order), minutes) for order in orders), key=merit)
+    # Where time is tight, a shuffle seldom finds the few short questions that cover the most topics.
+    shortest = _shortest_by_topic(orders[0])
+    tight = [family for count, family in enumerate(shortest, 1) if _minutes(shortest[:count]) <= minutes]
+    tight += _fill([family for family in orders[0] if family not in tight], minutes - _minutes(tight))
+    chosen = max(chosen, tight, key=lambda families: merit(families)[:2])
+    if not chosen or _minutes(chosen) < least * minutes:
+        raise RegquizError(
+            f"the {len(candidates)} questions with those topics and modes fill only {_minutes(chosen)} of {minutes}"
+            " minutes. Change the minutes, or add a topic or a mode."
+        )
+    return sorted(chosen, key=lambda family: (("easy", "medium", "hard").index(family.about.difficulty), family.topic))
+
+
+def _shortest_by_topic(families: Iterable[Family]) -> list[Family]:
+    """Shortest first."""
+    shortest: dict[str, Family] = {}
+    for family in sorted(families, key=lambda each: each.about.minutes):
+        shortest.setdefault(family.topic, family)
+    return list(shortest.values())
 
 
 def is_written(family: Family) -> bool:

@@ -1,56 +1,74 @@
-"""The practice site as a WSGI application."""
+"""Practice as a site of its own, or as part of another."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 
-from flask import Flask, g
-from werkzeug.exceptions import HTTPException
+from flask import Blueprint, Flask, g
 
 from regquiz.errors import RegquizError
-from regquiz.web.guards import guard
+from regquiz.web.app import new_app
+from regquiz.web.pages import Problem, problem
 from regquiz.web.practice import home_pages, mock_pages, question_pages
+from regquiz.web.practice.context import MockRunning, Practice, practice, running_mock
 from regquiz.web.practice.history import History, HistoryError
-from regquiz.web.practice.learners import learner_by_cookie, only_learner
+from regquiz.web.practice.learners import Audience, learner_by_cookie, only_learner
 from regquiz.web.practice.library import Library, log
-from regquiz.web.practice.site import MockRunning, Site, from_script, page, site
 
-_HEADINGS = {404: "Nothing here", 413: "That is too long", 500: "Something went wrong"}
+_PROBLEM_PAGE = "practice/problem.html"
+pages = Blueprint("practice", __name__)
+for module in (home_pages, question_pages, mock_pages):
+    pages.register_blueprint(module.pages)
 
 
 def create_app(library: Library, history: History, *, shared: bool = False, names: Iterable[str] = ()) -> Flask:
     """With `shared`, each browser has its own history, and `names` are the host names that the site answers to."""
-    app = Flask(__name__, static_folder=None)
-    app.extensions["regquiz"] = Site(library, history, shared)
-    guard(app, shared=shared, names=names)
-    app.before_request(lambda: setattr(g, "owner", learner_by_cookie() if shared else only_learner()))
-    for module in (home_pages, question_pages, mock_pages):
-        app.register_blueprint(module.pages)
-    app.register_error_handler(HTTPException, _refused)
-    app.register_error_handler(MockRunning, _paused)
-    app.register_error_handler(RegquizError, _failed)
+    app = new_app(shared=shared, names=names, problem_page=_PROBLEM_PAGE)
+    if shared:
+        mount(app, library, history, prefix="", learner=learner_by_cookie, audience="browsers")
+    else:
+        mount(app, library, history, prefix="", learner=only_learner, audience="alone")
     return app
 
 
-def _problem(status: int, heading: str, message: str, detail: str = "") -> tuple[str, int, dict[str, str]]:
-    if from_script():
-        return message, status, {"Content-Type": "text/plain; charset=utf-8"}
-    return page("problem", heading=heading, message=message, detail=detail), status, {}
+def mount(
+    app: Flask,
+    library: Library,
+    history: History,
+    *,
+    prefix: str,
+    learner: Callable[[], str],
+    withheld: Callable[[], Collection[str]] = frozenset,
+    audience: Audience = "course",
+) -> None:
+    """Add the practice pages to an app from `new_app`. Their endpoints begin with "practice.".
+
+    Both functions are called for each request. `learner` names whoever is asking, or aborts. `withheld` gives the
+    families that exams use; those among them that are the instructor's own are kept out of practice.
+    """
+    app.extensions["regquiz.practice"] = Practice(library, history, audience, learner, withheld)
+    app.register_blueprint(pages, url_prefix=prefix)
 
 
-def _refused(error: HTTPException) -> tuple[str, int, dict[str, str]]:
-    status = error.code or 500
-    message = "That is more text than the site accepts. Shorten it." if status == 413 else error.description or ""
-    return _problem(status, _HEADINGS.get(status, "That cannot be done"), message)
+@pages.before_request
+def _admit() -> None:
+    g.learner, g.in_exams = practice().learner(), practice().in_exams()
 
 
-def _paused(_: MockRunning) -> tuple[str, int, dict[str, str]]:
+def _problem(status: int, heading: str, message: str, detail: str = "") -> Problem:
+    context = {"detail": detail, "running": running_mock(), "audience": practice().audience}
+    return problem(_PROBLEM_PAGE, status, heading, message, **context)
+
+
+@pages.errorhandler(MockRunning)
+def _paused(_: MockRunning) -> Problem:
     message = "This would show answers like those in your mock exam. It opens again when you have handed in."
     return _problem(409, "Finish your mock exam first", message)
 
 
-def _failed(error: RegquizError) -> tuple[str, int, dict[str, str]]:
+@pages.errorhandler(RegquizError)
+def _failed(error: RegquizError) -> Problem:
     """The details name files on the server and may quote an answer, so a class does not see them."""
     log.error("error: %s", error)
-    detail = "" if site().shared else str(error)
+    detail = str(error) if practice().audience == "alone" else ""
     if isinstance(error, HistoryError):
         return _problem(503, "Your history cannot be used", "The history file failed, so nothing was saved.", detail)
     message = "The fault is in the question, not in anything you did. Your progress is safe."

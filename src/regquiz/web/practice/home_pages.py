@@ -1,47 +1,62 @@
 """The first page, the progress page and the revision sheet."""
 
 import io
-import time
+from dataclasses import dataclass
 
-from flask import Blueprint, Response, abort, send_file
+from flask import Blueprint, Response, abort, g, send_file
 
+from regquiz.authoring.bank import Family
 from regquiz.render.html import render
 from regquiz.web.practice import progress
-from regquiz.web.practice.site import MockRunning, diary, page, running_mock, site
+from regquiz.web.practice.context import MockRunning, diary, in_mock, on_offer, page, practice, running_mock
+from regquiz.web.practice.records import Unfinished
 
 pages = Blueprint("home", __name__)
 
 
-def _so_far() -> tuple[list[progress.Standing], list[progress.Habit]]:
+@dataclass(frozen=True)
+class _SoFar:
+    standings: list[progress.Standing]
+    habits: list[progress.Habit]
+    half_done: list[tuple[Family, Unfinished]]  # latest first
+
+
+def _so_far() -> _SoFar:
     with diary() as mine:
-        results = mine.results()
-    families = site().library.families
-    return progress.standings(families, results, time.time()), progress.habits(families, results)
+        outcomes, unfinished = mine.outcomes(), mine.unfinished()
+    families = {family.id: family for family in on_offer()}
+    half_done = [
+        (families[each.family], each)
+        for each in reversed(unfinished)
+        if each.begun and each.family in families and not in_mock(each.family)
+    ]
+    standings = progress.standings(families.values(), outcomes, g.now)
+    return _SoFar(standings, progress.habits(families.values(), outcomes), half_done)
 
 
 @pages.get("/")
 def home() -> str:
-    standings, _ = _so_far()
-    return page("home", topics=progress.topics(standings), standings=standings)
+    so_far = _so_far()
+    return page("home", topics=progress.topics(so_far.standings), **vars(so_far))
 
 
 @pages.get("/progress")
 def show_progress() -> str:
-    standings, habits = _so_far()
-    return page("progress", topics=progress.topics(standings), standings=standings, habits=habits[:6])
+    so_far = _so_far()
+    return page("progress", topics=progress.topics(so_far.standings), **vars(so_far))
 
 
 @pages.get("/sheet.<any(html, md, pdf):suffix>")
 def sheet(suffix: str) -> Response:
-    ids = progress.to_revise(*_so_far())
+    so_far = _so_far()
     if running_mock():
         raise MockRunning
-    if not ids:
+    if not (ids := progress.to_revise(so_far.standings, so_far.habits)):
         abort(404, "A revision sheet is made from your answers, so answer a question first.")
-    content = io.BytesIO(site().library.sheet(f".{suffix}", ids))
+    content = io.BytesIO(practice().library.sheet(f".{suffix}", ids))
     return send_file(content, as_attachment=True, download_name=f"revision-sheet.{suffix}")
 
 
-@pages.get("/site.js")
+@pages.get("/practice.js")
 def script() -> Response:
-    return Response(render("practice/site.js"), mimetype="text/javascript")
+    return Response(render("practice/practice.js"), mimetype="text/javascript")

@@ -1,11 +1,14 @@
-"""Whose history a request sees, when practice is a site of its own."""
+"""Whose history a request sees."""
 
 import hashlib
 import re
 import secrets
+from typing import Literal
 
 from flask import Response, after_this_request, request
 
+# One person; each browser that comes; or the students whom another site has signed in.
+Audience = Literal["alone", "browsers", "course"]
 COOKIE = "regquiz-student"
 _COOKIE_SECONDS = 400 * 86400  # the longest that browsers keep one
 

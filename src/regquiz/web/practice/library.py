@@ -7,11 +7,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from regquiz.authoring.bank import Bank, Family
 from regquiz.errors import AuthoringError
-from regquiz.web.practice.records import Item
+from regquiz.web.practice.records import Exercise
 
 if TYPE_CHECKING:
     from regquiz.authoring.drawing import Drawer
@@ -28,41 +26,39 @@ class Library:
         # Authors' scripts need not be thread-safe, and one draw at a time leaves room for marking.
         self._one_at_a_time = threading.Lock()
 
-    def draw(self, family_id: str, seed: str) -> Item:
+    def draw(self, family_id: str, seed: str) -> Exercise:
         with self._one_at_a_time:
             from regquiz.authoring.drawing import Drawer
-            from regquiz.web.practice.items import item_of
+            from regquiz.web.practice.exercises import exercise_of
 
             self.faulty.add(family_id)
             if family_id not in self._drawers:
                 self._drawers[family_id] = Drawer(self.bank[family_id])
-            item = item_of(self._drawers[family_id], seed)
+            exercise = exercise_of(self._drawers[family_id], seed)
             self.faulty.discard(family_id)
-            return item
+            return exercise
 
-    def mock_paper(self, topics: Sequence[str], modes: Sequence[str], minutes: int) -> list[Item]:
-        """Two marks for every three minutes. The seeds are too long to guess, so no link reaches these variants."""
+    def mock_paper(self, families: Iterable[Family], minutes: int) -> list[Exercise]:
+        """From as many of their topics as there is time for. Raises RegquizError if they cannot fill the time."""
         with self._one_at_a_time:
-            from regquiz.exams.blueprint import choose_questions
-            from regquiz.exams.composer import with_marks
+            from regquiz.exams.blueprint import fit_to_time, is_written
 
-            chosen = choose_questions(
-                self.bank, topics=topics, modes=modes, marks=2 * minutes // 3, minutes=minutes, seed=new_seed()
-            )
-        items = [(self.draw(family_id, secrets.token_hex(12)), marks) for family_id, marks in chosen]
-        return [replace(item, question=with_marks(item.question, marks)) for item, marks in items]
+            candidates = [family for family in families if family.id not in self.faulty and not is_written(family)]
+            chosen = fit_to_time(candidates, minutes, new_seed())
+        # The seeds are too long to guess, so no link reaches these variants.
+        return [self.draw(family.id, secrets.token_hex(12)) for family in chosen]
 
     def sheet(self, suffix: str, ids: Sequence[str]) -> bytes:
         with self._one_at_a_time:
-            from regquiz.study.sheets import sheet_bytes
+            from regquiz.study.sheets import revision_sheet
 
-            return sheet_bytes(suffix, ids=ids, count=len(ids), seed=new_seed(), banks=self.bank.folders)
+            return revision_sheet(ids=ids, count=len(ids), seed=new_seed(), banks=self.bank.folders).render(suffix)
 
     def warm_up(self) -> None:
         """Load what drawing needs while the student reads the first page."""
         with self._one_at_a_time:
             import regquiz.authoring.figures
-            import regquiz.web.practice.items  # noqa: F401
+            import regquiz.web.practice.exercises  # noqa: F401
 
 
 def new_seed() -> str:

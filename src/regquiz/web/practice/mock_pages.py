@@ -1,95 +1,87 @@
 """Setting, sitting and reviewing a mock exam."""
 
-import time
-
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, abort, g, redirect, request, url_for
 from werkzeug import Response
 
 from regquiz.errors import AuthoringError, RegquizError
+from regquiz.web.form import AnswerForm
 from regquiz.web.practice import mocks
-from regquiz.web.practice.history import Diary
-from regquiz.web.practice.question_pages import reading
-from regquiz.web.practice.records import Sitting
-from regquiz.web.practice.site import diary, page, running_mock, site, typed
+from regquiz.web.practice.context import diary, form_id, is_withheld, on_offer, page, practice, running_mock
+from regquiz.web.practice.diary import Diary
+from regquiz.web.practice.records import Attempt, Mock
+from regquiz.web.reading import readings
 
 pages = Blueprint("mocks", __name__, url_prefix="/mock")
 LENGTHS = (15, 30, 60, 90)
-_WITHOUT_A_COMPUTER = ("hand", "read", "concept", "derive")
-_UNKNOWN = "There is no such mock exam in your history."
 
 
 @pages.get("")
 def choose(problem: str = "") -> str:
     with diary() as mine:
-        past = mine.sittings(running=False)
-    topics = site().library.bank.topics
+        past = mine.mocks(running=False)
+    topics = list(dict.fromkeys(family.topic for family in on_offer()))
     return page("mock_setup", topics=topics, lengths=LENGTHS, past=past, problem=problem, chosen=request.form)
 
 
 @pages.post("")
 def start() -> Response | tuple[str, int]:
-    minutes = request.form.get("minutes", type=int)
+    minutes, topics = request.form.get("minutes", type=int), request.form.getlist("topic")
     if minutes is None or minutes not in LENGTHS:
         return choose("Choose how long the exam should be."), 422
+    families = [
+        family
+        for family in on_offer()
+        if (not topics or family.topic in topics) and ("code" in request.form or family.about.mode != "code")
+    ]
+    if not set(topics) <= {family.topic for family in on_offer()}:
+        return choose("There is no such topic here."), 422
     try:
-        modes = () if "code" in request.form else _WITHOUT_A_COMPUTER
-        items = site().library.mock_paper(request.form.getlist("topic"), modes, minutes)
+        exercises = practice().library.mock_paper(families, minutes)
     except AuthoringError:
         raise
-    except RegquizError as error:
-        return choose(f"That exam cannot be set: {error}"), 422
+    except RegquizError:
+        return choose(f"Those topics cannot fill {minutes} minutes. Tick more, or choose another length."), 422
     with diary() as mine:
-        sitting = running_mock() or mocks.start(mine, items, minutes, time.time())
-    return redirect(url_for(".show", sitting_id=sitting.id), 303)
+        mock = running_mock() or mocks.start(mine, exercises, minutes, topics, g.now)
+    return redirect(url_for(".show", mock_id=mock.id), 303)
 
 
-@pages.get("/<sitting_id>")
-def show(sitting_id: str) -> str:
+@pages.get("/<mock_id>")
+def show(mock_id: str) -> str:
     with diary() as mine:
-        sitting = _find(mine, sitting_id)
-        paper = mine.paper(sitting)
-    if not sitting.running:
-        return page("mock_result", sitting=sitting, paper=paper)
-    questions = [attempt.item.question for attempt in paper]
-    doubts = mocks.unreadable(paper, sitting.answers) if "unread" in request.args else []
-    return page("mock_paper", sitting=sitting, questions=questions, doubts=doubts)
+        mock, paper, form = _find(mine, mock_id)
+    if mock.running:
+        return page("mock_paper", mock=mock, form=form)
+    return page("mock_result", mock=mock, form=form, paper=paper, is_withheld=is_withheld)
 
 
-@pages.post("/<sitting_id>")
-def submit(sitting_id: str) -> Response:
-    """The whole form. Handing in stops to query unreadable answers, unless told not to or time is up."""
-    step, queried = request.form.get("do"), None
+@pages.post("/<mock_id>")
+def save(mock_id: str) -> Response:
     with diary() as mine:
-        sitting, now = _find(mine, sitting_id), time.time()
-        if sitting.running:
-            paper = mine.paper(sitting)
-            sitting = mocks.save(mine, sitting, typed(attempt.item.question for attempt in paper))
-            if step == "hand-in" and now < sitting.deadline and mocks.unreadable(paper, sitting.answers):
-                queried = 1
-            elif step in ("hand-in", "hand-in-anyway"):
-                mocks.hand_in(mine, sitting, now)
-    return redirect(url_for(".show", sitting_id=sitting_id, unread=queried), 303)
+        mock, _, form = _find(mine, mock_id)
+        posted = form.receive(g.now)
+        mocks.take(mine, mock, posted, g.now)
+    return form.reply(posted, g.now)
 
 
-@pages.post("/<sitting_id>/save")
-def save(sitting_id: str) -> dict[str, float]:
-    """Only the boxes posted, so that a second tab does not wipe the first one's answers."""
+@pages.post("/<mock_id>/read")
+def read(mock_id: str) -> dict[str, dict[str, object]]:
     with diary() as mine:
-        sitting = _find(mine, sitting_id)
-        if sitting.running:
-            answers = typed(attempt.item.question for attempt in mine.paper(sitting))
-            mocks.save(mine, sitting, {box: text for box, text in answers.items() if box in request.form})
-    if not sitting.running:
-        abort(409, "This mock exam is over.")
-    return {"seconds": sitting.deadline - time.time()}
+        _, _, form = _find(mine, mock_id)
+    return readings(form.questions)
 
 
-@pages.post("/<sitting_id>/read")
-def read(sitting_id: str) -> str:
-    with diary() as mine:
-        paper = mine.paper(_find(mine, sitting_id))
-    return reading(attempt.item.question for attempt in paper)
-
-
-def _find(mine: Diary, sitting_id: str) -> Sitting:
-    return mine.sitting(sitting_id) or abort(404, _UNKNOWN)
+def _find(mine: Diary, mock_id: str) -> tuple[Mock, list[Attempt], AnswerForm]:
+    mock = mine.mock(mock_id) or abort(404, "There is no such mock exam in your history.")
+    paper, address = mine.paper(mock), url_for(".show", mock_id=mock.id)
+    form = AnswerForm(
+        id=form_id(mock.id),
+        questions=[attempt.question for attempt in paper],
+        saved=mock.answers,
+        page_url=address,
+        save_url=address,
+        read_url=url_for(".read", mock_id=mock.id),
+        deadline=mock.deadline,
+        handed_in=mock.ended,
+    )
+    return mock, paper, form

@@ -1,20 +1,22 @@
-"""How well each family is known, and which to ask next. All of it is worked out afresh from the results."""
+"""How well each family is known, and which to ask next. All of it is worked out afresh from the outcomes."""
 
 import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from statistics import fmean
 
 from fsrs import Card, Rating, Scheduler
 
 from regquiz.authoring.bank import Family
-from regquiz.web.practice.records import Result
+from regquiz.web.practice.records import Outcome, Unfinished
 
-_PASS = 0.6
-_SOON = (timedelta(minutes=10),)
-_SCHEDULER = Scheduler(learning_steps=_SOON, relearning_steps=_SOON, maximum_interval=60, enable_fuzzing=False)
+_PASS, _GOOD = 0.6, 0.9
+_SOON_SECONDS = 600  # until a failed family is due again
+_SKIPPED_SECONDS = 3600  # for which a family that was opened and left is passed over
+# FSRS's short learning steps would hold a student whose every score is rated Hard at the first of them.
+_SCHEDULER = Scheduler(learning_steps=(), relearning_steps=(), maximum_interval=60, enable_fuzzing=False)
 _DIFFICULTIES = ("easy", "medium", "hard")
 
 
@@ -53,41 +55,50 @@ class Topic:
 
 @dataclass(frozen=True)
 class Habit:
-    """A named mistake, and the number of attempts in which it was made."""
+    """A named mistake in the part with that letter, and the number of attempts in which it was made."""
 
     family: Family
+    letter: str
     name: str
     feedback: str
     times: int
 
 
-def standings(families: Iterable[Family], results: Sequence[Result], now: float) -> list[Standing]:
-    by_family: dict[str, list[Result]] = {}
-    for result in results:
-        by_family.setdefault(result.family, []).append(result)
+def standings(families: Iterable[Family], outcomes: Sequence[Outcome], now: float) -> list[Standing]:
+    by_family: dict[str, list[Outcome]] = {}
+    for outcome in outcomes:
+        by_family.setdefault(outcome.family, []).append(outcome)
     return [_standing(family, by_family.get(family.id, []), now) for family in families]
 
 
-def _standing(family: Family, results: Sequence[Result], now: float) -> Standing:
-    if not results:
+def _standing(family: Family, outcomes: Sequence[Outcome], now: float) -> Standing:
+    if not outcomes:
         return Standing(family)
-    card, score = Card(card_id=0), results[0].score
-    for result in results:
-        card, _ = _SCHEDULER.review_card(card, _rating(result), datetime.fromtimestamp(result.when, UTC))
-        score = (score + result.score) / 2
+    card, score = Card(card_id=0), outcomes[0].score
+    for outcome in outcomes:
+        card, _ = _SCHEDULER.review_card(card, _rating(outcome), datetime.fromtimestamp(outcome.when, UTC))
+        score = (score + outcome.score) / 2
     recall = _SCHEDULER.get_card_retrievability(card, datetime.fromtimestamp(now, UTC))
-    return Standing(family, len(results), score * recall, results[-1].when, card.due.timestamp() - now)
+    last = outcomes[-1]
+    due = last.when + _SOON_SECONDS if last.score < _PASS else card.due.timestamp()
+    return Standing(family, len(outcomes), score * recall, last.when, due - now)
 
 
-def _rating(result: Result) -> Rating:
-    if result.score < _PASS:
+def _rating(outcome: Outcome) -> Rating:
+    if outcome.score < _PASS:
         return Rating.Again
-    return Rating.Hard if result.hinted or result.score < 1 else Rating.Good
+    return Rating.Hard if outcome.hinted or outcome.score < _GOOD else Rating.Good
 
 
 def topics(standings: Sequence[Standing]) -> list[Topic]:
     names = dict.fromkeys(standing.family.topic for standing in standings)
     return [Topic(name, [each for each in standings if each.family.topic == name]) for name in names]
+
+
+def not_skipped(families: Sequence[Family], unfinished: Sequence[Unfinished], now: float) -> list[Family]:
+    """Those that were not opened and left lately, or else the one that was left longest ago."""
+    left = {each.family: each.touched for each in unfinished if now - each.touched < _SKIPPED_SECONDS}
+    return [family for family in families if family.id not in left] or [min(families, key=lambda each: left[each.id])]
 
 
 def most_needed(standings: Sequence[Standing]) -> Family:
@@ -105,17 +116,22 @@ def most_needed(standings: Sequence[Standing]) -> Family:
     return min(random.sample(others, len(others)), key=urgency).family
 
 
-def habits(families: Iterable[Family], results: Sequence[Result]) -> list[Habit]:
+def habits(families: Iterable[Family], outcomes: Sequence[Outcome]) -> list[Habit]:
     """Commonest first, and the latest first among equals."""
     known = {family.id: family for family in families}
     times = Counter(
-        (result.family, name)
-        for result in reversed(results)
-        if result.family in known
-        for name in dict.fromkeys(slip.name for slip in result.slips)
+        (outcome.family, *mistake)
+        for outcome in reversed(outcomes)
+        if outcome.family in known
+        for mistake in dict.fromkeys((slip.letter, slip.name) for slip in outcome.slips)
     )
-    feedback = {(result.family, slip.name): slip.feedback for result in results for slip in result.slips}
-    return [Habit(known[family], name, feedback[family, name], n) for (family, name), n in times.most_common()]
+    feedback = {
+        (outcome.family, slip.letter, slip.name): slip.feedback for outcome in outcomes for slip in outcome.slips
+    }
+    return [
+        Habit(known[family], letter, name, feedback[family, letter, name], count)
+        for (family, letter, name), count in times.most_common()
+    ]
 
 
 def to_revise(standings: Sequence[Standing], habits: Sequence[Habit], most: int = 8) -> list[str]:

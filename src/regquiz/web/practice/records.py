@@ -4,8 +4,9 @@ from fractions import Fraction
 from typing import Literal
 
 from regquiz.frozen import Frozen
-from regquiz.kinds import Mark, Verdict
+from regquiz.kinds import Mark
 from regquiz.model.paper import Question
+from regquiz.web.form import Edit
 
 
 class Rows(Frozen, frozen=True):
@@ -13,7 +14,7 @@ class Rows(Frozen, frozen=True):
     y: tuple[float, ...]
 
 
-class Model(Frozen, frozen=True):
+class SliderData(Frozen, frozen=True):
     """A question's `Experiment` as plain data, for the λ slider."""
 
     method: Literal["ridge", "lasso"]
@@ -27,42 +28,30 @@ class Model(Frozen, frozen=True):
     intercept: Literal["free", "penalized", "none"]
 
 
-class Item(Frozen, frozen=True):
+class Exercise(Frozen, frozen=True, rename={"slider": "model"}):
     """A variant as it was drawn. `spoilers` are the feedback texts that could quote another part's answer."""
 
     question: Question
     seed: str
     spoilers: tuple[str, ...] = ()
-    model: Model | None = None
-
-
-class Try(Frozen, frozen=True):
-    """One submitted answer to a part, as it was marked then. `typed` and `reasons` have an entry for each box."""
-
-    typed: tuple[str, ...]
-    verdict: Verdict
-    marks: Fraction
-    reasons: tuple[str, ...]
-    missed: tuple[int, ...] = ()  # the boxes that were not right
-    mistake: str = ""
-    feedback: str = ""
-
-    @classmethod
-    def of(cls, mark: Mark) -> "Try":
-        typed, reasons = tuple(box.typed for box in mark.boxes), tuple(box.reason for box in mark.boxes)
-        missed = tuple(at for at, box in enumerate(mark.boxes) if box.verdict != "correct")
-        return cls(typed, mark.verdict, mark.marks, reasons, missed, mark.mistake, mark.feedback)
+    slider: SliderData | None = None
 
 
 class Work(Frozen, frozen=True):
-    """What a student has done on one part."""
+    """What a student has done on one part. `tries` has the first and the latest, and `forgotten` counts the rest.
 
-    tries: tuple[Try, ...] = ()
+    `follow_through` says whether the last try was credited for following from an earlier part, and whether that
+    part's answer has changed since.
+    """
+
+    tries: tuple[Mark, ...] = ()
+    forgotten: int = 0
     hinted: bool = False
     revealed: bool = False
+    follow_through: Literal["none", "holds", "outdated"] = "none"
 
     @property
-    def last(self) -> Try | None:
+    def last(self) -> Mark | None:
         return self.tries[-1] if self.tries else None
 
     @property
@@ -74,9 +63,18 @@ class Work(Frozen, frozen=True):
         return not self.revealed and self.last is not None and self.last.verdict == "review"
 
     @property
+    def right(self) -> bool:
+        return self.last is not None and self.last.verdict == "correct" and self.follow_through != "outdated"
+
+    @property
     def closed(self) -> bool:
         """It takes no further answer."""
-        return self.revealed or self.awaits_self_marking or (self.last is not None and self.last.verdict == "correct")
+        return self.revealed or self.awaits_self_marking or self.right
+
+    @property
+    def scored(self) -> bool:
+        """What it earned is settled."""
+        return self.tried and not self.awaits_self_marking
 
     @property
     def earned(self) -> Fraction:
@@ -85,13 +83,14 @@ class Work(Frozen, frozen=True):
 
 
 class Slip(Frozen, frozen=True):
-    """A named mistake that was made. `feedback` is empty where it only makes sense in that variant."""
+    """A named mistake, made in the part with that letter. `feedback` is empty where it suits only that variant."""
 
+    letter: str
     name: str
     feedback: str = ""
 
 
-class Result(Frozen, frozen=True):
+class Outcome(Frozen, frozen=True):
     """All that the schedule and the progress page need of an attempt. `score` runs from 0 to 1."""
 
     family: str
@@ -103,17 +102,29 @@ class Result(Frozen, frozen=True):
 
 
 class Attempt(Frozen, frozen=True):
-    item: Item
+    """`draft` is what stands in each box, checked or not."""
+
+    exercise: Exercise
     work: tuple[Work, ...]
+    draft: dict[str, Edit] = {}  # noqa: RUF012 - msgspec copies the default
+    outcome: Outcome | None = None
 
     @classmethod
-    def fresh(cls, item: Item) -> "Attempt":
-        return cls(item, (Work(),) * len(item.question.parts))
+    def fresh(cls, exercise: Exercise) -> "Attempt":
+        return cls(exercise, (Work(),) * len(exercise.question.parts))
+
+    @property
+    def question(self) -> Question:
+        return self.exercise.question
 
     @property
     def unlocked(self) -> bool:
         """One part's working may give away another's answer, so none is shown until every part has been tried."""
         return all(work.tried for work in self.work)
+
+    @property
+    def begun(self) -> bool:
+        return any(work != Work() for work in self.work) or any(edit.text for edit in self.draft.values())
 
     @property
     def finished(self) -> bool:
@@ -124,27 +135,43 @@ class Attempt(Frozen, frozen=True):
         return sum((work.earned for work in self.work), Fraction(0))
 
     @property
-    def typed(self) -> dict[str, str]:
-        """The latest text of each box that has been submitted."""
-        question = self.item.question
+    def checked(self) -> dict[str, str]:
+        """The text of each box in its part's last try."""
         return {
-            box: text
-            for part, work in zip(question.parts, self.work, strict=True)
+            box: mark.typed
+            for part, work in zip(self.question.parts, self.work, strict=True)
             if work.last
-            for box, text in zip(question.boxes(part), work.last.typed, strict=True)
+            for box, mark in zip(self.question.boxes(part), work.last.boxes, strict=True)
         }
 
+    @property
+    def closed_boxes(self) -> set[str]:
+        parts = zip(self.question.parts, self.work, strict=True)
+        return {box for part, work in parts if work.closed for box in self.question.boxes(part)}
 
-class Sitting(Frozen, frozen=True):
-    """A mock exam apart from its questions. `earned` is None until it is marked."""
+
+class Unfinished(Frozen, frozen=True):
+    """A question that was opened, and last `touched` then. Unless `begun`, it was only looked at."""
+
+    family: str
+    seed: str
+    touched: float
+    begun: bool
+
+
+class Mock(Frozen, frozen=True):
+    """A mock exam apart from its questions. `late` names the boxes whose answers arrived after it `ended`."""
 
     id: str
     started: float
     minutes: int
     seeds: dict[str, str]  # by family, in the paper's order
     out_of: Fraction
-    answers: dict[str, str]
-    earned: Fraction | None = None
+    answers: dict[str, Edit]
+    left_out: tuple[str, ...] = ()  # topics that were asked for, and for which there was no time
+    ended: float | None = None
+    earned: Fraction = Fraction(0)
+    late: tuple[str, ...] = ()
 
     @property
     def deadline(self) -> float:
@@ -152,4 +179,8 @@ class Sitting(Frozen, frozen=True):
 
     @property
     def running(self) -> bool:
-        return self.earned is None
+        return self.ended is None
+
+    @property
+    def timed_out(self) -> bool:
+        return self.ended is not None and self.ended >= self.deadline

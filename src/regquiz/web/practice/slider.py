@@ -1,25 +1,45 @@
 """The λ slider: the solver refits a question's model at every position, and each position is drawn when asked for."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from regquiz import solver
-from regquiz.authoring.figures import to_svg
+from regquiz.authoring.figures import COLOURS, DASHES, to_svg
 from regquiz.authoring.plots import Axis, Curve, Guide, Layer, Plot, Points
 from regquiz.decimals import to_figures
 from regquiz.solver.inputs import Floats
-from regquiz.web.practice.records import Model, Rows
+from regquiz.web.practice.records import Rows, SliderData
 
-REACH = 12  # positions on each side of the question's own λ
+_REACH = 12  # positions on each side of the question's own λ
+_MOST_POINTS = 150  # of one sample, in a picture
+_MARKERS = "●▲■◆▼✚✖★"  # the plots' own, as text
 
 
 @dataclass(frozen=True)
 class Sweep:
+    """Each array has λ along its first axis. The weights are those that the penalty acts on."""
+
     fits: solver.Grid
+    intercepts: Floats
+    weights: Floats
     samples: dict[str, Rows]
-    errors: dict[str, Floats]  # the MSE on each sample, by position
+    errors: dict[str, Floats]  # the MSE on each sample
+
+
+@dataclass(frozen=True)
+class Weight:
+    """One weight's value, and how its path is drawn."""
+
+    name: str
+    value: str
+    colour: str
+    dashes: tuple[float, ...]
+    marker: str
+    beaded: bool
 
 
 @dataclass(frozen=True)
@@ -28,84 +48,114 @@ class Frame:
 
     lam: str
     errors: dict[str, str]
-    weights: dict[str, str]
+    intercept: str | None
+    weights: list[Weight]
+    standardized: bool
     pictures: dict[str, str]  # SVG by alt text
 
 
+def offsets(data: SliderData) -> range:
+    """The slider's positions, counted from the question's own λ. Nothing lies below a λ of zero."""
+    return range(-_REACH, _REACH + 1) if data.lam else range(2 * _REACH + 1)
+
+
 @lru_cache(maxsize=64)
-def sweep(model: Model) -> Sweep:
-    X, y = _features(model, model.train), model.train.y
-    centre, decades = model.lam or 1.0, 3.0
-    if model.method == "lasso":
+def sweep(data: SliderData) -> Sweep:
+    X, y = _features(data, data.train), data.train.y
+    centre, decades = data.lam or 1.0, 3.0
+    if data.method == "lasso":
         # Nothing moves once every weight is zero, so the slider ends just beyond there.
-        top = solver.lambda_max(X, y, model.intercept, model.standardize)
+        top = solver.lambda_max(X, y, data.intercept, data.standardize)
         decades = float(np.log10(max(1.2 * top / centre, 10)))
-    lambdas = [float(f"{centre * 10**power:.3g}") for power in np.linspace(-decades, decades, 2 * REACH + 1)]
-    lambdas[REACH] = centre
-    grid = solver.lasso_grid if model.method == "lasso" else solver.ridge_grid
-    fits = grid(X, y, lambdas, model.intercept, model.standardize)
-    samples = {"training": model.train} | ({model.held_out_name: model.held_out} if model.held_out else {})
-    return Sweep(fits, samples, {name: fits.mse(_features(model, rows), rows.y) for name, rows in samples.items()})
+    lambdas = [float(f"{centre * 10**power:.3g}") for power in np.linspace(-decades, decades, len(offsets(data)))]
+    lambdas[offsets(data).index(0)] = data.lam
+    grid = solver.lasso_grid if data.method == "lasso" else solver.ridge_grid
+    fits = grid(X, y, lambdas, data.intercept, data.standardize)
+    intercepts, weights = fits.intercepts, fits.coefs
+    if data.standardize:
+        # The solver answers in the data's own units.
+        scaling = solver.scaling(X)
+        intercepts, weights = intercepts + weights @ scaling.mean, weights * scaling.scale
+    samples = {"training": data.train} | ({data.held_out_name: data.held_out} if data.held_out else {})
+    errors = {name: fits.mse(_features(data, rows), rows.y) for name, rows in samples.items()}
+    return Sweep(fits, intercepts, weights, samples, errors)
 
 
 @lru_cache(maxsize=256)
-def frame(model: Model, position: int) -> Frame:
-    """`position` runs from 0 to 2·REACH."""
-    swept = sweep(model)
-    fit, lam = swept.fits[position], _text(swept.fits.lambdas[position])
-    names = model.names or [f"w{number + 1}" for number in range(len(fit.coef))]
-    intercept = {} if model.intercept == "none" else {"intercept": _text(fit.intercept)}
+def frame(data: SliderData, offset: int) -> Frame:
+    swept, position = sweep(data), offsets(data).index(offset)
+    lam, values = _text(swept.fits.lambdas[position]), swept.weights[position]
+    names = data.names or [f"w{number + 1}" for number in range(len(values))]
     plots = {
-        f"The fit at λ = {lam}, with the data": _fit_plot(model, swept, fit),
+        f"The fit at λ = {lam}, with the data": _fit_plot(data, swept, swept.fits[position]),
         f"Mean squared error against λ, marked at {lam}": _error_plot(swept, position),
-        f"Each weight against λ, marked at {lam}": _weight_plot(swept, position),
+        f"Each weight against λ, marked at {lam}": _against_lambda(swept, position, swept.weights.T, Axis("weights")),
     }
     return Frame(
         lam,
         {name: _text(errors[position]) for name, errors in swept.errors.items()},
-        intercept | {name: _text(weight) for name, weight in zip(names, fit.coef, strict=False)},
+        None if data.intercept == "none" else _text(swept.intercepts[position]),
+        [_weight(number, name, value) for number, (name, value) in enumerate(zip(names, values, strict=False))],
+        data.standardize,
         {alt: to_svg(plot) for alt, plot in plots.items()},
     )
+
+
+def _weight(number: int, name: str, value: float) -> Weight:
+    style = number % len(COLOURS)
+    return Weight(name, _text(value), COLOURS[style], DASHES[style], _MARKERS[style], _is_beaded(number))
+
+
+def _is_beaded(number: int) -> bool:
+    """Once the styles run out, a path is told apart by markers all along it."""
+    return number >= len(COLOURS)
 
 
 def _text(value: float) -> str:
     return to_figures(value, 4).replace("-", "−")
 
 
-def _features(model: Model, rows: Rows) -> Floats:
-    return solver.polynomial_features(rows.X, model.degree) if model.degree else np.array(rows.X)
+def _features(data: SliderData, rows: Rows) -> Floats:
+    return solver.polynomial_features(rows.X, data.degree) if data.degree else np.array(rows.X)
 
 
-def _fit_plot(model: Model, swept: Sweep, fit: solver.Fit) -> Plot:
+def _fit_plot(data: SliderData, swept: Sweep, fit: solver.Fit) -> Plot:
     """A curve where there is one x, and otherwise predicted against observed. The axes stay still as λ moves."""
     y = np.concatenate([rows.y for rows in swept.samples.values()])
     margin = 0.25 * float(np.ptp(y)) or 1.0
     limits = (float(y.min()) - margin, float(y.max()) + margin)
     layers: list[Layer]
-    if len(model.train.X[0]) > 1:
-        layers = [Points(rows.y, fit.predict(rows.X), name) for name, rows in swept.samples.items()]
+    if len(data.train.X[0]) > 1:
+        layers = [_points(np.array(rows.y), fit.predict(rows.X), name) for name, rows in swept.samples.items()]
         return Plot([*layers, Guide(limits, limits)], Axis("observed y", limits), Axis("predicted y", limits), "small")
-    layers = [Points(np.ravel(rows.X), rows.y, name) for name, rows in swept.samples.items()]
+    layers = [_points(np.ravel(rows.X), np.array(rows.y), name) for name, rows in swept.samples.items()]
     x = np.concatenate([np.ravel(rows.X) for rows in swept.samples.values()])
     across = np.linspace(x.min(), x.max(), 150)
-    curve = Curve(across, fit.predict(solver.polynomial_features(across, model.degree or 1)), style=0)
+    curve = Curve(across, fit.predict(solver.polynomial_features(across, data.degree or 1)), style=0)
     return Plot([*layers, curve], Axis("x"), Axis("y", limits), "small")
 
 
+def _points(x: Floats, y: Floats, name: str) -> Points:
+    """A large sample is thinned and drawn faintly, so that it does not bury the fit."""
+    step = math.ceil(len(x) / _MOST_POINTS)
+    return Points(x[::step], y[::step], name, faint=len(x) > 40)
+
+
 def _error_plot(swept: Sweep, position: int) -> Plot:
-    curves = [Curve(swept.fits.lambdas, errors, name) for name, errors in swept.errors.items()]
     errors = np.array(list(swept.errors.values()))
     wide = bool(errors.max() > 20 * errors.min() > 0)
-    return _against_lambda(swept, position, curves, errors, Axis("MSE", log=wide))
+    return _against_lambda(swept, position, errors, Axis("MSE", log=wide), list(swept.errors))
 
 
-def _weight_plot(swept: Sweep, position: int) -> Plot:
-    paths = swept.fits.coefs.T
-    return _against_lambda(swept, position, [Curve(swept.fits.lambdas, path) for path in paths], paths, Axis("weights"))
-
-
-def _against_lambda(swept: Sweep, position: int, curves: list[Curve], heights: Floats, axis: Axis) -> Plot:
-    lam = swept.fits.lambdas[position]
-    here = [Guide([lam, lam], [heights.min(), heights.max()])]
-    dots = [Points([lam], [row[position]], style=style) for style, row in enumerate(heights)]
-    return Plot([*curves, *here, *dots], Axis("λ", log=True), axis, "small")
+def _against_lambda(swept: Sweep, position: int, paths: Floats, axis: Axis, labels: Sequence[str] = ()) -> Plot:
+    """The axis is logarithmic, so a λ of zero is left off it."""
+    lambdas = swept.fits.lambdas
+    lam, shown = lambdas[position], lambdas > 0
+    layers: list[Layer] = [
+        Curve(lambdas[shown], path[shown], labels[number] if labels else "", markers=_is_beaded(number))
+        for number, path in enumerate(paths)
+    ]
+    if lam:
+        layers.append(Guide([lam, lam], [paths.min(), paths.max()]))
+        layers += [Points([lam], [path[position]], style=number) for number, path in enumerate(paths)]
+    return Plot(layers, Axis("λ", log=True), axis, "small")

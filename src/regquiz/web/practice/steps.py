@@ -5,51 +5,62 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from regquiz.kinds import BoxMark, Mark, WrittenKey
-from regquiz.model.marking import mark_question
-from regquiz.web.practice.records import Attempt, Result, Slip, Try, Work
+from regquiz.kinds import Mark
+from regquiz.model.marking import mark_part, mark_question
+from regquiz.model.paper import Part
+from regquiz.web.form import Edit
+from regquiz.web.practice.records import Attempt, Outcome, Slip, Work
 
 _TRIES_KEPT = 20
 Queries = dict[int, str]  # by part: why its answer was handed back unmarked
 
 
-def check(attempt: Attempt, typed: Mapping[str, str], positions: Sequence[int]) -> tuple[Attempt, Queries]:
-    """Mark those parts. An answer that is unreadable or incomplete is queried instead, and costs nothing."""
-    question = attempt.item.question
-    answers = answers_so_far(attempt, typed)
-    queries: Queries = {}
-    marks = mark_question(question, answers)
-    for at, part in enumerate(question.parts):
-        if not attempt.work[at].closed and (query := _query(marks[at], part.kind)):
+def type_in(attempt: Attempt, edits: Mapping[str, Edit]) -> Attempt:
+    closed = attempt.closed_boxes
+    return replace(attempt, draft=attempt.draft | {box: edit for box, edit in edits.items() if box not in closed})
+
+
+def check(attempt: Attempt, positions: Sequence[int]) -> tuple[Attempt, Queries]:
+    """Mark those parts of the draft. An answer that is unreadable or incomplete is queried, and costs nothing."""
+    question, queries = attempt.question, Queries()
+    for at in [at for at in positions if not attempt.work[at].closed]:
+        part, work = question.parts[at], attempt.work[at]
+        typed = {box: attempt.draft[box].text if box in attempt.draft else "" for box in question.boxes(part)}
+        # A part follows through only from answers that have been checked.
+        mark = mark_question(question, attempt.checked | typed)[at]
+        if query := _query(part, work, mark):
             queries[at] = query
-            if marks[at].verdict == "review":
-                # Later parts would otherwise wait for a person to read this one.
-                answers |= dict.fromkeys(question.boxes(part), "")
-                marks = mark_question(question, answers)
-    for at in positions:
-        work, latest = attempt.work[at], Try.of(marks[at])
-        if not work.closed and at not in queries and latest != work.last:
-            tries = (*work.tries[:1], *work.tries[1:][2 - _TRIES_KEPT :], latest)
-            attempt = _with(attempt, at, replace(work, tries=tries))
-    return attempt, {at: query for at, query in queries.items() if at in positions}
+            continue
+        tries = (*work.tries[:1], *work.tries[1:][2 - _TRIES_KEPT :], mark)
+        forgotten = work.forgotten + len(work.tries) + 1 - len(tries)
+        attempt = trace_follow_through(_with(attempt, at, replace(work, tries=tries, forgotten=forgotten)))
+    return attempt, queries
 
 
-def answers_so_far(attempt: Attempt, typed: Mapping[str, str]) -> dict[str, str]:
-    """What is typed now in the open parts, with what was submitted in the closed ones."""
-    question, submitted = attempt.item.question, attempt.typed
-    return {
-        box: (submitted if work.closed else typed).get(box, "")
-        for part, work in zip(question.parts, attempt.work, strict=True)
-        for box in question.boxes(part)
-    }
-
-
-def _query(mark: Mark, kind: str) -> str:
+def _query(part: Part, work: Work, mark: Mark) -> str:
     if mark.verdict == "blank":
         return "There is no answer here yet."
-    if mark.verdict == "review" and kind != "written":
+    if mark.verdict == "review" and not part.key.needs_marker:
         return " ".join(dict.fromkeys(box.reason for box in mark.boxes if box.verdict == "review"))
-    return "Some entries are still empty." if any(box.verdict == "blank" for box in mark.boxes) else ""
+    if any(box.verdict == "blank" for box in mark.boxes):
+        return "Some entries are still empty."
+    return "That is the same answer as your last try." if mark == work.last else ""
+
+
+def trace_follow_through(attempt: Attempt) -> Attempt:
+    """Note which parts were credited for following from earlier answers, and which of those no longer do."""
+    question = attempt.question
+    for at, (part, work) in enumerate(zip(question.parts, attempt.work, strict=True)):
+        if not part.rules or (last := work.last) is None:
+            continue
+        if last.marks <= mark_part(part, [box.typed for box in last.boxes]).marks:
+            work = replace(work, follow_through="none")
+        elif last.marks <= mark_question(question, attempt.checked)[at].marks:
+            work = replace(work, follow_through="holds")
+        else:
+            work = replace(work, follow_through="outdated")
+        attempt = _with(attempt, at, work)
+    return attempt
 
 
 def hint(attempt: Attempt, at: int) -> Attempt:
@@ -66,35 +77,41 @@ def give_up(attempt: Attempt, positions: Iterable[int]) -> Attempt:
 
 def self_mark(attempt: Attempt, at: int, met: Iterable[int]) -> Attempt:
     """`met` holds the positions of the rubric's points that the student finds in their answer."""
-    part, work, ticked = attempt.item.question.parts[at], attempt.work[at], set(met)
-    if not (isinstance(part.key, WrittenKey) and work.awaits_self_marking and attempt.unlocked):
+    part, work, ticked = attempt.question.parts[at], attempt.work[at], set(met)
+    if not (part.key.needs_marker and work.awaits_self_marking and attempt.unlocked):
         return attempt
-    weights = [criterion.weight for criterion in part.key.rubric]
+    weights = [criterion.weight for criterion in part.key.criteria]
     credit = sum((weight for point, weight in enumerate(weights) if point in ticked), Fraction(0)) / sum(weights)
-    box = BoxMark(work.tries[0].typed[0], "review").earning(credit, "You marked this yourself.")
-    return _with(attempt, at, replace(work, tries=(Try.of(Mark((box,), part.marks)),), revealed=True))
+    box = work.tries[0].boxes[0].earning(credit, "You marked this yourself.")
+    return _with(attempt, at, replace(work, tries=(Mark((box,), part.marks),), revealed=True))
 
 
 def _with(attempt: Attempt, at: int, work: Work) -> Attempt:
     return replace(attempt, work=(*attempt.work[:at], work, *attempt.work[at + 1 :]))
 
 
-def result(attempt: Attempt, now: float) -> Result | None:
-    """A question left half done counts only if it went wrong: one right part does not show that it is known."""
-    question = attempt.item.question
-    marked = [
-        (part, work)
+def with_outcome(before: Attempt, attempt: Attempt, now: float) -> Attempt:
+    """Only a part's first try moves the outcome to `now`. A later hint or retry can add only the mistakes made."""
+    if [work.scored for work in before.work] == [work.scored for work in attempt.work]:
+        return replace(attempt, outcome=before.outcome and replace(before.outcome, slips=slips(attempt)))
+    parts = attempt.question.parts
+    scored = [part for part, work in zip(parts, attempt.work, strict=True) if work.scored]
+    out_of = sum(part.marks for part in scored)
+    # A question left half done counts only if it went wrong: one right part does not show that it is known.
+    if len(scored) < len(parts) and attempt.earned == out_of:
+        return replace(attempt, outcome=None)
+    score = float(attempt.earned / out_of) if out_of else 1.0
+    hinted = any(work.hinted for work in attempt.work)
+    outcome = Outcome(attempt.question.id, attempt.exercise.seed, now, score, hinted, slips(attempt))
+    return replace(attempt, outcome=outcome)
+
+
+def slips(attempt: Attempt) -> tuple[Slip, ...]:
+    question, spoilers = attempt.question, attempt.exercise.spoilers
+    made = (
+        Slip(question.letter(part.name), mark.mistake, "" if mark.feedback in spoilers else mark.feedback)
         for part, work in zip(question.parts, attempt.work, strict=True)
-        if work.tried and not work.awaits_self_marking
-    ]
-    out_of = sum(part.marks for part, _ in marked)
-    if len(marked) < len(question.parts) and attempt.earned == out_of:
-        return None
-    slips = dict.fromkeys(
-        Slip(mark.mistake, "" if mark.feedback in attempt.item.spoilers else mark.feedback)
-        for _, work in marked
         for mark in work.tries
         if mark.mistake
     )
-    score = float(attempt.earned / out_of) if out_of else 1.0
-    return Result(question.id, attempt.item.seed, now, score, any(work.hinted for work in attempt.work), tuple(slips))
+    return tuple(dict.fromkeys(made))

@@ -7,15 +7,16 @@ import numpy as np
 
 from regquiz.authoring.drawing import Drawer, Drawn
 from regquiz.authoring.variant import Experiment, Sample
-from regquiz.web.practice.records import Item, Model, Rows
+from regquiz.web.practice.records import Exercise, Rows, SliderData
 
 _TAGS = re.compile(r"<<.*?>>|<%.*?%>", re.DOTALL)
 
 
-def item_of(drawer: Drawer, seed: str) -> Item:
+def exercise_of(drawer: Drawer, seed: str) -> Exercise:
     drawn = drawer.study(seed)
     experiment = drawn.variant.experiment
-    return Item(drawn.question, seed, tuple(_spoilers(drawer, drawn)), _model(experiment) if experiment else None)
+    slider = _slider_data(experiment) if experiment else None
+    return Exercise(drawn.question, seed, tuple(_spoilers(drawer, drawn)), slider)
 
 
 def _spoilers(drawer: Drawer, drawn: Drawn) -> Iterator[str]:
@@ -27,12 +28,11 @@ def _spoilers(drawer: Drawer, drawn: Drawn) -> Iterator[str]:
             names = re.findall(r"\w+", " ".join(_TAGS.findall(sources.get(mistake.name, ""))))
             if mistake.feedback and (mistake.name not in sources or private.intersection(names)):
                 yield mistake.feedback
-        if part.kind == "choice":
-            yield from (each.explanation for each in part.shown_options if each.explanation not in drawer.family.body)
+        yield from (feedback for feedback in part.key.own_feedback if feedback not in drawer.family.body)
 
 
-def _model(experiment: Experiment) -> Model:
-    return Model(
+def _slider_data(experiment: Experiment) -> SliderData:
+    return SliderData(
         method=experiment.method,
         lam=float(experiment.lam),
         train=_rows(experiment.train),
