@@ -7,7 +7,7 @@ from random import Random
 from harness import Row, build
 
 from regquiz.course.simulation import simulated_answers
-from regquiz.grading.review import Decisions
+from regquiz.grading.answers import Answers, StudentFile
 from regquiz.grading.script import mark_script
 from regquiz.grading.summary import Result, summarise
 from regquiz.model.exam import Copy
@@ -18,7 +18,7 @@ CLASS_SIZE, BUILDS, SITTINGS, COPIERS = 300, 5, 20, 5
 
 
 def _result(copy: Copy, answers: dict[str, str]) -> Result:
-    return summarise(copy.seat, mark_script(copy, answers, Decisions(), []))
+    return summarise(copy.seat, mark_script(copy, StudentFile(copy.seat), 0, Answers(answers)))
 
 
 def measure(folder: Path) -> Iterator[Row]:

@@ -30,9 +30,13 @@ if TYPE_CHECKING:
     from regquiz.errors import RegquizError as RegquizError
     from regquiz.exams.amend import amend as amend
     from regquiz.exams.amend import withdraw as withdraw
+    from regquiz.exams.assign import assign as assign
     from regquiz.exams.blueprint import blueprint as blueprint
     from regquiz.exams.building import build as build
     from regquiz.exams.grade import grade as grade
+    from regquiz.exams.history import log as log
+    from regquiz.exams.history import pick as pick
+    from regquiz.exams.history import undo as undo
     from regquiz.exports.gradebooks import gradebook as gradebook
     from regquiz.exports.lms.exporting import export as export
     from regquiz.exports.printing.moderation import moderation_pack as moderation_pack
@@ -70,6 +74,8 @@ _HOMES = {
     "study.sheets": ["sheet"],
     "exams.amend": ["amend", "withdraw"],
     "exams.grade": ["grade"],
+    "exams.assign": ["assign"],
+    "exams.history": ["log", "pick", "undo"],
     "study.preview": ["gallery", "show"],
 }
 

@@ -23,6 +23,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("exam", type=Path, metavar="EXAM.toml")
     parser.add_argument("--roster", type=Path, metavar="FILE", help="the class list: a paper for each student")
     parser.add_argument("--variants", type=int, metavar="N", help="versions A, B, …, dealt across the roster if given")
+    parser.add_argument("--spares", type=int, default=0, metavar="N", help="papers with no name, to `assign` later")
     parser.add_argument("-o", "--out", type=Path, required=True, metavar="DIR")
     parser.add_argument("--format", default="html", help="html (the default), pdf or html,pdf")
     parser.add_argument("--seed", metavar="TEXT", help="the secret behind every draw (default: random, kept in staff/)")
@@ -57,6 +58,7 @@ def build(options: Options) -> None:
         options.out,
         roster=options.roster,
         variants=options.variants,
+        spares=options.spares,
         formats=options.format,
         seed=options.seed,
         resit_of=options.resit_of,
@@ -65,6 +67,8 @@ def build(options: Options) -> None:
     print_notes(built.notes)
     kept = len(built.students) - len(built.added)
     print(f"Built {count(len(built.added), 'paper')}" + (f"; {kept:,} already there and unchanged." if kept else "."))
+    if built.spares:
+        print(f"  Spares:       {len(built.spares):,}, from {built.folder / 'students' / built.spares[0]}")
     print(f"  Hand out:     {built.folder / 'students'}")
     print(f"  Keep private: {built.folder / 'staff'}")
 

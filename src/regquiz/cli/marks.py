@@ -1,9 +1,6 @@
 """Commands for marking an exam and amending its marks."""
 
-import sys
-from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from regquiz.cli.options import (
     Commands,
@@ -16,43 +13,50 @@ from regquiz.cli.options import (
     print_table,
     workers,
 )
+from regquiz.cli.regrading import add_regrading, report
 from regquiz.errors import RegquizError
-
-if TYPE_CHECKING:
-    from regquiz.exams.grade import Graded
-    from regquiz.store.totals import Total
-
-_DRY_RUN = "say whose mark would change, and write nothing"
 
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "grade", grade)
     parser.add_argument("folder", type=Path, metavar="DIR")
     parser.add_argument(
-        "submissions", type=Path, nargs="*", metavar="SUBMISSION", help="answers file, folder, zip or table"
+        "submissions",
+        type=Path,
+        nargs="*",
+        metavar="FILE",
+        help="answers file, folder, zip, table of answers or marks, or review sheet",
     )
     parser.add_argument("--replace", action="store_true", help="set aside every submission graded before")
     parser.add_argument(
         "--format", help="of the feedback: html, pdf or html,pdf (default: html, and pdf if there was before)"
     )
-    parser.add_argument("--dry-run", action="store_true", help=_DRY_RUN)
-    add_workers(parser)
+    add_regrading(parser)
 
     parser = add_command(commands, "amend", amend)
     parser.add_argument("folder", type=Path, metavar="DIR")
-    parser.add_argument("action", nargs="?", choices=["drop", "credit", "accept", "widen", "override", "withdraw"])
-    parser.add_argument("part", nargs="?", metavar="PART", help="as in parts.csv; for withdraw, an amendment's number")
+    parser.add_argument(
+        "action", nargs="?", choices=["drop", "credit", "accept", "rekey", "widen", "rubric", "override", "withdraw"]
+    )
+    parser.add_argument(
+        "part",
+        nargs="?",
+        metavar="PART",
+        help="its name, or its number such as 9a; for withdraw, an amendment's number",
+    )
     parser.add_argument("--reason", default="", help="required; students see it")
     parser.add_argument("--version", default="", help="only this version")
     parser.add_argument("--student", default="", metavar="ID", help="only this student")
-    parser.add_argument("--answer", help="accept: this answer")
-    parser.add_argument("--mistake", metavar="NAME", help="accept: what this named mistake gives on each paper")
-    parser.add_argument("--option", metavar="WORDS", help="accept: either response to the option with these words")
+    parser.add_argument("--answer", help="accept, rekey: this answer")
+    parser.add_argument("--mistake", metavar="NAME", help="accept, rekey: what this named mistake gives on each paper")
+    parser.add_argument(
+        "--option", metavar="WORDS", help="accept, rekey: the option with these words, taken the other way"
+    )
     parser.add_argument("--abs-tol", type=float, metavar="X", help="widen: to this distance")
     parser.add_argument("--rel-tol", type=float, metavar="X", help="widen: to this share, such as 0.02")
-    parser.add_argument("--marks", type=float, help="override: the student's new mark")
-    parser.add_argument("--dry-run", action="store_true", help=_DRY_RUN)
-    add_workers(parser)
+    parser.add_argument("--point", metavar="WORDS", help="rubric: the point with these words")
+    parser.add_argument("--marks", type=float, help="override: the student's new mark; rubric: the point's new value")
+    add_regrading(parser)
 
     parser = add_command(commands, "gradebook", gradebook)
     parser.add_argument("folder", type=Path, metavar="DIR")
@@ -60,13 +64,14 @@ def add_commands(commands: Commands) -> None:
     add_output(parser, "the CSV file to write")
     parser.add_argument("--column", default="", metavar="HEADING", help="of an existing column (default: the title)")
     parser.add_argument("--out-of", type=float, metavar="N", help="scale the marks to this maximum")
+    add_workers(parser)
 
 
 def grade(options: Options) -> None:
     """Mark submissions, and write marks, feedback and a class report.
 
-    With no submissions, mark the stored ones again, taking in review decisions. New files are added to those
-    already graded, but a corrected table replaces the one that it corrects.
+    With no files, take in the review sheet and bring the results up to date. Files add to what has come in before:
+    a filled cell sets its box, an empty one changes nothing, and [clear] empties the box.
     """
     from regquiz.exams.grade import grade
 
@@ -78,11 +83,13 @@ def grade(options: Options) -> None:
         dry_run=options.dry_run,
         workers=workers(options),
     )
-    _report(graded, options.dry_run)
+    if options.submissions and graded.intake is None:
+        print("Nothing in that is new.")
+    report(graded, options.dry_run)
 
 
 def amend(options: Options) -> None:
-    """Drop a part, credit all, accept another answer, widen a tolerance or override a mark; then regrade.
+    """Change how a part is marked, or override a mark; then regrade.
 
     With no action, list the amendments so far.
     """
@@ -96,12 +103,10 @@ def amend(options: Options) -> None:
     if options.action == "withdraw":
         graded = withdraw(options.folder, int(options.part), **shared)
     else:
-        names = ("version", "student", "answer", "mistake", "option", "abs_tol", "rel_tol", "marks")
+        names = ("version", "student", "answer", "mistake", "option", "point", "abs_tol", "rel_tol", "marks")
         settings = {name: getattr(options, name) for name in names}
         graded = amend(options.folder, options.action, options.part, **settings, **shared)
-    if graded:
-        return _report(graded, options.dry_run)
-    return print("Nothing is graded yet." + ("" if options.dry_run else " The change will apply when it is."))
+    return report(graded, options.dry_run)
 
 
 def gradebook(options: Options) -> None:
@@ -109,61 +114,37 @@ def gradebook(options: Options) -> None:
 
     Absent students and provisional marks are left out, so that no grade already there is erased.
     """
+    from regquiz.collect.records import some_of
     from regquiz.exports.gradebooks import gradebook
 
     written = gradebook(
-        options.folder, options.to, options.out, column=options.column, out_of=options.out_of, force=options.force
+        options.folder,
+        options.to,
+        options.out,
+        column=options.column,
+        out_of=options.out_of,
+        force=options.force,
+        workers=workers(options),
     )
-    print_notes(
-        [*(f"{each} is {status}, and has no row." for each, status in written.left_out.items()), *written.notes]
-    )
+    by_status = {
+        status: [each for each in written.left_out if written.left_out[each] == status]
+        for status in ("absent", "provisional")
+    }
+    print_notes(f"No row for those who are {status}: {some_of(ids, 20)}." for status, ids in by_status.items() if ids)
+    print_notes(written.notes)
     print(f"Wrote {count(written.written, 'mark')} to {options.out}.")
 
 
 def _list_amendments(folder: Path) -> None:
-    from regquiz.grading.amendments import read_amendments
+    from regquiz.grading.amendments import amendments_so_far
+    from regquiz.grading.sitting import Sitting
     from regquiz.store.folder import ExamFolder
 
-    home = ExamFolder(folder)
-    home.require_built()
+    with Sitting.open(ExamFolder(folder)) as sitting:
+        made = amendments_so_far(sitting.ledger)
     rows: list[list[object]] = [["#", "when", "by", "part", "for", "amendment"]]
-    for number, each in enumerate(read_amendments(home), 1):
-        note = each.note() + (f" WITHDRAWN: {each.withdrawn}." if each.withdrawn else "")
+    for number, (record, withdrawn) in enumerate(made, 1):
+        each = record.entry
+        note = each.note() + (f" WITHDRAWN: {withdrawn}." if withdrawn else "")
         rows.append([number, each.when[:10], each.by, each.part, each.student or each.version or "all", note])
     print_table(rows)
-
-
-def _report(graded: "Graded", dry_run: bool) -> None:
-    print_notes(notice.message for notice in graded.notices if not notice.serious)
-    for notice in graded.notices:
-        if notice.serious:
-            print(f"warning: {notice.message}", file=sys.stderr)
-    for old, new in graded.changes:
-        print(f"{new.student.id}: {_standing(old)} -> {_standing(new)}")
-    if lost := [new for old, new in graded.changes if new.status == "absent"]:
-        print(
-            f"warning: {count(len(lost), 'student')} marked before had no answers in the files that replace the earlier"
-            " ones, so now absent.",
-            file=sys.stderr,
-        )
-    statuses = Counter(total.status for total in graded.totals.values())
-    print(", ".join(f"{statuses[status]:,} {status}" for status in ("marked", "provisional", "absent")) + ".")
-    if dry_run:
-        print(f"Dry run: {count(len(graded.changes), 'total')} would change. Nothing was written.")
-        return
-    if graded.to_review:
-        review = graded.folder / "staff" / "review.csv"
-        print(
-            f"  To review: {count(graded.to_review, 'answer')} in {review}. Fill in read_as or marks, and grade again."
-        )
-    print(f"  Marks:     {graded.folder / 'results' / 'grades.csv'}")
-    print(f"  Feedback:  {graded.folder / 'results' / 'feedback'}")
-    print(f"  Report:    {graded.folder / 'results' / 'report.html'}")
-
-
-def _standing(total: "Total") -> str:
-    from regquiz.decimals import marks_text
-
-    if total.marks is None:
-        return total.status
-    return f"{marks_text(total.marks)}/{marks_text(total.out_of)}" + " (provisional)" * (total.status == "provisional")

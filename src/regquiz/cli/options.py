@@ -66,9 +66,12 @@ def print_notes(notes: Iterable[str]) -> None:
 
 def print_table(rows: Sequence[Sequence[object]]) -> None:
     """The first row is the header."""
+    print(*table_lines(rows), sep="\n")
+
+
+def table_lines(rows: Sequence[Sequence[object]]) -> list[str]:
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    return ["  ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows]
 
 
 def count(number: int, noun: str) -> str:

@@ -1,16 +1,15 @@
 """The JSON file that a paper saves."""
 
-from collections.abc import Set
-
 import msgspec
 
 from regquiz.collect.matching import ClassList
-from regquiz.collect.records import Notice, Submission, notice, some_of
+from regquiz.collect.records import Notice, notice
 from regquiz.errors import RegquizError
 from regquiz.files.reading import MEGABYTE, decode
+from regquiz.store.entries import Response
 
 FORMAT = "regquiz-answers"
-VERSION = 1
+VERSION = 2  # Version 1 names each box; version 2 gives its number on the paper.
 MAX_BYTES = 5 * MEGABYTE
 
 
@@ -33,21 +32,16 @@ def looks_like_json(head: bytes) -> bool:
     return head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
 
 
-def read_answers_file(
-    data: bytes, source: str, students: ClassList, boxes: Set[str], notices: list[Notice]
-) -> Submission | None:
+def read_answers_file(data: bytes, source: str, students: ClassList, notices: list[Notice]) -> Response | None:
     saved = _parse(data, source, notices)
     if saved is None:
         return None
-    students.enrol(saved.student_id, saved.paper_code)
-    student_id = students.identify({"student_id": saved.student_id}, source, notices)
-    if student_id is None or not students.sat_paper(student_id, saved.paper_code, source, notices):
+    # A file with no code at all is no more this exam's than one with another exam's.
+    found = students.place({"student_id": saved.student_id}, saved.paper_code or "?", source, notices)
+    if found is None:
         return None
-    if unknown := [repr(box[:80]) for box, text in saved.answers.items() if box not in boxes and text.strip()]:
-        what = f"{student_id} has answers under {some_of(unknown)}, which this exam lacks. Only the rest are marked."
-        notices.append(notice("unknown_box", source, what, student_id))
-    answers = {box: text for box, text in saved.answers.items() if box in boxes}
-    return Submission(student_id, answers, source, saved.saved_at[:80])
+    student_id, code = found
+    return Response(saved.answers, source, source, code, whole=True, time=saved.saved_at[:80], student=student_id)
 
 
 def _parse(data: bytes, source: str, notices: list[Notice]) -> AnswersFile | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from regquiz.collect.identity import ID_KINDS, column_kind, identity_columns
 from regquiz.files.tables import Row, heading_key
+from regquiz.model.numbering import read_number
 
 # Each tuple is in order of preference.
 _TIME = (
@@ -29,7 +30,7 @@ _DOTTED_WORD = re.compile(r"(?<![\w-])[\w-]+(?:\.[\w-]+)+")
 
 
 class BoxNames:
-    """Finds the answer box that a heading refers to."""
+    """Finds the answer box that a heading refers to: its name, or else its number on the paper."""
 
     def __init__(self, boxes: Sequence[str]) -> None:
         self._exact = set(boxes)
@@ -53,7 +54,9 @@ class BoxNames:
             fits = {spelling} & self._exact or self._by_key.get(_box_key(spelling), set())
             if len(fits) == 1:
                 return next(iter(fits))
-        return None
+        # A bare 9 or Q9 is as likely to head a column of marks.
+        numbers = (read_number(spelling) for spelling in [heading, *tags[:1]])
+        return next((number for number in numbers if number and not number.isdigit()), None)
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ def read_layout(header: Row, names: BoxNames) -> Layout:
     def first(wanted: Sequence[str]) -> int | None:
         return next(iter(columns_for(wanted)), None)
 
-    identity = _identity(header, others, from_microsoft_forms=bool(columns_for(("starttime", "completiontime"))))
+    identity = read_identity(header, others)
     numbered = {
         column: keys[question]
         for key, column in keys.items()
@@ -115,9 +118,11 @@ def read_layout(header: Row, names: BoxNames) -> Layout:
     )
 
 
-def _identity(header: Row, headings: dict[int, str], *, from_microsoft_forms: bool) -> dict[str, int]:
+def read_identity(header: Row, questions: dict[int, str] | None = None) -> dict[str, int]:
+    """The columns that say who a row is about, by kind and best first. A form's `questions` may ask."""
     found = identity_columns(header)
-    for column, heading in headings.items():
+    from_microsoft_forms = not {"starttime", "completiontime"}.isdisjoint(map(heading_key, header.cells))
+    for column, heading in (questions or {}).items():
         if _ASKS_FOR_ID.search(heading):
             found.setdefault("student_id", column)
     identity = {kind: found[kind] for kind in ID_KINDS if kind in found}

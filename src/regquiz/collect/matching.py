@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from regquiz.collect.identity import ID_KINDS, clean_id, fold, is_rounded
-from regquiz.collect.records import Expected, Notice, notice, some_of
+from regquiz.collect.records import Notice, notice, some_of
 from regquiz.files.tables import heading_key
-from regquiz.model.exam import Student
+from regquiz.model.exam import Seat, Student
 
 _WHOLE_NUMBER = re.compile(r"0*(\d+)(?:[.,]0+)?")
 # Where each platform's bulk download names the student who uploaded a file.
@@ -19,23 +19,22 @@ _UPLOADER = {
 
 
 class ClassList:
-    """The expected students, indexed by everything that can identify them."""
+    """The students who have seats, indexed by everything that can identify them."""
 
-    def __init__(self, expected: Sequence[Expected]) -> None:
-        self.enrolled: list[Expected] = []
-        self._papers: dict[str, Expected] = {}
-        self._has_canvas_ids = any("canvas_id" in each.student.identifiers for each in expected)
-        self._holders: dict[str, list[str]] = defaultdict(list)
+    def __init__(self, seats: Sequence[Seat]) -> None:
+        self._ids: set[str] = set()
+        self._has_canvas_ids = any("canvas_id" in seat.student.identifiers for seat in seats)
         self._index: dict[tuple[str, str], set[str]] = defaultdict(set)
-        self._unnamed = {name: each for each in expected if each.unnamed for name in _paper_names(each)}
-        for each in expected:
-            self._add(each)
+        # A script may give its paper's code, or just its version. A spare is also known by its name.
+        self._papers: dict[str, Seat] = {}
+        for seat in sorted(seats, key=lambda seat: seat.unnamed):
+            names = (seat.code, seat.paper if seat.is_spare else seat.version)
+            self._papers |= {heading_key(name): seat for name in names if name}
+            self._add(seat.student)
+        self._has_unnamed_versions = any(seat.unnamed and seat.version for seat in seats)
 
-    def _add(self, each: Expected) -> None:
-        student = each.student
-        self._papers[student.id] = each
-        for name in _paper_names(each):
-            self._holders[name].append(student.id)
+    def _add(self, student: Student) -> None:
+        self._ids.add(student.id)
         self._index["name", _name_key(student.name)].add(student.id)
         for kind, text in [("student_id", student.id), *student.identifiers.items()]:
             if kind in ID_KINDS:
@@ -47,12 +46,30 @@ class ClassList:
             for login in (student.id, *map(student.identifiers.get, ("username", "sis_login_id"))):
                 self._index["mailbox", fold(login or "")].add(student.id)
 
-    def enrol(self, claimed_id: str, code: str) -> None:
-        """With no roster, a new id that comes with a version's code or letter is a new student."""
-        paper, student_id = self._unnamed.get(heading_key(code)), clean_id(claimed_id)
-        if paper and student_id and not is_rounded(student_id) and ("any", fold(student_id)) not in self._index:
-            self.enrolled.append(Expected(Student(student_id), paper.code, paper.version))
-            self._add(self.enrolled[-1])
+    def place(self, claims: Mapping[str, str], code: str, source: str, notices: list[Notice]) -> tuple[str, str] | None:
+        """Whose a script is, and the code of the paper that it answers, if it says. None if it cannot be marked."""
+        paper = self._papers.get(heading_key(code))
+        claimed = clean_id(next(filter(None, map(claims.get, ID_KINDS)), ""))
+        if paper and paper.is_spare:
+            # It waits under the spare's own name until somebody is assigned to it.
+            return self.identify(claims, source, []) or paper.student.id, paper.code
+        if (
+            paper
+            and paper.unnamed
+            and claimed
+            and not is_rounded(claimed)
+            and ("any", fold(claimed)) not in self._index
+        ):
+            self._add(Student(claimed))  # With no roster, a new id that comes with a version is a new student.
+        student_id = self.identify(claims, source, notices)
+        if student_id and code and not paper:
+            what = (
+                f"these answers of {student_id} are for the paper {code[:40]!r}, which is mistyped or from another"
+                " exam. Not marked: check the code, or ask for the right file."
+            )
+            notices.append(notice("other_exam", source, what, student_id))
+            return None
+        return (student_id, paper.code if paper else "") if student_id else None
 
     def identify(self, claims: Mapping[str, str], source: str, notices: list[Notice]) -> str | None:
         """The one student that the claims (text by kind of column) point to. Anything inexact is noticed."""
@@ -79,37 +96,31 @@ class ClassList:
             what = f"a spreadsheet has rounded the id to {first}. Not marked: download the file again, or retype it."
             notices.append(notice("unknown_id", source, what, first))
         else:
-            remedy = "add a column headed version" if self._unnamed else "correct the id, or add the student"
-            what = f"{_quoted(claims)} is not on the roster. Not marked: {remedy}."
+            remedy = (
+                "add a column headed version" if self._has_unnamed_versions else "correct the id, or add the student"
+            )
+            what = f"{_quoted(claims)} is not on the roster. Not marked: {remedy}, and grade the file again."
             notices.append(notice("unknown_id", source, what, first))
         return None
-
-    def sat_paper(self, student_id: str, code: str, source: str, notices: list[Notice]) -> bool:
-        """Whether the code is that of the student's own paper; if not, its answers must not meet their key."""
-        own = self._papers[student_id]
-        if heading_key(code) in _paper_names(own):
-            return True
-        holders = self._holders.get(heading_key(code))
-        what = f"{student_id} was given paper {own.code}, but these answers are for {code[:40]!r}"
-        if holders:
-            what += f", the paper of {some_of(holders)}. Not marked: check the id and the code."
-        else:
-            what += ", which is mistyped or from another exam. Not marked: check the code, or ask for the right file."
-        notices.append(notice("wrong_paper" if holders else "other_exam", source, what, student_id))
-        return False
 
     def with_more_zeros(self, student_id: str) -> list[str]:
         """Students whose id would become this one if a spreadsheet dropped its leading zeros."""
         return sorted(self._index.get(("loose", student_id), set()) - {student_id}) if student_id.isdigit() else []
 
-    def named_in(self, file_name: str) -> set[str]:
-        """The students whom a file's name, folders included, points to."""
+    def uploaders(self, file_name: str) -> set[str] | None:
+        """Who a platform says uploaded a file, from its name in a bulk download. None if it does not say."""
         for kind, pattern in _UPLOADER.items():
             if found := pattern.search(file_name):
                 if kind == "name":
                     return self._index.get((kind, _name_key(found[1])), set())
                 if students := self._candidates(kind, found[1])[0]:
                     return students
+        return None
+
+    def named_in(self, file_name: str) -> set[str]:
+        """The students whom a file's name, folders included, points to."""
+        if (uploaders := self.uploaders(file_name)) is not None:
+            return uploaders
         words = {word for marks in (r"[/_\s]", r"[\W_]") for word in re.split(marks, fold(file_name))}
         words.add(fold(file_name).rpartition("/")[2].rpartition(".")[0])
         # Short words and small numbers in a name are more often dates and counters than ids.
@@ -119,18 +130,13 @@ class ClassList:
     def _candidates(self, kind: str, text: str) -> tuple[set[str], bool]:
         """The students who fit best, and whether the fit needs no remark."""
         if kind == "canvas_id" and not self._has_canvas_ids:
-            return {text} if text in self._papers else set(), False
-        if text in self._papers and kind in ("student_id", "id", "student"):
+            return {text} if text in self._ids else set(), False
+        if text in self._ids and kind in ("student_id", "id", "student"):
             return {text}, True
         for key, exact in _lookups(kind, text):
             if students := self._index.get(key):
                 return students, exact and all(fold(each) != fold(text) or each == text for each in students)
         return set(), False
-
-
-def _paper_names(each: Expected) -> list[str]:
-    """A script may give its paper's code, or just its version."""
-    return [heading_key(name) for name in (each.code, each.version) if name]
 
 
 def _lookups(kind: str, text: str) -> Iterator[tuple[tuple[str, str], bool]]:

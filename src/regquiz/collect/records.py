@@ -1,10 +1,11 @@
-"""What collecting submissions takes and gives, as plain data."""
+"""What collecting takes and gives, as plain data."""
 
 from typing import Literal
 
 import msgspec
 
-from regquiz.model.exam import Student
+from regquiz.store.entries import Response
+from regquiz.store.ledger import Entry
 
 Repeats = Literal["last", "first"]
 NoticeKind = Literal[
@@ -14,33 +15,25 @@ NoticeKind = Literal[
     "name_mismatch",
     "wrong_paper",
     "other_exam",
+    "unassigned",
     "repeated",
     "identical",
     "merged",
-    "ambiguous_date",
+    "sitting",
+    "corrected",
+    "removed",
+    "copy",
+    "trial",
+    "conflict",
+    "cut_off",
     "damaged",
     "newer_version",
     "bad_row",
     "unknown_box",
-    "missing_box",
     "ignored",
     "empty",
 ]
-
-
-class Expected(msgspec.Struct, frozen=True):
-    student: Student
-    code: str  # Shared by students who were dealt the same version.
-    version: str = ""
-    unnamed: bool = False  # Built with no roster: any id may come with this code or version.
-
-
-class Submission(msgspec.Struct, frozen=True):
-    student_id: str
-    answers: dict[str, str]  # By box, as typed. A box left empty may be "" or missing.
-    source: str
-    time: str = ""  # ISO 8601 where it could be settled, otherwise as written.
-    table: str = ""  # The table that it is a row of; empty for an answers file.
+CLEAR = "[clear]"  # In a table, this takes back what a cell said before. An empty cell changes nothing.
 
 
 class Notice(msgspec.Struct, frozen=True):
@@ -51,11 +44,44 @@ class Notice(msgspec.Struct, frozen=True):
     serious: bool  # Somebody's mark may be wrong until a person has looked.
 
 
-class Collected(msgspec.Struct, frozen=True):
-    submissions: dict[str, Submission]  # What counts, by student id.
-    notices: list[Notice]
-    received: list[Submission] = []  # Everything accepted, in order, superseded or not.
-    enrolled: list[Expected] = []  # Students who first appeared here, each with an unnamed version.
+class Remarks(Entry, frozen=True, tag="remarks"):
+    """The notices about what was given at these places, which replace any earlier ones. "" stands for everywhere."""
+
+    places: tuple[str, ...]
+    notices: tuple[Notice, ...]
+
+
+class Written(msgspec.Struct, frozen=True):
+    """What a marker wrote in one row."""
+
+    read_as: str = ""
+    marks: str = ""
+    comment: str = ""
+    marker: str = ""
+    notes: dict[str, str] = {}
+
+
+class ReviewRow(msgspec.Struct, frozen=True):
+    place: str
+    item: str
+    written: Written
+
+
+class MarksRow(msgspec.Struct, frozen=True):
+    place: str
+    table: str
+    student_id: str
+    part: str  # Its name or its number, as written.
+    written: Written
+
+
+class Collected(msgspec.Struct):
+    """A response's `origin` is here the full name of its file or sheet."""
+
+    responses: list[Response] = []
+    marks: list[MarksRow] = []
+    reviews: list[ReviewRow] = []
+    notices: list[Notice] = []
 
 
 def notice(kind: NoticeKind, source: str, what: str, student_id: str = "", *, serious: bool = True) -> Notice:
@@ -65,3 +91,11 @@ def notice(kind: NoticeKind, source: str, what: str, student_id: str = "", *, se
 def some_of(names: list[str], most: int = 8) -> str:
     """The start of a list that may be long."""
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def filled(response: Response) -> dict[str, str]:
+    return {box: text.strip() for box, text in response.answers.items() if text.strip()}
+
+
+def is_clear(text: str) -> bool:
+    return text.strip().casefold() == CLEAR

@@ -1,55 +1,80 @@
 """Tables of responses: a row for each student (wide) or for each answer (long)."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from msgspec.structs import replace
 
 from regquiz.collect.columns import BoxNames, Layout, read_layout
-from regquiz.collect.identity import ID_KINDS, clean_id
+from regquiz.collect.identity import clean_id
 from regquiz.collect.matching import ClassList
-from regquiz.collect.records import Notice, Repeats, Submission, notice
-from regquiz.collect.repeats import filled, rank, settle
-from regquiz.collect.times import settle_times
+from regquiz.collect.records import Notice, Repeats, filled, notice
+from regquiz.collect.times import in_order, settle_times
 from regquiz.errors import RegquizError
-from regquiz.files.tables import Row, describe_row, find_header, is_summary, overlong_rows, parse_sheets
+from regquiz.files.tables import Row, describe_row, find_header, is_summary, named_width, overlong_rows
+from regquiz.store.entries import Response
+
+# A platform fills these in from the account that was logged in. Any other id may have been typed.
+_FROM_AN_ACCOUNT = ("email", "username", "sis_user_id", "sis_login_id", "canvas_id")
 
 
 class NoAnswersError(RegquizError):
     """A table with no column for any answer box, which may simply be some other table."""
 
 
-def read_response_table(
-    data: bytes, name: str, students: ClassList, names: BoxNames, repeats: Repeats, notices: list[Notice]
-) -> list[Submission]:
-    """The submissions on every sheet that has ids and answers."""
-
-    def is_header(row: Row) -> bool:
-        layout = read_layout(row, names)
-        return bool(layout.identity) and layout.has_answers
-
-    sheets = parse_sheets(data, name)
-    tables = {source: find_header(rows, is_header) for source, rows in sheets.items()}
-    if not any(tables.values()):
-        raise _why_unusable(name, next(iter(sheets.values()), []), names)
-    submissions: list[Submission] = []
-    for source, found in tables.items():
-        if found is None:
-            error = _why_unusable(source, sheets[source], names)
-            notices.append(Notice("ignored", "", source, str(error), serious=not isinstance(error, NoAnswersError)))
-            continue
-        header, body = found
-        table = _Table(source, header, read_layout(header, names), students, names, notices)
-        rows = table.sound_rows(body)
-        own = list(table.long(rows, repeats) if table.layout.is_long else table.wide(rows))
-        table.check_zeros(rows, own)
-        submissions += own
-    return submissions
+def is_response_header(row: Row, names: BoxNames) -> bool:
+    layout = read_layout(row, names)
+    return bool(layout.identity) and layout.has_answers
 
 
-def _why_unusable(name: str, rows: list[Row], names: BoxNames) -> RegquizError:
+def read_responses(
+    name: str,
+    header: Row,
+    body: list[Row],
+    ends_abruptly: bool,
+    students: ClassList,
+    names: BoxNames,
+    repeats: Repeats,
+    notices: list[Notice],
+) -> list[Response]:
+    """`ends_abruptly` says that the file has no line break at its end."""
+    short = _cut_off_row(header, body, ends_abruptly)
+    table = _Table(name, header, read_layout(header, names), short, students, names, notices)
+    rows = table.sound_rows(body)
+    responses = _with_rivals_whole(list(table.long(rows, repeats) if table.layout.is_long else table.wide(rows)))
+    table.check_zeros(rows, responses)
+    if short:
+        what = (
+            "the table stops in the middle of this row, so it may have been cut off, and any rows below lost. Grade a"
+            " whole copy. If it is whole, end the row with a comma for each empty cell."
+        )
+        notices.append(notice("cut_off", f"{name}, row {short.number}", what))
+    return responses
+
+
+def _cut_off_row(header: Row, body: Sequence[Row], ends_abruptly: bool) -> Row | None:
+    """The last row, if it stops short. Some programs leave out every row's empty cells, but they end the last line."""
+    width = named_width(header)
+    if not body or len(body[-1].cells) >= width or is_summary(body[-1]):
+        return None
+    return body[-1] if ends_abruptly or all(len(row.cells) >= width for row in body[:-1]) else None
+
+
+def _with_rivals_whole(responses: list[Response]) -> list[Response]:
+    """Rows that answer one box for one student in two ways cannot both be corrections: they are rival submissions."""
+    said: dict[tuple[str, str], str] = {}
+    rivals = {
+        each.student
+        for each in responses
+        for box, text in filled(each).items()
+        if said.setdefault((each.student, box), text) != text
+    }
+    return [replace(each, whole=True) if each.student in rivals else each for each in responses]
+
+
+def why_unusable(name: str, rows: list[Row], names: BoxNames) -> RegquizError:
     if not rows:
         return NoAnswersError(f"{name} is empty. Fill in a copy of staff/responses.csv.")
     if found := find_header(rows, lambda row: read_layout(row, names).has_answers):
@@ -66,6 +91,7 @@ class _Table:
     name: str
     header: Row
     layout: Layout
+    short: Row | None  # The last row, if it may have been cut off.
     students: ClassList
     names: BoxNames
     notices: list[Notice]
@@ -84,7 +110,7 @@ class _Table:
                 )
         return [row for row in body if row.number not in overlong]
 
-    def wide(self, rows: list[Row]) -> Iterator[Submission]:
+    def wide(self, rows: list[Row]) -> Iterator[Response]:
         strays: dict[str, list[Row]] = defaultdict(list)
         for row, time in zip(rows, self._times(rows), strict=True):
             for column in self.layout.unrecognised:
@@ -92,51 +118,79 @@ class _Table:
                     strays[f"column {column + 1}, headed {self.header.cell(column)[:80]!r},"].append(row)
             answers = self._answers(row, strays)
             if answers and any(map(str.strip, answers.values())):
-                if student_id := self._student(row):
-                    yield Submission(student_id, answers, self._source(row), time, self.name)
+                if placed := self._place(row):
+                    lost = [box for at, box in self.layout.boxes.items() if at >= len(row.cells) - 1] or list(answers)
+                    yield self._response(row, *placed, answers, time, lost)
             elif answers and any(self._claims(row).values()):
                 remarks: list[Notice] = []
                 if not self.students.identify(self._claims(row), self._source(row), remarks):
                     self.notices.extend(replace(remark, serious=False) for remark in remarks)  # No answer is lost.
         self._report_strays(strays)
 
-    def long(self, rows: list[Row], repeats: Repeats) -> Iterator[Submission]:
+    def long(self, rows: list[Row], repeats: Repeats) -> Iterator[Response]:
         find_box = cache(self.names.find)
         strays: dict[str, list[Row]] = defaultdict(list)
-        identified: dict[tuple[str, ...], str | None] = {}
-        attempts: dict[tuple[str, str], dict[str, list[Submission]]] = defaultdict(lambda: defaultdict(list))
+        places: dict[tuple[str, ...], tuple[str, str] | None] = {}
+        attempts: dict[tuple[str, str, str], list[Response]] = defaultdict(list)
         for row, time in zip(rows, self._times(rows), strict=True):
             labels = [row.cell(column) for column in self.layout.box_names]
             box = next(filter(None, map(find_box, [*labels, ".".join(labels[::-1])])), None)
             text = self._typed(row, self.layout.answer)
-            if box is None:
+            if box is None and row is not self.short:
                 if text.strip():
                     strays[repr(labels[0][:80])].append(row)
                 continue
             who = (*self._claims(row).values(), row.cell(self.layout.code))
-            if who not in identified or not any(who):  # One notice for a student, not one for each of their answers.
-                identified[who] = self._student(row)
-            if student_id := identified[who]:
-                entry = Submission(student_id, {box: text}, self._source(row), time, self.name)
-                attempts[student_id, row.cell(self.layout.attempt)][box].append(entry)
+            if who not in places or not any(who):  # One notice for a student, not one for each of their answers.
+                places[who] = self._place(row)
+            if placed := places[who]:
+                entry = self._response(row, *placed, {box: text} if box else {}, time, [box or labels[0]])
+                attempts[*placed, row.cell(self.layout.attempt)].append(entry)
         self._report_strays(strays)
-        for by_box in attempts.values():
-            counted = []
-            for entries in by_box.values():
-                counted.append(settle(entries, repeats, self.notices))
-            answers = {box: text for entry in counted for box, text in entry.answers.items()}
-            whole = replace(counted[0], answers=answers, time=rank(counted, "last")[0].time)
-            if filled(whole):
-                yield whole
+        for (_, _, attempt), entries in attempts.items():
+            if filled(gathered := self._gather(entries, repeats)):
+                yield gathered if attempt else replace(gathered, whole=False, time="")
 
-    def check_zeros(self, rows: list[Row], submissions: list[Submission]) -> None:
+    def _gather(self, entries: list[Response], repeats: Repeats) -> Response:
+        """One student's rows of a long table, as one response. Each box is decided by itself."""
+        ordered = [entries[at] for at in in_order([each.time for each in entries])]
+        counted: dict[str, Response] = {}
+        for entry in ordered[::-1] if repeats == "last" else ordered:
+            for box, text in entry.answers.items():
+                winner = counted.setdefault(box, entry)
+                if winner.answers[box].strip() != text.strip():
+                    what = f"{entry.student} has another answer to {box}, which counts instead: {winner.source}."
+                    self.notices.append(notice("repeated", entry.source, what, entry.student, serious=not entry.time))
+        answers = {box: entry.answers[box] for box, entry in counted.items()}
+        return replace(entries[0], answers=answers, time=ordered[-1].time, cut_off=entries[-1].cut_off)
+
+    def _response(
+        self, row: Row, student_id: str, code: str, answers: dict[str, str], time: str, at_its_end: list[str]
+    ) -> Response:
+        """A row with a time or an attempt's number was handed in by a student. Any other was typed up by staff."""
+        attempt, claims = row.cell(self.layout.attempt), self._claims(row)
+        has_account = any(claims.get(kind, "") not in ("", "anonymous") for kind in _FROM_AN_ACCOUNT)
+        return Response(
+            answers,
+            self._source(row),
+            self.name,
+            code,
+            whole=bool(time or attempt),
+            time=time,
+            in_table=True,
+            vouched=bool(attempt or (time and has_account)),
+            cut_off=tuple(at_its_end) if row is self.short else (),
+            student=student_id,
+        )
+
+    def check_zeros(self, rows: list[Row], responses: list[Response]) -> None:
         """With both 7 and 007 on the roster, a 7 is in doubt unless the table shows that it kept its zeros."""
         if any(clean_id(text).startswith("0") for row in rows for text in self._claims(row).values()):
             return
-        for each in submissions:
-            if list(self.layout.identity) != ["email"] and (others := self.students.with_more_zeros(each.student_id)):
-                what = f"marked as {each.student_id}, but it may be {' or '.join(others)} without the zeros. Check it."
-                self.notices.append(notice("ambiguous_id", each.source, what, each.student_id))
+        for each in responses:
+            if list(self.layout.identity) != ["email"] and (others := self.students.with_more_zeros(each.student)):
+                what = f"marked as {each.student}, but it may be {' or '.join(others)} without the zeros. Check it."
+                self.notices.append(notice("ambiguous_id", each.source, what, each.student))
 
     def _answers(self, row: Row, strays: dict[str, list[Row]]) -> dict[str, str] | None:
         boxes = dict(self.layout.boxes)
@@ -159,13 +213,8 @@ class _Table:
         text = row.cells[column] if column is not None and column < len(row.cells) else ""
         return "" if text == "-" and self.layout.dash_is_blank else text
 
-    def _student(self, row: Row) -> str | None:
-        claims, code = self._claims(row), row.cell(self.layout.code)
-        self.students.enrol(next(filter(None, map(claims.get, ID_KINDS)), ""), code)
-        student_id = self.students.identify(claims, self._source(row), self.notices)
-        if student_id and code and not self.students.sat_paper(student_id, code, self._source(row), self.notices):
-            return None
-        return student_id
+    def _place(self, row: Row) -> tuple[str, str] | None:
+        return self.students.place(self._claims(row), row.cell(self.layout.code), self._source(row), self.notices)
 
     def _claims(self, row: Row) -> dict[str, str]:
         return {kind: row.cell(column) for kind, column in self.layout.identity.items()}

@@ -23,6 +23,7 @@ _NO = {"", "no", "n", "false", "0", "-", "none", "n/a"}
 class Roster(msgspec.Struct, frozen=True):
     students: list[Student]
     notes: list[str]
+    versions: dict[str, str] = {}
 
 
 def read_roster(path: Path) -> Roster:
@@ -64,7 +65,7 @@ def _read_rows(source: str, header: Row, body: list[Row]) -> Roster:
     if id_kinds and id_kinds[0] != "student_id":
         notes.append(f"{source}: student ids are taken from the column {header.cell(columns[id_kinds[0]])!r}.")
 
-    students = []
+    students, versions = [], {}
     seen: dict[str, tuple[int, str]] = {}
     for row in rows:
         place = f"{source}, row {row.number}"
@@ -82,6 +83,8 @@ def _read_rows(source: str, header: Row, body: list[Row]) -> Roster:
             notes.append(f"{place} has no {header.cell(columns[id_kinds[0]])!r}, so the id is {student_id!r}.")
         _check_id(student_id, place, seen.get(fold(student_id)))
         seen[fold(student_id)] = row.number, student_id
+        if version := row.cell(options.get("version")):
+            versions[student_id] = _version(version, place)
         name = row.cell(columns.get("name")) or " ".join(row.cell(columns.get(k)) for k in ("first_name", "last_name"))
         students.append(
             Student(
@@ -93,7 +96,7 @@ def _read_rows(source: str, header: Row, body: list[Row]) -> Roster:
                 extra_time=_extra_time(row.cell(options.get("extratime")), place),
             )
         )
-    return Roster(students, notes)
+    return Roster(students, notes, versions)
 
 
 def _has_numeric_id(row: Row, columns: dict[str, int]) -> bool:
@@ -124,6 +127,14 @@ def _check_id(student_id: str, place: str, earlier: tuple[int, str] | None) -> N
         number, other = earlier
         clash = "is also on" if other == student_id else f"differs only in case or Unicode form from {other!r} on"
         raise RegquizError(f"{place}: the id {student_id!r} {clash} row {number}. Give each student one row and id.")
+
+
+def _version(text: str, place: str) -> str:
+    """Its letters, or its number from 1."""
+    found = re.fullmatch(r"(?:version\s*)?([a-z]{1,3}|[1-9]\d{0,3})", text, re.IGNORECASE | re.ASCII)
+    if found is None:
+        raise RegquizError(f"{place}: the version is {text[:40]!r}. Write a letter such as B, or leave it empty.")
+    return found[1].upper()
 
 
 def _large_print(text: str, place: str) -> bool:

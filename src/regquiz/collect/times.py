@@ -1,6 +1,7 @@
 """Submission times, whose day and month come in either order."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
@@ -42,6 +43,19 @@ def settle_times(texts: Sequence[str]) -> list[str]:
         one.isoformat() if one and one == other else text
         for text, one, other in zip(texts, fitting[0], fitting[-1], strict=True)
     ]
+
+
+def in_order(texts: Sequence[str], *, day_first: bool = True) -> list[int]:
+    """Positions, earliest first. Times that can be compared change places among themselves; the others keep theirs."""
+    comparable: dict[bool, list[tuple[datetime, int]]] = defaultdict(list)
+    for position, text in enumerate(texts):
+        if time := read_time(text, day_first=day_first) or read_time(text, day_first=not day_first):
+            comparable[time.tzinfo is None].append((time, position))
+    ordered = list(range(len(texts)))
+    for group in comparable.values():
+        for (_, place), (_, position) in zip(group, sorted(group), strict=True):
+            ordered[place] = position
+    return ordered
 
 
 def _date(text: str, day_first: bool) -> datetime:

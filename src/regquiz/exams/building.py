@@ -4,24 +4,24 @@ Everything is first written to a staging folder. Papers appear under students/ o
 so an interrupted build can never leave a paper that cannot be marked.
 """
 
-import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from regquiz.collect.roster import read_roster
+from regquiz.collect.roster import Roster, read_roster
 from regquiz.errors import RegquizError
 from regquiz.exams.composer import Composer
 from regquiz.exams.exam_file import read_exam_file
-from regquiz.exams.press import Press, Pressed
+from regquiz.exams.producing import Produced, Producer
+from regquiz.exams.rebuilding import open_build, require_same_draws
 from regquiz.exams.resit import EarlierSittings
-from regquiz.exams.seating import paper_code, seat_everyone
-from regquiz.files.reading import read_bytes
+from regquiz.exams.seating import seat_everyone, version_index
 from regquiz.files.tables import find_header, heading_key, read_table, write_csv
 from regquiz.files.writing import folder_lock, move_into, staging, sweep_temporaries, write_atomic
-from regquiz.model.exam import Exam
+from regquiz.grading.sitting import Sitting
+from regquiz.model.exam import Exam, Seat
 from regquiz.parallel import run_batches
 from regquiz.render.documents import page_suffixes
 from regquiz.render.typst_engine import require_fonts
@@ -34,6 +34,7 @@ class Built:
     students: list[str]  # every id that has a paper
     added: list[str]  # those that this build added
     notes: list[str]
+    spares: list[str]  # the names of the papers that are nobody's yet
 
 
 def build(
@@ -42,6 +43,7 @@ def build(
     *,
     roster: str | Path | None = None,
     variants: int | None = None,
+    spares: int = 0,
     formats: str | Sequence[str] = ("html",),
     seed: str | int | None = None,
     resit_of: str | Path | Sequence[str | Path] = (),
@@ -60,78 +62,64 @@ def build(
         require_fonts(text for student in listed.students for text in (student.id, student.name, student.room))
     composer = Composer(exam_file, path)
     sittings = [str(Path(each).resolve()) for each in ([resit_of] if isinstance(resit_of, str | Path) else resit_of)]
-    # More unnamed versions can be added later, like late students; a deal cannot change its number of versions.
-    dealing = "versions with no roster" if listed is None else f"{variants} versions" if variants else "a paper each"
-    fresh = Exam(exam_file.settings, composer.recipe | {"papers": dealing}, composer.columns, (), {})
 
     with folder_lock(folder.root):
-        built, secret = _open(folder, fresh, None if seed is None else str(seed))
+        variants, dealing = _dealing(listed, variants, folder)
+        fresh = Exam(exam_file.settings, composer.recipe | {"papers": dealing}, composer.columns, (), {})
+        built, secret = open_build(folder, fresh, None if seed is None else str(seed))
+        seats, notes = seat_everyone(built.seats, listed, variants, spares, _seats_now(folder))
+        if built.seats and any(seat.paper not in built.checksums for seat in seats):
+            require_same_draws(folder, built, secret, composer)
         built = replace(built, resit_of=tuple(dict.fromkeys([*built.resit_of, *sittings])))
-        earlier = EarlierSittings([Path(each) for each in built.resit_of])
-        seats, notes = seat_everyone(built.seats, listed.students if listed else None, variants)
+        earlier = EarlierSittings(built.resit_of)
         sweep_temporaries(folder.staff)
         with staging(folder.staff / ".incoming") as scratch:
             staged = ExamFolder(scratch)
-            press = Press(exam_file, path, built, secret, chosen, folder, staged, earlier, composer)
-            pressed = list(run_batches(press, seats, "Building papers", workers=workers))
+            producer = Producer(exam_file, path, built, secret, chosen, folder, staged, earlier, composer)
+            produced = list(run_batches(producer, seats, "Building papers", workers=workers))
             finished = replace(
                 built,
                 settings=exam_file.settings,
-                seats=tuple(replace(seat, code=each.code) for seat, each in zip(seats, pressed, strict=True)),
-                checksums={seat.paper: each.checksum for seat, each in zip(seats, pressed, strict=True)},
+                seats=tuple(replace(seat, code=each.code) for seat, each in zip(seats, produced, strict=True)),
+                checksums={seat.paper: each.checksum for seat, each in zip(seats, produced, strict=True)},
                 templates=exam_file.templates,
             )
-            _commit(finished, secret, pressed, staged, folder)
-    ids = [seat.student.id for seat in seats]
-    return Built(
-        folder.root, ids, ids[len(built.seats) :], [*(listed.notes if listed else ()), *composer.notes, *notes]
-    )
+            _commit(finished, secret, produced, staged, folder)
+    ids = [seat.student.id for seat in seats if not seat.is_spare]
+    added = [seat.student.id for seat in seats[len(built.seats) :] if not seat.is_spare]
+    notes = [*(listed.notes if listed else ()), *composer.notes, *notes]
+    return Built(folder.root, ids, added, notes, [seat.paper for seat in seats if seat.is_spare])
 
 
-def _open(folder: ExamFolder, fresh: Exam, seed: str | None) -> tuple[Exam, str]:
-    """The exam so far and its secret. Refuses to mix two different exams in one folder."""
-    if seed is not None and not seed.strip():
-        raise RegquizError("the seed is empty. Give some text, or leave --seed out for a random secret.")
+def _dealing(roster: Roster | None, variants: int | None, folder: ExamFolder) -> tuple[int | None, str]:
+    """How many versions there are, and the words for that in the exam's recipe.
+
+    More unnamed versions can be added later, like late students; a deal cannot change its number of versions.
+    """
+    if roster is None:
+        return variants, "versions with no roster"
+    if roster.versions and variants is None:
+        if folder.key_file.exists():
+            earlier = folder.read_exam().recipe["papers"].partition(" ")[0]
+            variants = int(earlier) if earlier.isdigit() else None
+        else:
+            variants = 1 + max(map(version_index, roster.versions.values()))
+    return variants, f"{variants} versions" if variants else "a paper each"
+
+
+def _seats_now(folder: ExamFolder) -> list[Seat]:
     if not folder.key_file.exists():
-        if folder.students.exists() and any(folder.students.iterdir()):
-            raise RegquizError(
-                f"{folder.students} already holds files, but {folder.key_file} is missing. Restore the key from a"
-                " backup, or build into a new folder."
-            )
-        return fresh, seed or secrets.token_hex(16)
-    built = folder.read_exam()
-    secret = read_bytes(folder.secret_file).decode(errors="replace").removesuffix("\n")
-    first = built.seats[0]
-    if paper_code(secret, first.paper, built.checksums[first.paper]) != first.code:
-        raise RegquizError(f"{folder.secret_file} is damaged: it is not this exam's secret. Restore it from a backup.")
-    differences = _differences(built.recipe, fresh.recipe)
-    if seed is not None and seed != secret:
-        differences.append("the seed: leave out --seed to use the one in staff/secret.txt")
-    if not differences and built.columns != fresh.columns:
-        differences.append("the questions' answer boxes or marks")
-    if differences:
-        lines = "".join(f"\n  - {line}" for line in differences)
-        raise RegquizError(
-            f"{folder.root} holds an exam that differs from this one in:{lines}\n"
-            "Nothing was changed. Undo those changes to add students, or build into a new folder."
-        )
-    return built, secret
+        return []
+    with Sitting.open(folder, dry_run=True) as sitting:
+        return sitting.seats()
 
 
-def _differences(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
-    return [
-        f"{name}: edited since the build" if name.startswith("files of") else f"{name}: was {was!r}, now {new[name]!r}"
-        for name, was in old.items()
-        if new.get(name, was) != was
-    ]
-
-
-def _commit(exam: Exam, secret: str, pressed: Sequence[Pressed], staged: ExamFolder, folder: ExamFolder) -> None:
+def _commit(exam: Exam, secret: str, produced: Sequence[Produced], staged: ExamFolder, folder: ExamFolder) -> None:
     header = ["student_id", *exam.boxes]
-    answers = ([seat.student.id, *each.answers] for seat, each in zip(exam.seats, pressed, strict=True))
-    write_csv(staged.staff / "answers.csv", [header, *answers])
-    if rows := _responses(folder.staff / "responses.csv", header, [seat.student.id for seat in exam.seats]):
-        write_csv(staged.staff / "responses.csv", rows, durable=True)
+    answers = ([seat.student.id, *each.answers] for seat, each in zip(exam.seats, produced, strict=True))
+    write_csv(staged.answers_file, [header, *answers])
+    if rows := _responses(folder.responses_file, header, [seat.student.id for seat in exam.seats if not seat.is_spare]):
+        write_csv(staged.responses_file, rows, durable=True)
     write_atomic(folder.secret_file, secret + "\n", durable=True)
     move_into(staged.staff, folder.staff)
     KEY.write(folder.key_file, exam)

@@ -15,6 +15,7 @@ from regquiz.decimals import exact, marks_text
 from regquiz.errors import AuthoringError, RegquizError
 from regquiz.exams.exam_file import Entry, ExamFile, Overrides
 from regquiz.exams.own_data import read_dataset
+from regquiz.exams.shared_files import shared_files
 from regquiz.kinds import Tolerance
 from regquiz.model import codec
 from regquiz.model.exam import Column
@@ -23,6 +24,7 @@ from regquiz.model.paper import Paper, Part, Question
 RESIT_DRAWS = 200
 _HALVES_THEN_QUARTERS = (Fraction(1, 2), Fraction(1, 4))
 _CENT = Fraction(1, 100)
+_NOT_DRAWN = ("repeats", "answer_sheet")  # settings that can change after a build
 
 
 @dataclass(frozen=True)
@@ -82,13 +84,15 @@ class Composer:
     @property
     def recipe(self) -> dict[str, str]:
         """Everything that shapes the papers, under names that a person can read in a list of differences."""
-        recipe = {name: str(value) for name, value in asdict(self._exam.settings).items() if name != "repeats"}
+        recipe = {name: str(value) for name, value in asdict(self._exam.settings).items() if name not in _NOT_DRAWN}
         recipe["shuffle"] = str(self._exam.shuffle)
         recipe["questions"] = ", ".join("/".join(slot.label for slot in group) for group in self._groups)
         for slot in (slot for group in self._groups for slot in group):
             entry = replace(slot.entry, id="", among=(), data=self._data_fingerprints.get(slot.entry.data, ""))
             recipe[f"settings of {slot.label}"] = codec.encode(entry).decode()
             recipe[f"files of {slot.label}"] = slot.drawer.family.fingerprint()
+            for name, fingerprint in shared_files(slot.drawer.family).items():
+                recipe[f"files of {slot.label}, {name}"] = fingerprint
         return recipe
 
     def papers(self, secret: str, owners: Mapping[str, Collection[str]]) -> dict[str, Paper]:

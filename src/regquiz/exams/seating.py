@@ -3,17 +3,19 @@
 import hashlib
 import hmac
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 
 from msgspec.structs import replace
 
 from regquiz.collect.identity import fold
 from regquiz.collect.records import some_of
+from regquiz.collect.roster import Roster
 from regquiz.errors import RegquizError
 from regquiz.model.exam import Seat, Student
 
 MOST_VERSIONS = 10_000
+MOST_SPARES = 1_000
 _CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # no I, L, O or U, which are misread
 
 
@@ -29,45 +31,90 @@ def paper_code(secret: str, owner: str, checksum: str) -> str:
     return f"{letters[:4]}-{letters[4:]}"
 
 
+def version_index(name: str) -> int:
+    """From a version's letters, or from its number counted from 1."""
+    if name.isdigit():
+        return int(name) - 1
+    return sum(26**place * (ascii_uppercase.index(letter) + 1) for place, letter in enumerate(reversed(name))) - 1
+
+
 def seat_everyone(
-    seated: Sequence[Seat], roster: Sequence[Student] | None, variants: int | None
+    seated: Sequence[Seat], roster: Roster | None, variants: int | None, spares: int, assigned: Sequence[Seat]
 ) -> tuple[list[Seat], list[str]]:
-    """The earlier seats followed by any new ones, which have no code yet; and notes on what the roster changed."""
+    """The earlier seats followed by any new ones, which have no code yet; and notes on what the roster changed.
+
+    `assigned` are the seats as they now stand. A late student who was given a paper with `assign` keeps it.
+    """
     if variants is not None and not 1 <= variants <= MOST_VERSIONS:
         raise RegquizError(f"--variants must be from 1 to {MOST_VERSIONS:,}.")
+    if not 0 <= spares <= MOST_SPARES:
+        raise RegquizError(f"--spares must be from 0 to {MOST_SPARES:,}.")
     versions = [version_name(index) for index in range(variants or 0)]
-    students = [Student(version) for version in versions] if roster is None else roster
-    known = {fold(seat.student.id): seat for seat in seated}
-    listed = {student.id: student for student in students}
-    late = [student for student in students if fold(student.id) not in known]
+    students = roster.students if roster else [Student(version) for version in versions]
+    spare_seats = [Seat(Student(f"spare-{n}"), f"spare-{n}", "", unnamed=True) for n in range(1, spares + 1)]
+    known = {fold(seat.student.id): seat for seat in (*spare_seats, *assigned, *seated)}
     for student in students:
-        twin = known.get(fold(student.id))
-        if twin and twin.student.id != student.id:
-            raise RegquizError(
-                f"the roster's id {student.id!r} differs only in case from {twin.student.id!r}, who already has a"
-                " paper. Spell it as before."
-            )
-
-    notes = []
-    if gone := [seat.student.id for seat in seated if seat.student.id not in listed]:
-        notes.append(f"Not listed this time, but keeping their papers: {some_of(gone, 10)}.")
+        _require_own_id(student, known.get(fold(student.id)))
+    listed, built = {student.id: student for student in students}, {seat.student.id for seat in seated}
+    late = [student for student in students if fold(student.id) not in known]
     seats = [replace(seat, student=listed.get(seat.student.id, seat.student)) for seat in seated]
-    if stale := [new.student.id for old, new in zip(seated, seats, strict=True) if _printed(old) != _printed(new)]:
+    notes = _notes(seated, seats, listed)
+
+    joined = listed.keys() - built
+    seats += [replace(each, student=listed[each.student.id]) for each in assigned if each.student.id in joined]
+    if roster is None:
+        seats += [Seat(each, each.id, "", each.id, unnamed=True) for each in late]
+    else:
+        asked = _asked_versions(roster, versions)
+        if moved := [each.student.id for each in assigned if asked.get(each.student.id, each.version) != each.version]:
+            notes.append(
+                f"The roster now has another version for {some_of(moved, 10)}. They keep the paper that they have."
+                " To change it, use `regquiz assign`."
+            )
+        taken = [*(seat.version for seat in seated), *(asked[each.id] for each in late if each.id in asked)]
+        dealt = _deal([each.id for each in late if each.id not in asked], versions, taken) | asked
+        seats += [Seat(each, dealt.get(each.id, each.id), "", dealt.get(each.id, "")) for each in late]
+    return seats + [seat for seat in spare_seats if seat.paper not in built], notes
+
+
+def _require_own_id(student: Student, twin: Seat | None) -> None:
+    if twin and twin.is_spare:
+        raise RegquizError(f"the roster's id {student.id!r} is the name of a spare paper. Give the student another.")
+    if twin and twin.student.id != student.id:
+        raise RegquizError(
+            f"the roster's id {student.id!r} differs only in case from {twin.student.id!r}, who already has a"
+            " paper. Spell it as before."
+        )
+
+
+def _notes(before: Sequence[Seat], after: Sequence[Seat], listed: Mapping[str, Student]) -> list[str]:
+    notes = []
+    if gone := [seat.student.id for seat in before if seat.student.id not in listed and not seat.is_spare]:
+        notes.append(f"Not listed this time, but keeping their papers: {some_of(gone, 10)}.")
+    if stale := [new.student.id for old, new in zip(before, after, strict=True) if _printed(old) != _printed(new)]:
         notes.append(
             f"Name or extra time changed for {some_of(stale, 10)}. Their papers are as they were; to reprint one"
             " with the same questions, delete its folder under students/ and build again."
         )
-    if roster is None:
-        return seats + [Seat(each, each.id, "", each.id, unnamed=True) for each in late], notes
-    dealt = _deal([student.id for student in late], versions, seated)
-    return seats + [Seat(each, dealt.get(each.id, each.id), "", dealt.get(each.id, "")) for each in late], notes
+    return notes
 
 
-def _deal(ids: Sequence[str], versions: Sequence[str], seated: Sequence[Seat]) -> dict[str, str]:
+def _asked_versions(roster: Roster, versions: Sequence[str]) -> dict[str, str]:
+    asked = {student_id: version_index(text) for student_id, text in roster.versions.items() if versions}
+    for student_id, index in asked.items():
+        if index >= len(versions):
+            raise RegquizError(
+                f"the roster gives {student_id} version {roster.versions[student_id]}, but the versions go only up to"
+                f" {versions[-1]}. Correct it, or give more --variants."
+            )
+    return {student_id: versions[index] for student_id, index in asked.items()}
+
+
+def _deal(ids: Sequence[str], versions: Sequence[str], taken: Sequence[str]) -> dict[str, str]:
     """In order of id, so that neighbours on the list differ and the roster's own order does not matter."""
     if not versions:
         return {}
-    held = Counter(seat.version for seat in seated)
+    held = Counter(taken)
     scarcest_first = sorted(versions, key=lambda version: held[version])
     return {student_id: scarcest_first[at % len(versions)] for at, student_id in enumerate(sorted(ids))}
 

@@ -12,10 +12,13 @@ from pathlib import Path
 from regquiz.decimals import exact, marks_text
 from regquiz.errors import RegquizError
 from regquiz.files.tables import csv_bytes
+from regquiz.grading.review import take_sheet
+from regquiz.grading.sitting import Sitting
 from regquiz.model.exam import Student
+from regquiz.reports.results import current_results
 from regquiz.store.folder import ExamFolder
 from regquiz.store.outputs import Output
-from regquiz.store.totals import read_totals
+from regquiz.store.totals import Total
 
 Marks = Sequence[tuple[Student, str]]
 # Canvas takes a column with such a title for one of its own totals, and drops it.
@@ -33,23 +36,38 @@ class Gradebook:
 
 
 def gradebook(
-    folder: str | Path, to: str, out: str | Path, *, column: str = "", out_of: float | None = None, force: bool = False
+    folder: str | Path,
+    to: str,
+    out: str | Path,
+    *,
+    column: str = "",
+    out_of: float | None = None,
+    force: bool = False,
+    workers: int | None = None,
 ) -> Gradebook:
-    """`column` is the heading of the platform's existing column, if any. `out_of` rescales the marks."""
+    """The marks are worked out afresh.
+
+    `column` is the heading of the platform's existing column, if any. `out_of` rescales the marks.
+    """
+    home = ExamFolder(Path(folder))
+    output = Output(Path(out), "gradebook", force, exam=home)
+    with Sitting.open(home) as sitting:
+        take_sheet(sitting)
+        totals = [result.total for result in current_results(sitting, workers)]
+    if any(total.status == "trial" for total in totals):
+        raise RegquizError(f"{home.root} has had only a trial on its own answers. Grade the students' answers first.")
+    return write_gradebook(totals, column or sitting.exam.settings.title, to, output, out_of)
+
+
+def write_gradebook(totals: Sequence[Total], title: str, to: str, output: Output, out_of: float | None) -> Gradebook:
     if to not in _WRITERS:
         raise RegquizError(f"a gradebook is for {', '.join(_WRITERS)}, not {to!r}.")
     if out_of is not None and not 0 < out_of < 1e6:
         raise RegquizError("--out-of must be above zero.")
-    home = ExamFolder(Path(folder))
-    output = Output(Path(out), "gradebook", force, exam=home)
-    exam, graded = home.read_exam(), read_totals(home)
-    if graded.students and not graded.is_current(home):
-        raise RegquizError(f"{home.review_file} has changed since the marking. Run `regquiz grade {home.root}` first.")
-    totals = graded.students
     final = [total for total in totals if total.status == "marked" and total.out_of]
     if not final:
-        raise RegquizError(f"{home.root} has no final marks yet. Run `regquiz grade`, and settle staff/review.csv.")
-    title = " ".join((column or exam.settings.title).split())
+        raise RegquizError("there are no final marks yet. Run `regquiz grade`, and settle what it says is waiting.")
+    title = " ".join(title.split())
     if to == "blackboard":
         out_of = _blackboard_maximum(title, out_of)
     # Dropping a part from one version leaves students with different maxima, but a column has only one.

@@ -1,1 +1,1 @@
-"""From a frozen key, submissions, review decisions and amendments to marks. It never reads the bank."""
+"""From a frozen paper and the ledger to one student's marks. It never reads the bank."""

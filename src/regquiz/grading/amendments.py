@@ -1,20 +1,19 @@
-"""Changes to the marking of a built exam, each with its reason. They are kept through every regrade."""
+"""Changes to the marking of a built exam, each with its reason."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
 
 from regquiz.decimals import marks_text, to_text
-from regquiz.frozen import Frozen
 from regquiz.kinds import Tolerance
 from regquiz.model.exam import Seat
-from regquiz.store.folder import ExamFolder
-from regquiz.store.formats import Format
+from regquiz.store.ledger import Entry, Ledger, Recorded
 
-Action = Literal["drop", "credit", "accept", "widen", "override"]
+Action = Literal["drop", "credit", "accept", "rekey", "widen", "rubric", "override"]
 
 
-class Amendment(Frozen, frozen=True):
-    """`part` is a part's id, or a question's label for all of its parts."""
+class Amendment(Entry, frozen=True, tag="amendment"):
+    """`part` is a part's id, or a question's label for all of its parts. With a `student`, it is for them alone."""
 
     action: Action
     part: str
@@ -22,28 +21,31 @@ class Amendment(Frozen, frozen=True):
     by: str = ""
     when: str = ""
     version: str = ""
-    student: str = ""
-    answer: str = ""  # accept: this, as a student would type it
-    mistake: str = ""  # accept: whatever this named mistake gives on each paper
-    option: str = ""  # accept: either response to the option or item with these words
+    answer: str = ""  # accept, rekey: this, as a student would type it
+    mistake: str = ""  # accept, rekey: whatever this named mistake gives on each paper
+    option: str = ""  # accept, rekey: the option or item with these words, taken the other way
+    point: str = ""  # rubric: the text of the point that is now worth `marks`
     tolerance: Tolerance = Tolerance()
     marks: Fraction = Fraction(0)
-    withdrawn: str = ""  # why, if it no longer applies
+    papers: tuple[str, ...] = ()  # rekey: the papers on which `answer` is right
 
     def covers(self, seat: Seat) -> bool:
-        return not self.withdrawn and self.version in ("", seat.version) and self.student in ("", seat.student.id)
+        is_theirs = self.version in ("", seat.version) and self.student in ("", seat.student.id)
+        return is_theirs and (not self.papers or seat.paper in self.papers)
 
     def concerns(self, part_id: str) -> bool:
         return self.part in (part_id, part_id.partition(".")[0])
 
     def effect(self) -> str:
         margins = [to_text(self.tolerance.absolute), f"{to_text(100 * self.tolerance.relative)}%"]
-        also = self.answer or (f"the mistake {self.mistake}" if self.mistake else f"either view of “{self.option}”")
+        other = self.answer or (self.mistake and f"the mistake {self.mistake}")
         return {
             "drop": "Dropped from the exam",
             "credit": "Full marks for everyone",
-            "accept": f"Also accepted: {also}",
+            "accept": f"Also accepted: {other or f'either view of “{self.option}”'}",
+            "rekey": "The key was wrong, and is corrected" + (f" to {self.answer}" if self.answer else ""),
             "widen": f"Tolerance widened to {' or '.join(each for each in margins if each not in ('0', '0%'))}",
+            "rubric": f"“{self.point}” is now worth {marks_text(self.marks)}",
             "override": f"Mark set to {marks_text(self.marks)}",
         }[self.action]
 
@@ -51,15 +53,21 @@ class Amendment(Frozen, frozen=True):
         return f"{self.effect()} ({self.reason})."
 
 
-_AMENDMENTS = Format(
-    "regquiz-amendments", 1, list[Amendment], "Restore it from a backup, or delete it and amend again."
-)
+class Withdrawal(Entry, frozen=True, tag="withdrawal"):
+    """An amendment no longer applies. It stays on record."""
+
+    amendment: int  # its entry's id
+    reason: str
 
 
-def read_amendments(folder: ExamFolder) -> list[Amendment]:
-    path = folder.staff / "amendments.json"
-    return _AMENDMENTS.read(path) if path.exists() else []
+def in_force(entries: Sequence[Recorded[Entry]]) -> dict[int, Amendment]:
+    """By their entries' ids, in the order made."""
+    withdrawn = {each.entry.amendment for each in entries if isinstance(each.entry, Withdrawal)}
+    return {each.id: each.entry for each in entries if isinstance(each.entry, Amendment) and each.id not in withdrawn}
 
 
-def write_amendments(folder: ExamFolder, amendments: list[Amendment]) -> None:
-    _AMENDMENTS.write(folder.staff / "amendments.json", amendments)
+def amendments_so_far(ledger: Ledger) -> list[tuple[Recorded[Amendment], str]]:
+    """Every one that was ever made, so that their numbers never change, each with why it was withdrawn if it was."""
+    reasons = {each.entry.amendment: each.entry.reason for each in ledger.read(Withdrawal)}
+    made = ledger.read(Amendment, withdrawn=True)
+    return [(each, "undone" if each.withdrawn else reasons.get(each.id, "")) for each in made]

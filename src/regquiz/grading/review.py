@@ -1,151 +1,145 @@
-"""The review sheet, staff/review.csv: answers that need a person, and what that person decided."""
+"""The review sheet, staff/review.csv. It is only a form: what people write in it is taken into the ledger."""
 
-import hashlib
-import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from fractions import Fraction
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
+from msgspec.structs import replace
+
+from regquiz.collect.markers_tables import SHEET_OURS, SHEET_THEIRS, read_review_sheet
+from regquiz.collect.records import ReviewRow, Written, is_clear
 from regquiz.decimals import marks_text
 from regquiz.errors import RegquizError
-from regquiz.files.tables import Row, find_header, heading_key, overlong_rows, read_table, write_csv
-from regquiz.frozen import Frozen
+from regquiz.files.reading import read_bytes
+from regquiz.files.tables import csv_bytes
+from regquiz.files.writing import write_atomic
+from regquiz.grading.awards import decision_from, read_terms
+from regquiz.grading.queries import Listed, Listing, Query, digest
+from regquiz.grading.script import parts_as_amended
+from regquiz.grading.sitting import Sitting
+from regquiz.model import codec
+from regquiz.model.exam import Student
+from regquiz.model.paper import Part
+from regquiz.store.entries import Decision
+from regquiz.store.ledger import Ledger
 
-# The first heading carries the sheet's format version.
-ITEM = "item_v1"
-_OURS = [ITEM, "box", "typed", "why", "students", "key_or_rubric", "out_of"]
-_THEIRS = ["read_as", "marks", "comment"]
 _KEYS_SHOWN = 8
 _LONGEST_CELL = 30_000  # Excel holds 32,767 characters
-_MARKS = re.compile(r"(?:(?:^| *\+ *)(?:\d{1,4}(?:[.,]\d{0,9})?|[.,]\d{1,9}))+", re.ASCII)
 
 
-class Query(Frozen, frozen=True):
-    """One student's answer in one box that needs a person. Those with the same `item` are settled together."""
-
-    item: str
-    box: str
-    typed: str
-    why: str
-    student_id: str
-    guide: str
-    out_of: Fraction
-
-
-@dataclass(frozen=True)
-class Decision:
-    """Either how to read the answer, which is then marked against each student's own key, or its marks.
-
-    `marks` has one term, or one for each point of a rubric.
-    """
-
-    place: str
-    read_as: str
-    marks: tuple[Fraction, ...]
-    comment: str
+def take_sheet(sitting: Sitting) -> bytes:
+    """Store whatever is new in the exam's own sheet. Returns the sheet as it was read."""
+    path = sitting.folder.review_file
+    if not path.exists():
+        return b""
+    data = read_bytes(path)
+    if decisions := read_decisions(sitting, read_review_sheet(data, str(path))):
+        with sitting.ledger.writing("file", "staff/review.csv") as batch:
+            batch.add(*new_decisions(sitting.ledger, decisions))
+    return data
 
 
-def item_name(box: str, typed: str, context: str) -> str:
-    """Rows are found by this, because a spreadsheet may well mangle the answer beside it."""
-    return "r" + _digest(box, " ".join(typed.split()), context)
+def read_decisions(sitting: Sitting, rows: Iterable[ReviewRow]) -> list[Decision]:
+    """One for each student on each row in which somebody has changed something."""
 
+    @lru_cache(maxsize=64)
+    def parts_of(student_id: str, paper: str) -> dict[str, Part]:
+        seat = replace(sitting.paper_seat(paper), student=Student(student_id))
+        return parts_as_amended(sitting.copy(seat), sitting.file(seat))
 
-def _digest(*texts: str) -> str:
-    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:10]
-
-
-def _row_name(query: Query) -> str:
-    """The name of a row whose students all have one key. Marks given there say nothing about any other key."""
-    return f"{query.item}-{_digest(query.guide)[:6]}"
-
-
-class Decisions(dict[str, dict[str, Decision]]):
-    """By item, then by the name of the row."""
-
-    def settling(self, query: Query) -> Decision | None:
-        rows = self.get(query.item, {})
-        if own := rows.get(_row_name(query)):
-            return own
-        return next((each for each in rows.values() if not any(each.marks)), None)
-
-
-class ReviewSheet:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.decisions = Decisions()
-        self._headings = _OURS + _THEIRS
-        self._rows: list[list[str]] = []
-        if path.exists():
-            self._read()
-
-    def _read(self) -> None:
-        needed = {heading_key(name) for name in (ITEM, *_THEIRS)}
-        rows = read_table(self.path)
-        found = find_header(rows, lambda row: needed <= set(map(heading_key, row.cells)))
-        if not found:
-            raise RegquizError(
-                f"{self.path} lacks one of the headings {', '.join([ITEM, *_THEIRS])}. Put it back, or upgrade regquiz"
-                " if a newer one wrote the file."
+    decisions = []
+    for row in rows:
+        if row.written == Written():
+            continue
+        listing = sitting.ledger.listing(row.item, Listing)
+        if listing is None:
+            what = (
+                f"the item {row.item[:40]!r} is not from this exam's sheet" if row.item else "this decision has no item"
             )
-        header, body = found
-        if overlong := overlong_rows(header, body):
-            raise RegquizError(f"{self.path}, row {min(overlong)}: it has too many cells. Quote text that has a comma.")
-        self._headings = header.cells
-        self._rows = [row.cells + [""] * (len(header.cells) - len(row.cells)) for row in body]
-        item, read_as, marks, comment = map(self._column, (ITEM, *_THEIRS))
-        for row in body:
-            if row.cell(read_as) or row.cell(marks):
-                self._decide(row, row.cell(item).lower(), row.cell(read_as), row.cell(marks), row.cell(comment))
-
-    def _column(self, name: str) -> int:
-        return list(map(heading_key, self._headings)).index(heading_key(name))
-
-    def _decide(self, row: Row, item: str, read_as: str, marks: str, comment: str) -> None:
-        place = f"{self.path}, row {row.number}"
-        if not item:
-            raise RegquizError(f"{place}: this decision has no item. Enter it on the answer's own row.")
-        if read_as and marks:
-            raise RegquizError(f"{place}: fill in either read_as or marks, not both.")
-        if marks and not _MARKS.fullmatch(marks):
-            raise RegquizError(f"{place}: the marks {marks!r} cannot be read. Write them as 1.5, or as 1+0+2.")
-        terms = tuple(Fraction(term.replace(",", ".")) for term in marks.split("+") if marks)
-        shared, _, key = item.partition("-")
-        if any(terms) and not key:
             raise RegquizError(
-                f"{place}: these students have different keys, so one mark cannot fit them all. Fill in read_as, or"
-                " give 0 here and use `regquiz amend DIR override` for any who deserve more."
+                f"{row.place}: {what}. Enter it on the answer's own row of {sitting.folder.review_file}."
             )
-        earlier = self.decisions.setdefault(shared, {}).setdefault(item, Decision(place, read_as, terms, comment))
-        if (earlier.read_as, earlier.marks) != (read_as, terms):
-            raise RegquizError(f"{place}: it decides the same item differently from {earlier.place}. Remove one.")
-
-    def update(self, queries: Iterable[Query]) -> None:
-        """List what is still open. Every row that a person has written in stays, cell for cell."""
-        ours = set(map(heading_key, _OURS))
-        theirs = [at for at, heading in enumerate(self._headings) if heading_key(heading) not in ours]
-        kept = [row for row in self._rows if any(row[at].strip() for at in theirs)]
-        item = self._column(ITEM)
-        listed = {row[item].strip().lower() for row in kept}
-        fresh = [
-            [cells.get(heading_key(heading), "") for heading in self._headings]
-            for cells in _grouped(queries)
-            if cells[heading_key(ITEM)] not in listed
-        ]
-        if sorted(kept + fresh) != sorted(self._rows):
-            write_csv(self.path, [self._headings, *fresh, *kept], bom=True, durable=True)
+        written = _merged(row.written, listing.written)
+        if _meaning(written) == _meaning(listing.written):
+            continue
+        if not listing.has_one_key and any(read_terms(written.marks) or ()):
+            raise RegquizError(
+                f"{row.place}: these students have different keys, so one mark cannot fit them all. Fill in read_as,"
+                " or give their marks in a table of student_id, part and marks."
+            )
+        for each in listing.students:
+            part = parts_of(each.student_id, each.paper)[".".join(listing.box.split(".")[:2])]
+            decisions.append(decision_from(written, part, listing.box, each, sitting.exam.settings.decimal, row.place))
+    return decisions
 
 
-def _grouped(queries: Iterable[Query]) -> Iterator[dict[str, str]]:
-    groups: dict[str, list[Query]] = {}
+def new_decisions(ledger: Ledger, decisions: Iterable[Decision]) -> Iterator[Decision]:
+    """Without those that the ledger has, whether or not they still stand: an older copy of a sheet undoes nothing."""
+    fresh: dict[str, list[Decision]] = defaultdict(list)
+    for decision in decisions:
+        held = [each.entry for each in ledger.read(Decision, student=decision.student)] + fresh[decision.student]
+        if decision not in held:
+            fresh[decision.student].append(decision)
+            yield decision
+
+
+def _merged(written: Written, shown: Written) -> Written:
+    """An emptied cell changes nothing. Filling in just one of read_as and marks gives up the other."""
+    read_as, marks = written.read_as, written.marks
+    if not (read_as or marks):
+        read_as, marks = shown.read_as, shown.marks
+    read_as, marks = ("" if is_clear(each) else each for each in (read_as, marks))
+    comment = "" if is_clear(written.comment) else written.comment or shown.comment
+    return Written(read_as, marks, comment, written.marker or shown.marker, shown.notes | written.notes)
+
+
+def _meaning(written: Written) -> Written:
+    """Equal for `0,5` and `0.50`, as a spreadsheet may respell either."""
+
+    def plain(text: str) -> str:
+        return str(read_terms(text) or text)
+
+    return replace(written, read_as=plain(written.read_as), marks=plain(written.marks))
+
+
+def write_sheet(sitting: Sitting, waiting: Iterable[Query], settled: Iterable[Query], as_read: bytes) -> bool:
+    """List what waits, then what is settled. False if the sheet was saved after it was read, and so is left alone."""
+    groups = [*_grouped(waiting), *_grouped(settled)]
+    listings = [_listing(group) for group in groups]
+    names = ["r" + digest(codec.encode(listing).decode())[:16] for listing in listings]
+    added = list(dict.fromkeys(heading for listing in listings for heading in listing.written.notes))
+    rows = [[*SHEET_OURS, *SHEET_THEIRS, *added]]
+    for name, group in zip(names, groups, strict=True):
+        written = group[0].written
+        theirs = [written.read_as, written.marks, written.comment, written.marker]
+        rows.append([name, *_described(group), *theirs, *(written.notes.get(heading, "") for heading in added)])
+    path, data = sitting.folder.review_file, csv_bytes(rows, bom=True)
+    if data == as_read:
+        return True
+    sitting.ledger.add_listings(zip(names, listings, strict=True))
+    if path.exists() and read_bytes(path) != as_read:
+        return False
+    write_atomic(path, data, durable=True)
+    return True
+
+
+def _grouped(queries: Iterable[Query]) -> list[list[Query]]:
+    groups: dict[tuple[str, bytes], list[Query]] = defaultdict(list)
     for query in queries:
-        groups.setdefault(query.item, []).append(query)
-    for group in sorted(groups.values(), key=lambda group: (group[0].box, -len(group), group[0].typed)):
-        first = group[0]
-        name, guide = _row_name(first), first.guide
-        if len({query.guide for query in group}) > 1:
-            name = first.item
-            guide = "Keys differ. " + "; ".join(f"{query.student_id}: {query.guide}" for query in group[:_KEYS_SHOWN])
-        students = ", ".join(query.student_id for query in group)
-        cells = [name, first.box, first.typed, first.why, students, guide, marks_text(first.out_of)]
-        yield {heading_key(heading): cell[:_LONGEST_CELL] for heading, cell in zip(_OURS, cells, strict=True)}
+        groups[query.item, codec.encode(query.written)].append(query)
+    return sorted(groups.values(), key=lambda group: (group[0].box, -len(group), group[0].typed))
+
+
+def _listing(group: Sequence[Query]) -> Listing:
+    students = tuple(Listed(each.student_id, each.paper, each.typed, each.seen) for each in group)
+    return Listing(group[0].box, students, len({each.guide for each in group}) == 1, group[0].written)
+
+
+def _described(group: Sequence[Query]) -> list[str]:
+    first, guide = group[0], group[0].guide
+    if len({query.guide for query in group}) > 1:
+        guide = "Keys differ. " + "; ".join(f"{query.student_id}: {query.guide}" for query in group[:_KEYS_SHOWN])
+    numbers = ", ".join(dict.fromkeys(query.number for query in group))
+    students = ", ".join(query.student_id for query in group)
+    cells = [numbers, first.box, first.typed, first.why, students, guide, marks_text(first.out_of)]
+    return [cell[:_LONGEST_CELL] for cell in cells]

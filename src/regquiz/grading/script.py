@@ -1,75 +1,94 @@
-"""Marking one student's script: a pure function of the paper, the answers, review decisions and amendments."""
+"""Marking one student's script: a pure function of the frozen paper and their entries in the ledger."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from msgspec.structs import replace
-
-from regquiz.grading.amended import amended, widened
-from regquiz.grading.amendments import Amendment
-from regquiz.grading.decisions import ReviewedQuestion
-from regquiz.grading.review import Decisions, Query
-from regquiz.kinds import Mark
+from regquiz.collect.records import Notice, notice
+from regquiz.grading.amended import amended_part
+from regquiz.grading.amendments import Amendment, in_force
+from regquiz.grading.answers import Answers, StudentFile, count_answers, undecided
+from regquiz.grading.deadlines import timing
+from regquiz.grading.decisions import Decisions
+from regquiz.grading.queries import Query
+from regquiz.grading.questions import MarkedPart, MarkedQuestion
 from regquiz.model.exam import Copy
-from regquiz.model.paper import Part, Question
-from regquiz.store.totals import Total
-
-
-@dataclass(frozen=True)
-class MarkedPart:
-    question: Question
-    part: Part  # with any widened tolerance
-    mark: Mark
-    amendments: Sequence[Amendment]
-
-    @property
-    def id(self) -> str:
-        return self.question.part_id(self.part)
-
-    @property
-    def dropped(self) -> Amendment | None:
-        return next((each for each in self.amendments if each.action == "drop"), None)
-
-    @property
-    def marks(self) -> Fraction:
-        return Fraction(0) if self.dropped else self.mark.marks
-
-    @property
-    def out_of(self) -> Fraction:
-        return Fraction(0) if self.dropped else self.part.marks
+from regquiz.model.numbering import Numbering
+from regquiz.model.paper import Part
+from regquiz.store.totals import Status, Total
 
 
 @dataclass(frozen=True)
 class Script:
-    """`parts` has each part by its id, in the order sat. `queries` has what still needs a person."""
+    """`parts` has each part by its id, in the order sat."""
 
     parts: dict[str, MarkedPart]
-    queries: list[Query]
     total: Total
+    answers: Answers
+    numbers: dict[str, str]  # as printed on this paper, by the name of each question, part and box
+    queries: list[Query]  # the answers that wait for a person
+    settled: list[Query]  # and those that a person has decided
+    unsure: dict[str, str]  # why each scanned box that waits does so
+    open_cells: dict[str, frozenset[int]]  # and which of its cells could be read another way, if that is why
+    doubts: list[Notice]  # whatever else keeps the total provisional
 
 
-def mark_script(
-    copy: Copy, answers: Mapping[str, str] | None, decisions: Decisions, amendments: Sequence[Amendment]
-) -> Script:
-    """`answers` is None for a student who handed nothing in."""
-    own = [amendment for amendment in amendments if amendment.covers(copy.seat)]
-    parts: dict[str, MarkedPart] = {}
-    queries: list[Query] = []
-    for sat in copy.paper.questions:
-        changes = [[each for each in own if each.concerns(sat.part_id(part))] for part in sat.parts]
-        question = replace(sat, parts=tuple(map(widened, sat.parts, changes))) if own else sat
-        review = ReviewedQuestion(copy, question, answers or {}, decisions)
-        for part, mark, concerning in zip(question.parts, review.marks(), changes, strict=True):
-            if concerning:
-                texts = [review.texts.get(box, "") for box in question.boxes(part)]
-                mark = amended(part, mark, texts, concerning, copy.settings.decimal)
-            marked = parts[question.part_id(part)] = MarkedPart(question, part, mark, concerning)
-            if mark.verdict == "review" and not marked.dropped:
-                queries += review.queries(part, mark)
+def mark_script(copy: Copy, file: StudentFile, now: float, answers: Answers | None = None) -> Script:
+    """`now` says only whether the student is still sitting. `answers` replaces those in the file."""
+    answers = answers or count_answers(copy, file)
+    seat, numbers = file.seat, Numbering(copy.paper).numbers
+    decisions = Decisions(file.entries, seat.paper)
+    amendments = _amendments(file)
 
+    def mark(given: Answers) -> list[MarkedQuestion]:
+        return [MarkedQuestion(copy, each, given, decisions, amendments) for each in copy.paper.questions]
+
+    questions = mark(answers)
+    parts = {each.id: each for question in questions for each in question.parts}
     out_of = sum((each.out_of for each in parts.values()), Fraction(0))
-    if answers is None:
-        return Script(parts, [], Total(copy.seat.student, "absent", None, out_of))
-    marks = sum((each.marks for each in parts.values()), Fraction(0))
-    return Script(parts, queries, Total(copy.seat.student, "provisional" if queries else "marked", marks, out_of))
+    if not (answers.present or decisions.give_marks):
+        return Script(
+            parts, Total(seat.student, "absent", None, out_of), answers, numbers, [], [], {}, {}, answers.doubts
+        )
+
+    raw, doubts = _marks(questions), list(answers.doubts)
+    # A classmate's answers earn little on this student's own paper.
+    if (chosen := answers.unverified) and any(
+        _marks(mark(Answers(each.entry.answers))) > 2 * raw for each in chosen.rivals
+    ):
+        why = "The one that would count earns far less than another, so it may be a classmate's."
+        doubts.append(undecided(seat.student.id, answers.submissions, why))
+    clock = timing(file.entries, seat)
+    if clock.stage(now) == "sitting":
+        doubts.append(notice("sitting", "class site", f"{seat.student.id} is still sitting.", seat.student.id))
+    listed: Sequence[tuple[Query, bool]] = [each for question in questions for each in question.queries(numbers)]
+    queries = [query for query, waits in listed if waits]
+    waiting = {query.box for query in queries}
+    unsure = {box: why for question in questions for box, why in question.unsure.items() if box in waiting}
+
+    status: Status = "trial" if answers.is_trial else "provisional" if queries or doubts else "marked"
+    total = Total(seat.student, status, raw, out_of)
+    if penalty := clock.penalty:
+        taken = min(raw, penalty.share * out_of)
+        total = Total(seat.student, status, raw - taken, out_of, taken, penalty.reason)
+    settled = [query for query, waits in listed if not waits]
+    open_cells = {box: cells for question in questions for box, cells in question.open_cells.items()}
+    return Script(parts, total, answers, numbers, queries, settled, unsure, open_cells, doubts)
+
+
+def parts_as_amended(copy: Copy, file: StudentFile) -> dict[str, Part]:
+    """By their ids, for checking the marks that a person gives."""
+    amendments = _amendments(file).values()
+    parts = {question.part_id(part): part for question in copy.paper.questions for part in question.parts}
+    return {
+        part_id: amended_part(part, (each for each in amendments if each.concerns(part_id)), copy.settings.decimal)
+        for part_id, part in parts.items()
+    }
+
+
+def _amendments(file: StudentFile) -> dict[int, Amendment]:
+    return {at: each for at, each in in_force(file.entries).items() if each.covers(file.seat)}
+
+
+def _marks(questions: Iterable[MarkedQuestion]) -> Fraction:
+    return sum((each.marks for question in questions for each in question.parts), Fraction(0))

@@ -1,106 +1,118 @@
-"""The submissions that count. They are kept under staff/, so a regrade needs none of the original files."""
+"""A built exam together with its ledger: who sat which paper, and each student's script."""
 
-import filecmp
-import re
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from pathlib import Path
+import time
+from collections.abc import Sequence
+from typing import Self
 
-from regquiz.collect.repeats import filled
-from regquiz.collect.submissions import Expected, Notice, Submission, choose, collect
-from regquiz.frozen import Frozen
-from regquiz.model.exam import Exam, Seat
+from regquiz.collect.matching import ClassList
+from regquiz.collect.records import Remarks
+from regquiz.errors import RegquizError
+from regquiz.grading.amendments import Amendment, Withdrawal
+from regquiz.grading.answers import StudentFile, unretracted
+from regquiz.grading.deadlines import DEADLINE_KINDS
+from regquiz.grading.script import Script, mark_script
+from regquiz.grading.version_1 import migrate
+from regquiz.model.exam import Copy, Seat, Student
+from regquiz.store.entries import Assignment, Decision, PartMarks, Pick, Response, Retraction, Trial
 from regquiz.store.folder import ExamFolder
-from regquiz.store.formats import Format
+from regquiz.store.ledger import Ledger, Recorded
+
+_KINDS = (Response, Trial, Retraction, Pick, Decision, PartMarks, Amendment, Withdrawal, *DEADLINE_KINDS)
 
 
-class Sitting(Frozen, frozen=True):
-    received: tuple[Submission, ...] = ()
-    notices: tuple[Notice, ...] = ()  # about the files; those about repeated submissions are worked out afresh
-    enrolled: tuple[Seat, ...] = ()  # students who sat a version built with no roster
-    trials: tuple[str, ...] = ()  # tables that are the exam's own answers
+class Sitting:
+    """It keeps nothing from the ledger in memory, so it is always current. Open it again after a later build."""
 
+    def __init__(self, folder: ExamFolder, ledger: Ledger | None = None) -> None:
+        self.folder, self.exam = folder, folder.read_exam()
+        self.ledger = ledger or Ledger(folder.ledger_file)
+        self._built = {seat.student.id: seat for seat in self.exam.seats}
+        # A paper is known by the seat that it was drawn for, which comes before any that share it.
+        self._by_code = {seat.code: seat for seat in reversed(self.exam.seats)}
+        self._by_paper = {seat.paper: seat for seat in reversed(self.exam.seats)}
+        migrate(folder, self.exam, self.ledger)
 
-_SITTING = Format("regquiz-submissions", 1, Sitting, "Delete it, then grade the original files again.")
+    @classmethod
+    def open(cls, folder: ExamFolder, *, dry_run: bool = False) -> Self:
+        """In a dry run, whatever is written goes to a copy of the ledger in memory."""
+        folder.require_built()
+        if not dry_run:
+            return cls(folder)
+        with Ledger(folder.ledger_file) as ledger:
+            return cls(folder, ledger.scratch_copy())
 
+    def __enter__(self) -> Self:
+        return self
 
-def _stored(folder: ExamFolder) -> list[Path]:
-    return sorted((folder.staff / "submissions").glob("[0-9][0-9][0-9][0-9][0-9].json"))
+    def __exit__(self, *error: object) -> None:
+        self.ledger.close()
 
+    def seat(self, student_id: str) -> Seat | None:
+        return self._seat(student_id, self.ledger.read(Assignment, student=student_id))
 
-def read_sitting(folder: ExamFolder) -> Sitting | None:
-    stored = _stored(folder)
-    return _SITTING.read(stored[-1]) if stored else None
+    def find(self, claimed_id: str) -> Seat:
+        """The seat of the student whom a person means, who may have typed the id in another case or without zeros."""
+        seat = self.seat(claimed_id)
+        if not seat and (found := ClassList(self.seats()).identify({"student_id": claimed_id}, "", [])):
+            seat = self.seat(found)
+        if not seat:
+            raise RegquizError(f"nobody with the id {claimed_id!r} has a paper in {self.folder.root}. Check it.")
+        return seat
 
+    def seats(self, *, with_spares: bool = False) -> list[Seat]:
+        """Everybody who has a paper, then the spares: those that are still free, or else all."""
+        assignments = self.ledger.read(Assignment)
+        latest = {each.entry.student: each for each in assignments}
+        ids = dict.fromkeys([*self._built, *latest, *self.ledger.students(Response)])
+        seats = [self._seat(each, [latest[each]] if each in latest else []) for each in ids]
+        taken = () if with_spares else {each.paper for each in seats if each and not each.unnamed}
+        return sorted(
+            (seat for seat in seats if seat and not (seat.is_spare and seat.paper in taken)),
+            key=lambda seat: seat.is_spare,
+        )
 
-def write_sitting(folder: ExamFolder, sitting: Sitting) -> None:
-    """As a new file. Those it replaces are kept, so no answer that was ever graded is lost."""
-    number = max((int(path.stem) for path in _stored(folder)), default=0) + 1
-    _SITTING.write(folder.staff / "submissions" / f"{number:05}.json", sitting)
+    def _seat(self, student_id: str, assignments: Sequence[Recorded[Assignment]]) -> Seat | None:
+        built = self._built.get(student_id)
+        if assignments:
+            assigned = assignments[-1].entry
+            paper = self._by_paper[assigned.paper]
+            student = built.student if built else assigned.details or Student(student_id)
+            return Seat(student, paper.paper, paper.code, paper.version)
+        if built:
+            return built
+        # With no roster, a student has the version that their answers name.
+        for response in unretracted(self.ledger.read(Response, Retraction, student=student_id)):
+            if (paper_named := self._by_code.get(response.entry.code)) and paper_named.unnamed:
+                return Seat(Student(student_id), paper_named.paper, paper_named.code, paper_named.version)
+        return None
 
+    def has_begun(self) -> bool:
+        """Whether anything has ever been graded, even if it has since been undone."""
+        return self.has_real_answers(or_had_after=0) or self.ledger.holds(Trial, after=0) or self.ledger.holds(Remarks)
 
-def take_in(folder: ExamFolder, exam: Exam, paths: Sequence[Path], earlier: Sitting) -> Sitting:
-    """The earlier submissions and those in `paths`. A corrected table replaces the one that it corrects."""
-    paths = [path.resolve() for path in paths]
-    given = _collect(exam, paths, ())
-    gone = _outdated_tables(earlier, given, paths)
-    same = {(each.student_id, each.source, each.time) for each in given.received}
-    kept = [
-        each
-        for each in earlier.received
-        if each.table not in gone and (each.student_id, each.source, each.time) not in same
-    ]
-    present = {each.student_id for each in kept}
-    if enrolled := tuple(seat for seat in earlier.enrolled if seat.student.id in present):
-        given = _collect(exam, paths, enrolled)  # so that nobody is enrolled twice, or under a second version
+    def has_real_answers(self, or_had_after: int | None = None) -> bool:
+        """A trial ends for good with the first that come in after it."""
+        return any(self.ledger.holds(kind, after=or_had_after) for kind in (Response, PartMarks))
 
-    key = folder.staff / "answers.csv"
-    trials = [str(path) for path in paths if key.is_file() and path.is_file() and filecmp.cmp(path, key, shallow=False)]
-    stale = [*gone, *map(str, paths)]
-    return Sitting(
-        (*kept, *given.received),
-        (*(each for each in earlier.notices if not _within(each.source, stale)), *given.notices),
-        enrolled + given.enrolled,
-        (*(table for table in earlier.trials if table not in gone), *trials),
-    )
+    def paper_seat(self, paper: str) -> Seat:
+        """A seat, as built, that has this paper."""
+        return self._by_paper[paper]
 
+    def copy(self, seat: Seat) -> Copy:
+        return self.folder.read_copy(self.exam, seat)
 
-def _outdated_tables(earlier: Sitting, given: Sitting, paths: Sequence[Path]) -> set[str]:
-    """Those that were read again, or that most students have answered afresh in a table.
+    def file(self, student: str | Seat) -> StudentFile:
+        seat = self.find(student) if isinstance(student, str) else student
+        # What was filed under a spare's own name belongs to whoever sat it.
+        names = {"", seat.student.id, *([seat.paper] if self._by_paper[seat.paper].is_spare else [])}
+        with self.ledger.snapshot():
+            entries = sorted(each for name in names for each in self.ledger.read(*_KINDS, student=name))
+            trials = [each.id for each in entries if isinstance(each.entry, Trial)]
+            if trials and self.has_real_answers(or_had_after=trials[-1]):
+                entries = [each for each in entries if not isinstance(each.entry, Trial)]
+        codes = {each.entry.code for each in entries if isinstance(each.entry, Response)} - {"", seat.code}
+        return StudentFile(seat, entries, {code: self._by_code[code] for code in codes if code in self._by_code})
 
-    A trial run on the key goes as soon as anyone in it hands in, or it would give full marks to whoever is absent.
-    """
-    answered: dict[str, set[str]] = defaultdict(set)
-    for each in given.received:
-        if each.table:
-            answered[each.student_id].update(filled(each))
-    handed_in = {each.student_id for each in given.received}
-    tables: dict[str, list[Submission]] = defaultdict(list)
-    for each in earlier.received:
-        if each.table:
-            tables[each.table].append(each)
-
-    def is_outdated(table: str, rows: Sequence[Submission]) -> bool:
-        if table in earlier.trials and (given.enrolled or any(row.student_id in handed_in for row in rows)):
-            return True
-        afresh = sum(not answered[row.student_id].isdisjoint(filled(row)) for row in rows)
-        return 2 * afresh > len(rows) or _within(table, [str(path) for path in paths if path.is_file()])
-
-    reread = {each.table for each in given.received}
-    return {table for table, rows in tables.items() if table in reread or is_outdated(table, rows)}
-
-
-def _within(source: str, places: Collection[str]) -> bool:
-    """Whether the source is one of these files or folders, or a row, sheet or file in one."""
-    return any(source.startswith(place) and re.match(r"$|[/\\,]", source[len(place) :]) for place in places)
-
-
-def _collect(exam: Exam, paths: Sequence[Path], enrolled: Sequence[Seat]) -> Sitting:
-    expected = [Expected(seat.student, seat.code, seat.version, seat.unnamed) for seat in (*exam.seats, *enrolled)]
-    collected = collect(paths, expected, exam.boxes, exam.settings.repeats)
-    on_repeats = {each.message for each in choose(collected.received, exam.settings.repeats).notices}
-    return Sitting(
-        tuple(collected.received),
-        tuple(each for each in collected.notices if each.message not in on_repeats),
-        tuple(Seat(each.student, each.version, each.code, each.version) for each in collected.enrolled),
-    )
+    def script(self, student: str | Seat) -> Script:
+        file = self.file(student)
+        return mark_script(self.copy(file.seat), file, time.time())

@@ -2,9 +2,11 @@
 
 from fractions import Fraction
 
+from regquiz.collect.records import Notice
 from regquiz.frozen import Frozen
-from regquiz.grading.review import Query
-from regquiz.grading.script import MarkedPart, Script
+from regquiz.grading.queries import Query
+from regquiz.grading.questions import MarkedPart
+from regquiz.grading.script import Script
 from regquiz.kinds import Cell
 from regquiz.model.exam import Seat
 from regquiz.store.totals import Total
@@ -14,6 +16,7 @@ class PartResult(Frozen, frozen=True):
     """`verdict` is a Mark's, or "dropped". `oddities` describes a wrong answer that was not foreseen, in Markdown."""
 
     id: str
+    number: str
     typed: str
     read_as: str
     verdict: str
@@ -34,21 +37,41 @@ class Result(Frozen, frozen=True):
     parts: tuple[PartResult, ...]
     queries: tuple[Query, ...]
     cells: dict[str, tuple[Cell, ...]]
+    settled: tuple[Query, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    unsure: tuple[str, ...] = ()  # the scanned boxes that wait for a person
 
 
 def summarise(seat: Seat, script: Script) -> Result:
-    parts = () if script.total.status == "absent" else tuple(map(_part_result, script.parts.values()))
-    cells = {part_id: tuple(marked.part.key.cells(marked.mark.boxes)) for part_id, marked in script.parts.items()}
-    return Result(script.total, seat.paper, seat.version, parts, tuple(script.queries), cells)
+    sat = {} if script.total.status == "absent" else script.parts
+    return Result(
+        script.total,
+        seat.paper,
+        seat.version,
+        tuple(_part_result(marked, script.numbers[part_id]) for part_id, marked in sat.items()),
+        tuple(script.queries),
+        {part_id: tuple(marked.part.key.cells(marked.mark.boxes)) for part_id, marked in script.parts.items()},
+        tuple(script.settled),
+        (*script.doubts, *script.answers.notices),
+        tuple(script.unsure),
+    )
 
 
-def _part_result(marked: MarkedPart) -> PartResult:
+def _part_result(marked: MarkedPart, number: str) -> PartResult:
     mark, dropped = marked.mark, marked.dropped
-    widenings = [each.note() for each in marked.amendments if each.action == "widen"]
-    verdict, reason = ("dropped", dropped.note()) if dropped else (mark.verdict, " ".join([mark.reason, *widenings]))
-    is_odd = verdict in ("wrong", "partial") and not mark.mistake
-    odd = tuple(dict.fromkeys(marked.part.key.oddities(mark.boxes))) if is_odd else ()
-    feedback = mark.feedback if mark.mistake else ""
+    notes = [each.note() for each in marked.amendments if each.action in ("widen", "rekey", "rubric")]
+    verdict, reason = ("dropped", dropped.note()) if dropped else (mark.verdict, " ".join([mark.reason, *notes]))
+    is_unforeseen = verdict in ("wrong", "partial") and not mark.mistake
     return PartResult(
-        marked.id, mark.typed, mark.read_as, verdict, marked.marks, marked.out_of, reason, mark.mistake, feedback, odd
+        marked.id,
+        number,
+        mark.typed,
+        mark.read_as,
+        verdict,
+        marked.marks,
+        marked.out_of,
+        reason,
+        mark.mistake,
+        mark.feedback if mark.mistake else "",
+        tuple(dict.fromkeys(marked.part.key.oddities(mark.boxes))) if is_unforeseen else (),
     )

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from regquiz.frozen import Frozen
+from regquiz.model.numbering import Numbering
 from regquiz.model.paper import Paper
 from regquiz.parsing import DecimalMark
 
@@ -82,6 +83,11 @@ class Copy(Frozen, frozen=True):
     settings: Settings
     seat: Seat
     paper: Paper
+
+    @property
+    def numbers(self) -> dict[str, str]:
+        """As printed, by the name of each question, part and box."""
+        return Numbering(self.paper).numbers
 
     @property
     def minutes(self) -> int | None:

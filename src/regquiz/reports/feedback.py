@@ -4,32 +4,37 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from regquiz.collect.records import Submission
 from regquiz.files.names import safe_name
 from regquiz.files.writing import write_staged
-from regquiz.grading.amendments import Amendment
-from regquiz.grading.review import Decisions
-from regquiz.grading.script import mark_script
+from regquiz.grading.answers import StudentFile
+from regquiz.grading.script import Script, mark_script
 from regquiz.grading.summary import Result, summarise
-from regquiz.model.exam import Exam, Seat
+from regquiz.model.exam import Copy, Exam
 from regquiz.render.documents import render_document
 from regquiz.store.folder import ExamFolder
 
 
+def page_name(student_id: str, suffix: str) -> str:
+    return f"{safe_name(student_id)}{suffix}"
+
+
+def feedback_page(exam: Exam, copy: Copy, script: Script, suffix: str) -> bytes:
+    return render_document("feedback", suffix, exam.templates, copy=copy, script=script)
+
+
 @dataclass(frozen=True)
-class Marker:
+class FeedbackWriter:
     folder: ExamFolder
     exam: Exam
-    decisions: Decisions
-    amendments: Sequence[Amendment]
-    feedback: Path
-    suffixes: Sequence[str]  # none for a dry run
+    now: float
+    pages: Path
+    suffixes: Sequence[str]  # none to mark without writing
 
-    def __call__(self, task: tuple[Seat, Submission | None]) -> Result:
-        seat, submission = task
-        copy = self.folder.read_copy(self.exam, seat)
-        script = mark_script(copy, submission.answers if submission else None, self.decisions, self.amendments)
+    def __call__(self, file: StudentFile) -> Result:
+        copy = self.folder.read_copy(self.exam, file.seat)
+        script = mark_script(copy, file, self.now)
         for suffix in self.suffixes:
-            page = render_document("feedback", suffix, self.exam.templates, copy=copy, script=script)
-            write_staged(self.feedback / f"{safe_name(seat.student.id)}{suffix}", page)
-        return summarise(seat, script)
+            write_staged(
+                self.pages / page_name(file.seat.student.id, suffix), feedback_page(self.exam, copy, script, suffix)
+            )
+        return summarise(file.seat, script)

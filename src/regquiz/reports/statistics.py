@@ -14,7 +14,7 @@ _FREQUENT_SHARE, _FREQUENT_COUNT = 0.1, 3
 
 
 @dataclass(frozen=True)
-class Item:
+class PartStatistics:
     """`facility` is the mean share of its marks earned; `discrimination` its correlation with the other questions."""
 
     id: str
@@ -61,7 +61,7 @@ def question_marks(result: Result) -> dict[str, float]:
     return marks
 
 
-def items(results: Sequence[Result]) -> list[Item]:
+def items(results: Sequence[Result]) -> list[PartStatistics]:
     """A part is compared with the other questions only, since follow-through ties it to the parts of its own."""
     seen: dict[str, list[tuple[float, float, bool]]] = defaultdict(list)
     for result in results:
@@ -76,7 +76,7 @@ def items(results: Sequence[Result]) -> list[Item]:
         earned, rests, blank = np.array(rows).T
         varies = len(rows) > 2 and min(np.ptp(earned), np.ptp(rests)) > 1e-9
         discrimination = float(np.corrcoef(earned, rests)[0, 1]) if varies else None
-        found.append(Item(part_id, len(rows), float(earned.mean()), discrimination, float(blank.mean())))
+        found.append(PartStatistics(part_id, len(rows), float(earned.mean()), discrimination, float(blank.mean())))
     return found
 
 

@@ -4,12 +4,14 @@ from fractions import Fraction
 
 from regquiz.model.exam import Student
 from regquiz.store.ledger import Entry
+from regquiz.store.rivals import Rivals
 
 
 class Response(Entry, frozen=True, tag="response"):
     """Answers by box, as typed. Each sets its box, and an empty text clears it.
 
-    A `whole` response is instead one of the student's submissions, of which only one counts.
+    A box is known by its name or by its number on the paper. A row `in_table` sets only the cells that are filled
+    and that its table did not say last time. A `whole` response is a submission, of which only one counts.
     """
 
     answers: dict[str, str]
@@ -19,12 +21,14 @@ class Response(Entry, frozen=True, tag="response"):
     whole: bool = False
     time: str = ""  # when it says it was made: ISO 8601 where that could be settled, otherwise as written
     in_table: bool = False
-    revises: int = 0  # the whole response of which it is a corrected copy
+    copy_of: str = ""  # the origin of an earlier table, most of whose rows its own table repeats
     named: tuple[str, ...] = ()  # the students to whom its file's name points
     vouched: bool = False  # a platform says that this student uploaded it
     cut_off: tuple[str, ...] = ()  # the boxes that a row which stops short may have lost
+    scanned: bool = False  # a machine read it, so it gives way to whatever a person has set
+    awaited: tuple[str, ...] = ()  # the paper's other boxes, which wait for their pages unless something sets them
     unsure: dict[str, str] = {}  # noqa: RUF012 - why each of these boxes must wait for a person
-    alternatives: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 - what else a scanned box might say
+    alternatives: dict[str, tuple[Rivals, ...]] = {}  # noqa: RUF012 - what else each scanned cell might say
 
 
 class Trial(Entry, frozen=True, tag="trial"):
@@ -40,9 +44,12 @@ class Retraction(Entry, frozen=True, tag="retraction"):
 
 
 class Pick(Entry, frozen=True, tag="pick"):
-    """A person says that this response is right, which settles the doubts about all that had come in by then."""
+    """A person says that this response is the one that counts, or else that all is right as it stands.
 
-    response: int
+    Either settles the doubts about all that had come in by then.
+    """
+
+    response: int = 0
 
 
 class Assignment(Entry, frozen=True, tag="assignment"):
@@ -52,7 +59,7 @@ class Assignment(Entry, frozen=True, tag="assignment"):
     details: Student | None = None
 
 
-class Award(Entry, frozen=True):
+class Award(Entry, frozen=True, kw_only=True):
     """Marks from a person: either a `credit`, from 0 to 1, or the share earned of each of a rubric's `points`."""
 
     credit: Fraction | None = None
@@ -80,8 +87,9 @@ class Decision(Award, frozen=True, tag="decision"):
 
 
 class PartMarks(Award, frozen=True, tag="marks"):
-    """One student's marks for a part, whatever was typed for it. Giving none takes earlier ones back."""
+    """One student's marks for a part, whatever was typed for it. With no marks or comment, it takes them back."""
 
     part: str
     paper: str
-    origin: str = ""
+    origin: str = ""  # as for a response
+    copy_of: str = ""

@@ -16,7 +16,7 @@ from regquiz.store.formats import Format, checksum
 
 _RESTORE = "Restore it from a backup, or build into a new folder with the seed in staff/secret.txt."
 # Its version covers the papers too, since each is tied to this file by its checksum.
-KEY = Format("regquiz-key", 1, Exam, _RESTORE)
+KEY = Format("regquiz-key", 2, Exam, _RESTORE)
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,14 @@ class ExamFolder:
     @property
     def ledger_file(self) -> Path:
         return self.staff / "ledger.sqlite"
+
+    @property
+    def answers_file(self) -> Path:
+        return self.staff / "answers.csv"
+
+    @property
+    def responses_file(self) -> Path:
+        return self.staff / "responses.csv"
 
     @property
     def review_file(self) -> Path:

@@ -32,7 +32,7 @@ def checksum(data: bytes) -> str:
 
 @dataclass(frozen=True)
 class Format(Generic[T]):
-    """To change what is stored, raise `version` and make `read` migrate the older ones."""
+    """To change what is stored, raise `version`. `kind` must still read the older ones."""
 
     name: str
     version: int
@@ -57,7 +57,7 @@ class Format(Generic[T]):
             stored = codec.decode(data, _Envelope)
             # An editor may have re-indented the file without changing what it says.
             body = msgspec.json.format(stored.contents, indent=-1)
-            if (stored.format, stored.version, stored.checksum) != (self.name, self.version, checksum(body)):
+            if (stored.format, stored.checksum) != (self.name, checksum(body)):
                 raise ValueError("it has changed since regquiz wrote it")
             return codec.decode(body, self.kind)
         except (msgspec.DecodeError, ValueError) as error:

@@ -4,12 +4,13 @@ import getpass
 import os
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
@@ -78,6 +79,7 @@ class Undo(NamedTuple):
 class Batch:
     """The entries of an intake that is being written. It gets its `number` when it is stored."""
 
+    source: str
     entries: list[Entry] = field(default_factory=list)
     undo: Undo | None = None
     number: int | None = None
@@ -89,13 +91,15 @@ class Batch:
 class Ledger:
     """Any number of threads and processes may read and write at once.
 
-    Without `durable`, a write survives the program being killed, but perhaps not a power cut.
+    Without `durable`, a write survives the program being killed, but perhaps not a power cut. Each thread has a
+    connection of its own, unless `one_connection` is set, when the caller must keep its threads apart.
     """
 
-    def __init__(self, path: Path, *, durable: bool = True) -> None:
+    def __init__(self, path: Path, *, durable: bool = True, one_connection: bool = False) -> None:
         self.path = path
+        self.is_on_disk = True
         self._durable = durable
-        self._local = threading.local()
+        self._local = SimpleNamespace() if one_connection else threading.local()
 
     def __enter__(self) -> "Ledger":
         return self
@@ -111,6 +115,7 @@ class Ledger:
     def scratch_copy(self) -> "Ledger":
         """A copy in memory, for this thread, on which to try a change."""
         copy = Ledger(self.path)
+        copy.is_on_disk = False
         copy._local.connection = memory = sqlite3.connect(":memory:", isolation_level=None)
         with self._explaining_errors():
             if self.path.exists():
@@ -126,7 +131,7 @@ class Ledger:
         types = {_tag(kind): kind for kind in kinds}
         query = f"""
             SELECT id, kind, body, {_WITHDRAWN}, intakes.* FROM entries JOIN intakes ON number = entries.intake
-            WHERE kind IN ({",".join("?" * len(types))}) AND id > ? {"" if student is None else "AND student = ?"}
+            WHERE kind IN ({_slots(types)}) AND id > ? {"" if student is None else "AND student = ?"}
             ORDER BY id"""
         values = [*types, after, *([] if student is None else [student])]
         with self._explaining_errors():
@@ -141,9 +146,18 @@ class Ledger:
         query = f"SELECT 1 FROM entries WHERE kind = ? AND (id > ? OR NOT {_WITHDRAWN}) LIMIT 1"
         return bool(self._rows(query, _tag(kind), after))
 
+    def students(self, *kinds: type[Entry]) -> list[str]:
+        """Everybody who has or once had an entry of those kinds, in order of their first."""
+        query = f"SELECT student FROM entries WHERE kind IN ({_slots(kinds)}) GROUP BY student ORDER BY min(id)"
+        return [student for (student,) in self._rows(query, *map(_tag, kinds))]
+
     def latest(self) -> int:
         """The number of the last intake. Marks cannot have changed while this has not."""
         return int(self._rows("SELECT coalesce(max(number), 0) FROM intakes")[0][0])
+
+    def next_id(self) -> int:
+        """The id that the next entry will get. It means something only while `writing`."""
+        return int(self._rows("SELECT coalesce(max(id), 0) + 1 FROM entries")[0][0])
 
     def changed_since(self, number: int) -> set[str]:
         """The students concerned by later intakes. "" is among them if one concerned the whole exam."""
@@ -153,7 +167,7 @@ class Ledger:
         return {student for (student,) in self._rows(query, number)}
 
     def intakes(self, *channels: Channel) -> list[Intake]:
-        query = f"SELECT * FROM intakes WHERE channel IN ({','.join('?' * len(channels))}) ORDER BY number"
+        query = f"SELECT * FROM intakes WHERE channel IN ({_slots(channels)}) ORDER BY number"
         return [Intake(*row) for row in self._rows(query, *channels)]
 
     def contents(self, student: str | None = None) -> list[tuple[Intake, str, int, int]]:
@@ -177,11 +191,11 @@ class Ledger:
     @contextmanager
     def writing(self, channel: Channel, source: str, author: str = "") -> Iterator[Batch]:
         """For an intake that depends on what the ledger holds. Other writers wait, so never mark inside it."""
-        batch = Batch()
+        batch = Batch(source)
         with self._transaction("BEGIN IMMEDIATE") as connection:
             yield batch
             if batch.entries or batch.undo:
-                about = channel, _storable(source), _storable(author or _user()), now()
+                about = channel, _storable(batch.source), _storable(author or current_user()), now()
                 number = connection.execute("INSERT INTO intakes VALUES (NULL, ?, ?, ?, ?)", about).lastrowid
                 rows = ((number, _tag(type(each)), each.student, codec.encode(each).decode()) for each in batch.entries)
                 connection.executemany("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?)", rows)
@@ -245,7 +259,7 @@ class Ledger:
         # Reading in WAL mode makes a file beside the ledger, which an archive's read-only folder would refuse.
         is_archive = not os.access(self.path.parent, os.W_OK) and not Path(f"{self.path}-wal").exists()
         address = f"{self.path.resolve().as_uri()}?{'immutable=1' if is_archive else 'mode=rw'}"
-        connection = sqlite3.connect(address, _PATIENCE, isolation_level=None, uri=True)
+        connection = sqlite3.connect(address, _PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
         application, version = connection.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone()
         if (application, version) != (_APPLICATION, VERSION):
             connection.close()
@@ -289,6 +303,10 @@ def _lay_out(connection: sqlite3.Connection) -> None:
     connection.executescript(";\n".join(["BEGIN", *statements, "COMMIT"]))
 
 
+def _slots(values: Sized) -> str:
+    return ",".join("?" * len(values))
+
+
 def _tag(kind: type[Entry]) -> str:
     tag = kind.__struct_config__.tag
     assert isinstance(tag, str), f"{kind.__name__} needs a tag"
@@ -301,7 +319,7 @@ def _storable(text: str) -> str:
 
 
 @cache
-def _user() -> str:
+def current_user() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name

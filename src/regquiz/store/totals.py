@@ -1,45 +1,46 @@
-"""Each student's total from the latest grading, for gradebooks and for saying what a regrade changed."""
+"""Each student's total as it was last reported, for saying what a regrade changed."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
+
+import msgspec
 
 from regquiz.frozen import Frozen
 from regquiz.model.exam import Student
 from regquiz.store.folder import ExamFolder
-from regquiz.store.formats import Format, checksum
+from regquiz.store.formats import Format
 
-Status = Literal["marked", "provisional", "absent"]
+Status = Literal["marked", "provisional", "absent", "trial"]
 
 
 class Total(Frozen, frozen=True):
-    """An absent student has no marks, which is not the same as zero."""
+    """An absent student has no marks, which is not the same as zero. Any `penalty` has been taken off `marks`."""
 
     student: Student
     status: Status
     marks: Fraction | None
     out_of: Fraction
+    penalty: Fraction = Fraction(0)
+    penalty_reason: str = ""
+
+    @property
+    def raw(self) -> Fraction | None:
+        return None if self.marks is None else self.marks + self.penalty
 
 
-class Totals(Frozen, frozen=True):
-    students: tuple[Total, ...] = ()
-    review: str = ""  # the review sheet's checksum at the time
-
-    def is_current(self, folder: ExamFolder) -> bool:
-        return self.review == _review_checksum(folder)
+class _Totals(msgspec.Struct, frozen=True):
+    students: Sequence[Total] = ()
 
 
-_TOTALS = Format("regquiz-totals", 1, Totals, "Delete it and run `regquiz grade` again.")
+_TOTALS = Format("regquiz-totals", 2, _Totals, "Delete it and run `regquiz grade` again.")
 
 
-def _review_checksum(folder: ExamFolder) -> str:
-    return checksum(folder.review_file.read_bytes()) if folder.review_file.exists() else ""
-
-
-def read_totals(folder: ExamFolder) -> Totals:
+def read_totals(folder: ExamFolder) -> Sequence[Total]:
     """Empty if the exam has not been graded."""
     path = folder.staff / "totals.json"
-    return _TOTALS.read(path) if path.exists() else Totals()
+    return _TOTALS.read(path).students if path.exists() else ()
 
 
-def write_totals(folder: ExamFolder, totals: list[Total]) -> None:
-    _TOTALS.write(folder.staff / "totals.json", Totals(tuple(totals), _review_checksum(folder)))
+def write_totals(folder: ExamFolder, totals: Sequence[Total]) -> None:
+    _TOTALS.write(folder.staff / "totals.json", _Totals(totals))

@@ -1,8 +1,7 @@
 """Producing one student's files. This is the work that a build spreads over the cores."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 
 from regquiz.exams.composer import Composer
 from regquiz.exams.exam_file import ExamFile
+from regquiz.exams.handouts import handouts
 from regquiz.exams.resit import EarlierSittings
 from regquiz.exams.seating import paper_code
 from regquiz.files.writing import write_staged
@@ -17,21 +17,20 @@ from regquiz.model import codec
 from regquiz.model.exam import Copy, Exam, Seat
 from regquiz.model.marking import right_answers
 from regquiz.model.paper import Paper
-from regquiz.render.documents import render_document
 from regquiz.store.folder import ExamFolder
 from regquiz.store.formats import checksum
 
 _VERSIONS_KEPT = 100  # in memory, for the next students who are dealt them
 
 
-class Pressed(NamedTuple):
+class Produced(NamedTuple):
     code: str
     checksum: str
     answers: list[str]  # one for each of the exam's boxes
 
 
 @dataclass
-class Press:
+class Producer:
     """Writes whatever `folder` lacks into `staging`. A paper that was built before is read, never redrawn."""
 
     exam_file: ExamFile
@@ -49,20 +48,20 @@ class Press:
         # Loaded questions cannot be pickled; a spawned worker loads its own.
         return vars(self) | {"composer": None}
 
-    def __call__(self, seats: Sequence[Seat]) -> list[Pressed]:
+    def __call__(self, seats: Sequence[Seat]) -> list[Produced]:
         papers = self._papers(seats)
-        return [self._press(seat, *papers[seat.paper]) for seat in seats]
+        return [self._produce(seat, *papers[seat.paper]) for seat in seats]
 
-    def _press(self, seat: Seat, paper: Paper, paper_sum: str) -> Pressed:
+    def _produce(self, seat: Seat, paper: Paper, paper_sum: str) -> Produced:
         seat = replace(seat, code=seat.code or paper_code(self.secret, seat.paper, paper_sum))
-        copy = Copy(self.built.settings, seat, paper)
-        for path, contents in self._files(copy):
+        copy = Copy(self.exam_file.settings, seat, paper)
+        for path, contents in handouts(copy, self.suffixes, self.exam_file.templates, self.staging):
             if seat.paper not in self.built.checksums or not (self.folder.root / path).exists():
                 write_staged(self.staging.root / path, contents())
         answers: dict[str, str] = {}
         for question in paper.questions:
             answers |= right_answers(question, self.built.settings.decimal)
-        return Pressed(seat.code, paper_sum, [answers.get(box, "") for box in self.built.boxes])
+        return Produced(seat.code, paper_sum, [answers.get(box, "") for box in self.built.boxes])
 
     def _papers(self, seats: Sequence[Seat]) -> dict[str, tuple[Paper, str]]:
         """Each seat's paper and its checksum."""
@@ -79,20 +78,3 @@ class Press:
         if len(self._versions) < _VERSIONS_KEPT:
             self._versions |= {seat.paper: papers[seat.paper] for seat in seats if seat.version}
         return papers
-
-    def _files(self, copy: Copy) -> Iterator[tuple[Path, Callable[[], bytes]]]:
-        """Each file's place within the exam's folder, and how to make it."""
-        places, student = ExamFolder(Path()), copy.seat.student
-        own = places.student_folder(student.id)
-        for suffix in self.suffixes:
-            document = partial(self._document, suffix=suffix, copy=copy)
-            yield own / f"paper{suffix}", partial(document, "paper")
-            yield places.solutions_file(student.id, suffix), partial(document, "solutions")
-            if suffix == ".pdf" and student.large_print:
-                yield own / "paper-large-print.pdf", partial(document, "paper", large_print=True)
-        for question in copy.paper.questions:
-            if question.data:
-                yield own / question.data_name, question.data.encode
-
-    def _document(self, name: str, suffix: str, **context: object) -> bytes:
-        return render_document(name, suffix, self.exam_file.templates, **context)

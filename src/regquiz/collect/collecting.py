@@ -1,0 +1,138 @@
+"""Reading whatever is given to `grade`: answers files, folders, zips and tables."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from regquiz.collect import answers_file
+from regquiz.collect.columns import BoxNames
+from regquiz.collect.containers import Found, Walk, unreadable_notice
+from regquiz.collect.markers_tables import is_marks_header, is_review_header, read_marks_rows, read_review_rows
+from regquiz.collect.matching import ClassList
+from regquiz.collect.records import Collected, Notice, Repeats, notice, some_of
+from regquiz.collect.response_tables import NoAnswersError, is_response_header, read_responses, why_unusable
+from regquiz.errors import RegquizError
+from regquiz.files.tables import find_header, parse_sheets
+from regquiz.files.workbooks import is_workbook
+from regquiz.model.exam import Seat
+
+_TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+
+
+def collect(paths: Sequence[Path], seats: Sequence[Seat], boxes: Sequence[str], repeats: Repeats = "last") -> Collected:
+    """Everything that the files say, in order, and a notice for everything irregular.
+
+    One bad file among many gives a serious notice. It raises for a missing path, for a table named in `paths`
+    that cannot be used, and for an only path that cannot be opened.
+    """
+    for path in paths:
+        if not path.is_file() and not path.is_dir():
+            raise RegquizError(f"There is no file or folder {path}. Check the name.")
+    collector = _Collector(seats, boxes, repeats)
+    for path in paths:
+        try:
+            collector.read_path(path)
+        except RegquizError as error:
+            if len(paths) == 1 or path.suffix.lower() in _TABLE_SUFFIXES:
+                raise
+            collector.notices.append(unreadable_notice(str(path), error))
+    collector.report_ignored()
+    return collector.collected
+
+
+class _Collector:
+    def __init__(self, seats: Sequence[Seat], boxes: Sequence[str], repeats: Repeats) -> None:
+        self.collected = Collected()
+        self.notices = self.collected.notices
+        self._students = ClassList(seats)
+        self._names = BoxNames(boxes)
+        self._repeats = repeats
+        self._ignored: list[tuple[str, set[str]]] = []
+
+    def read_path(self, path: Path) -> None:
+        files: list[tuple[Found, Collected]] = []
+        for file in Walk(path, self.notices):
+            named = file.source == str(path)
+            try:
+                files.append((file, self._read_file(file, named=named)))
+            except RegquizError as error:
+                if named and file.suffix != ".json":
+                    raise
+                self.notices.append(unreadable_notice(file.source, error))
+        uploads = [file for file, found in files if any(not each.in_table for each in found.responses)]
+        zipped_uploads = any(file.zip_depth for file in uploads)
+        for file, found in files:
+            # A table in a bulk download came from a student, and could answer or give marks for the whole class.
+            answers_for_others = zipped_uploads and file.zip_depth and any(each.in_table for each in found.responses)
+            if answers_for_others or (uploads and (found.marks or found.reviews)):
+                what = (
+                    "a table among students' uploads is not marked. If it should be, unpack it and name it by itself."
+                )
+                self.notices.append(notice("ignored", file.source, what))
+            else:
+                self.collected.responses += found.responses
+                self.collected.marks += found.marks
+                self.collected.reviews += found.reviews
+        is_empty = not any(found.responses or found.marks or found.reviews for _, found in files)
+        if is_empty and (path.is_dir() or path.suffix.lower() in {".zip", *_TABLE_SUFFIXES}):
+            self.notices.append(notice("empty", str(path), "it holds no submission that can be marked."))
+
+    def report_ignored(self) -> None:
+        present = {each.student for each in self.collected.responses}
+        for source, uploaders in self._ignored:
+            what = "neither an answers file nor a table of responses."
+            if len(uploaders) == 1 and not uploaders & present:
+                (student_id,) = uploaders
+                what += f" {student_id} has no other submission: ask for the answers file."
+                self.notices.append(notice("ignored", source, what, student_id))
+            else:
+                self.notices.append(notice("ignored", source, what, serious=False))
+
+    def _read_file(self, file: Found, *, named: bool) -> Collected:
+        if file.suffix == ".json" or answers_file.looks_like_json(file.head()):
+            return self._read_answers(file)
+        if named or file.suffix in {".txt", *_TABLE_SUFFIXES}:
+            try:
+                return self._read_tables(file.read(), file.source)
+            except RegquizError as error:
+                # Data files and a platform's text receipts travel with submissions, and are no fault.
+                if named or not (file.suffix == ".txt" or isinstance(error, NoAnswersError)):
+                    raise
+        self._ignored.append((file.source, self._students.named_in(file.inner_name)))
+        return Collected()
+
+    def _read_tables(self, data: bytes, name: str) -> Collected:
+        sheets, found, unusable = parse_sheets(data, name) or {name: []}, Collected(), {}
+        ends_abruptly = not is_workbook(data) and not data.rstrip(b"\0").endswith((b"\n", b"\r"))
+        for source, rows in sheets.items():
+            if table := find_header(rows, is_review_header):
+                found.reviews += read_review_rows(source, *table)
+            elif table := find_header(rows, lambda row: is_response_header(row, self._names)):
+                found.responses += read_responses(
+                    source, *table, ends_abruptly, self._students, self._names, self._repeats, self.notices
+                )
+            elif table := find_header(rows, is_marks_header):
+                found.marks += read_marks_rows(source, *table, self._students, self.notices)
+            else:
+                unusable[source] = why_unusable(source, rows, self._names)
+        if len(unusable) == len(sheets):
+            raise next(iter(unusable.values()))
+        for source, error in unusable.items():
+            self.notices.append(Notice("ignored", "", source, str(error), not isinstance(error, NoAnswersError)))
+        return found
+
+    def _read_answers(self, file: Found) -> Collected:
+        data = file.read(answers_file.MAX_BYTES)
+        response = answers_file.read_answers_file(data, file.source, self._students, self.notices)
+        if response is None:
+            return Collected()
+        student_id, named = response.student, sorted(self._students.named_in(file.inner_name))
+        if named and student_id not in named:
+            what = (
+                f"the file's name points to {some_of(named)}, but it holds the answers of {student_id}. It is treated"
+            )
+            what += f" as {student_id}'s. If that is wrong, correct the id inside it and grade it again."
+            self.notices.append(notice("name_mismatch", file.source, what, student_id))
+        vouched = self._students.uploaders(file.inner_name) == {student_id}
+        return Collected([replace(response, named=tuple(named), vouched=vouched)])

@@ -1,0 +1,89 @@
+"""The tables that markers fill in: copies of the review sheet, and tables of marks."""
+
+import re
+from collections.abc import Iterator
+
+from regquiz.collect.columns import read_identity
+from regquiz.collect.matching import ClassList
+from regquiz.collect.records import MarksRow, Notice, ReviewRow, Written
+from regquiz.errors import RegquizError
+from regquiz.files.tables import Row, describe_row, find_header, heading_key, is_summary, overlong_rows, parse_table
+
+# The first heading carries the sheet's format version.
+SHEET_VERSION = 2
+SHEET_OURS = (f"item_v{SHEET_VERSION}", "number", "box", "typed", "why", "students", "key_or_rubric", "out_of")
+SHEET_THEIRS = ("read_as", "marks", "comment", "marker")
+
+_ITEM = re.compile(r"itemv(\d+)")
+_PART = ("part", "number", "question")
+_MARKS = ("marks", "mark", "score", "points")
+_COMMENT = ("comment", "comments", "feedback")
+_ANSWER = ("answer", "typed", "response")
+
+
+def is_review_header(row: Row) -> bool:
+    return any(_ITEM.fullmatch(heading_key(cell)) for cell in row.cells)
+
+
+def is_marks_header(row: Row) -> bool:
+    """With the answers beside them, the marks are a platform's or our own, and the table is one of responses."""
+    keys = set(map(heading_key, row.cells))
+    return bool(keys & set(_PART) and keys & set(_MARKS) and not keys & set(_ANSWER) and read_identity(row))
+
+
+def read_review_sheet(data: bytes, name: str) -> list[ReviewRow]:
+    table = find_header(parse_table(data, name), is_review_header)
+    if table is None:
+        raise RegquizError(
+            f"{name} lacks the heading {SHEET_OURS[0]}. Put it back, or delete the file for a fresh one."
+        )
+    return list(read_review_rows(name, *table))
+
+
+def read_review_rows(name: str, header: Row, body: list[Row]) -> Iterator[ReviewRow]:
+    columns = _columns(name, header, body)
+    version, item = next((int(found[1]), at) for key, at in columns.items() if (found := _ITEM.fullmatch(key)))
+    if version > SHEET_VERSION:
+        raise RegquizError(f"{name} is a review sheet from a newer regquiz. Upgrade regquiz.")
+    if not {"readas", "marks"} & columns.keys():
+        raise RegquizError(f"{name} lacks the headings read_as and marks. Put them back.")
+    known = set(map(heading_key, (*SHEET_OURS, *SHEET_THEIRS)))
+    added = {header.cell(at): at for key, at in columns.items() if key and key not in known and at != item}
+    for row in body:
+        read_as, marks, comment, marker = (row.cell(columns.get(heading_key(each))) for each in SHEET_THEIRS)
+        notes = {heading: row.cell(at) for heading, at in added.items() if row.cell(at)}
+        if row.cells != header.cells and not (row is body[-1] and is_summary(row)):
+            written = Written(read_as, marks, comment, marker, notes)
+            yield ReviewRow(f"{name}, row {row.number}", row.cell(item).lower(), written)
+
+
+def read_marks_rows(
+    name: str, header: Row, body: list[Row], students: ClassList, notices: list[Notice]
+) -> Iterator[MarksRow]:
+    columns, identity = _columns(name, header, body), read_identity(header)
+
+    def cell(row: Row, headings: tuple[str, ...]) -> str:
+        return row.cell(next((columns[key] for key in headings if key in columns), None))
+
+    for row in body:
+        place, part = f"{name}, row {row.number}", cell(row, _PART)
+        written = Written("", cell(row, _MARKS), cell(row, _COMMENT), cell(row, ("marker",)))
+        if row.cells == header.cells or not (written.marks or written.comment) or (is_summary(row) and not part):
+            continue
+        if "question" in columns and re.fullmatch(r"\(?[a-z]\)?", part, re.IGNORECASE):
+            part = cell(row, ("question",)) + part  # "9" and "a" in columns of their own
+        if student_id := students.identify({kind: row.cell(at) for kind, at in identity.items()}, place, notices):
+            yield MarksRow(place, name, student_id, part, written)
+
+
+def _columns(name: str, header: Row, body: list[Row]) -> dict[str, int]:
+    if overlong := overlong_rows(header, body):
+        row = next(row for row in body if row.number in overlong)
+        raise RegquizError(
+            f"{name}, row {row.number} has more cells than there are headings: {describe_row(row)}. Put quotation marks"
+            " round text that holds a comma."
+        )
+    columns: dict[str, int] = {}
+    for at, heading in enumerate(header.cells):
+        columns.setdefault(heading_key(heading), at)
+    return columns

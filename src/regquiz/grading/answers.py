@@ -1,0 +1,261 @@
+"""The answers that count for one student, from everything that has come in for them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from regquiz.collect.records import Notice, NoticeKind, filled, is_clear, notice, some_of
+from regquiz.grading.submissions import Chosen, Submission, beside, choose, doubt
+from regquiz.model.exam import Copy, Seat
+from regquiz.model.numbering import Numbering
+from regquiz.store.entries import Pick, Response, Retraction, Trial
+from regquiz.store.ledger import Entry, Recorded
+from regquiz.store.rivals import Rivals
+
+
+@dataclass(frozen=True)
+class StudentFile:
+    """All that one student's marks depend on, beside their paper.
+
+    `entries` are theirs and the whole exam's, oldest first. `other_papers` has a seat for each code that is not theirs.
+    """
+
+    seat: Seat
+    entries: Sequence[Recorded[Entry]] = ()
+    other_papers: Mapping[str, Seat] = field(default_factory=dict)
+
+    @property
+    def has_answers(self) -> bool:
+        """A trial's row for a spare is nobody's."""
+        has_trial = not self.seat.is_spare and any(isinstance(each.entry, Trial) for each in self.entries)
+        return has_trial or bool(unretracted(self.entries))
+
+
+@dataclass
+class Answers:
+    """By box name. `doubts` keep the total provisional. A student who is not `present` has handed nothing in."""
+
+    texts: dict[str, str] = field(default_factory=dict)
+    present: bool = True
+    is_trial: bool = False
+    unsure: dict[str, str] = field(default_factory=dict)
+    alternatives: dict[str, tuple[Rivals, ...]] = field(default_factory=dict)
+    set_by: dict[str, int] = field(default_factory=dict)  # the id of the entry that last set each box
+    submissions: list[Submission] = field(default_factory=list)
+    doubts: list[Notice] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    unverified: Chosen | None = None  # a choice among submissions that bear nothing but a typed id
+
+
+def unretracted(entries: Sequence[Recorded[Entry]]) -> list[Recorded[Response]]:
+    gone = {each for record in entries if isinstance(record.entry, Retraction) for each in record.entry.responses}
+    return [
+        Recorded(each.id, each.entry, each.intake)
+        for each in entries
+        if isinstance(each.entry, Response) and each.id not in gone
+    ]
+
+
+def count_answers(copy: Copy, file: StudentFile) -> Answers:
+    responses = {each.id: each for each in unretracted(file.entries)}
+    replay = _Replay(copy, file)
+    for record in file.entries:
+        entry, replay.at = record.entry, record.id
+        if record.id in responses:
+            replay.receive(responses[record.id])
+        elif isinstance(entry, Pick):
+            replay.pick(entry.response)
+        elif isinstance(entry, Trial):
+            replay.answers = Answers(replay.by_box(entry.answers), is_trial=True)
+    return replay.finish()
+
+
+class _Replay:
+    """Goes through the responses in the order in which they came. Only what one changes is new."""
+
+    def __init__(self, copy: Copy, file: StudentFile) -> None:
+        self.answers = Answers(present=False)
+        self.at = 0  # the id of the entry in hand
+        self._file, self._student, self._repeats = file, file.seat.student.id, copy.settings.repeats
+        self._numbering = Numbering(copy.paper)
+        self._boxes = {
+            box for question in copy.paper.questions for part in question.parts for box in question.boxes(part)
+        }
+        self._said: dict[tuple[str, str, int], dict[str, str]] = {}  # what each table's row said before
+        self._rows: Counter[tuple[int, str, str]] = Counter()
+        self._known: dict[object, Submission] = {}
+        self._contenders: list[int] = []
+        self._chosen = Chosen()
+        self._has_new_claims = False
+        self._cut_off: dict[str, Response] = {}
+        self._misfiled: dict[str, Response] = {}
+        self._strays: dict[str, str] = {}
+        self._scanned: set[str] = set()
+        self._awaited: set[str] = set()
+
+    def by_box(self, answers: Mapping[str, str]) -> dict[str, str]:
+        """Without what is not on this paper. Where a box is there twice, by name and number, a filled one wins."""
+        named = (
+            (self._numbering.name(key), text) for key, text in sorted(answers.items(), key=lambda each: bool(each[1]))
+        )
+        return {name: text for name, text in named if name and name in self._boxes}
+
+    def receive(self, record: Submission) -> None:
+        response = record.entry
+        if response.code in self._file.other_papers:
+            self._misfiled[response.origin] = response
+            return
+        self._misfiled.pop(response.origin, None)
+        self.answers.present = True
+        self._strays = {key: origin for key, origin in self._strays.items() if origin != response.origin}
+        self._strays |= {
+            key: response.origin for key in filled(response) if self._numbering.name(key) not in self._boxes
+        }
+        cells = self.by_box(response.answers)
+        if response.in_table:
+            self._receive_row(record, cells)
+        elif response.whole:
+            self._submit((response.time, *sorted(filled(response).items())), record, cells)
+        else:
+            self._receive_cells(response, cells)
+
+    def _receive_cells(self, response: Response, cells: dict[str, str]) -> None:
+        cells = dict.fromkeys(response.unsure, "") | cells
+        if response.scanned:
+            cells = {box: text for box, text in cells.items() if box in self._scanned or box not in self.answers.texts}
+        self._set(cells)
+        self._awaited.update(response.awaited)
+        self._scanned.update(cells if response.scanned else ())
+        self.answers.unsure |= {box: why for box, why in response.unsure.items() if box in cells}
+        self.answers.alternatives |= {box: each for box, each in response.alternatives.items() if box in cells}
+
+    def _receive_row(self, record: Submission, cells: dict[str, str]) -> None:
+        response = record.entry
+        ordinal = 0  # tells apart submissions that bear one time, or none
+        if response.whole:
+            self._rows[record.intake.number, response.origin, response.time] += 1
+            ordinal = self._rows[record.intake.number, response.origin, response.time]
+        copied = self._said.get((response.copy_of, response.time, ordinal), {})
+        said = self._said.setdefault((response.origin, response.time, ordinal), dict(copied))
+        given = {box: text for box, text in cells.items() if text.strip()}
+        changed = {
+            box: "" if is_clear(text) else text
+            for box, text in given.items()
+            if said.get(box, "").strip() != text.strip()
+        }
+        said |= given
+
+        for box, cut in list(self._cut_off.items()):
+            if box in given or cut.origin in (response.origin, response.copy_of):
+                del self._cut_off[box]
+        self._cut_off |= {self._numbering.name(key) or key: response for key in response.cut_off}
+
+        if response.whole:
+            self._submit((response.time or response.origin, ordinal), record, changed)
+        else:
+            self._set(changed)
+
+    def _submit(self, identity: object, record: Submission, cells: dict[str, str]) -> None:
+        """A submission that is known already is given again, perhaps with corrections."""
+        if known := self._known.get(identity):
+            self._known[identity] = known._replace(entry=replace(known.entry, answers=known.entry.answers | cells))
+        else:
+            given = self.by_box(record.entry.answers) | cells
+            self._known[identity] = record._replace(entry=replace(record.entry, answers=given))
+            self._contenders.append(record.id)
+            self._has_new_claims = True
+        self._choose()
+
+    def pick(self, picked: int) -> None:
+        identity = next((key for key, each in self._known.items() if each.id == picked), None)
+        if identity is not None:
+            kept = beside(self._known[identity], self._submissions())
+            self._known[identity], self._contenders = kept[0], [each.id for each in kept]
+            self._choose()
+        if identity is not None or not picked:
+            self._cut_off, self._misfiled, self._has_new_claims = {}, {}, False
+
+    def _submissions(self) -> list[Submission]:
+        return [each for each in self._known.values() if each.id in self._contenders]
+
+    def _choose(self) -> None:
+        """A correction to a box outlasts a resubmission that leaves that box as it was."""
+        before, self._chosen = self._chosen.answers, choose(self._submissions(), self._repeats)
+        after = self._chosen.answers
+        self._set({box: after.get(box, "") for box in before | after if before.get(box) != after.get(box)})
+
+    def _set(self, cells: Mapping[str, str]) -> None:
+        self.answers.texts |= cells
+        self._scanned -= cells.keys()
+        for box in cells:
+            self.answers.set_by[box] = self.at
+            self.answers.unsure.pop(box, None)
+            self.answers.alternatives.pop(box, None)
+
+    def finish(self) -> Answers:
+        answers, seat = self.answers, self._file.seat
+        answers.unsure |= dict.fromkeys(sorted(self._awaited - answers.texts.keys()), "Its page has not been scanned.")
+        answers.submissions = list(self._known.values())
+        if len(self._contenders) > 1:
+            self._report_repeats()
+        for response in {each.source: each for each in self._cut_off.values()}.values():
+            what = f"the row of {self._student} stops short. Grade a whole copy, or accept it with `regquiz pick`."
+            answers.doubts.append(self._notice("cut_off", response.source, what))
+        for response in self._misfiled.values():
+            self._report_misfiled(response)
+        if seat.is_spare and answers.present and not answers.is_trial:
+            what = f"it has answers, but no student. Say who sat it with `regquiz assign DIR STUDENT {seat.paper}`."
+            answers.doubts.append(self._notice("unassigned", seat.paper, what))
+        if self._strays:
+            keys = some_of([repr(key[:80]) for key in self._strays])
+            what = f"{self._student} has answers under {keys}, which is not on their paper. Only the rest are marked."
+            answers.notices.append(self._notice("unknown_box", next(iter(self._strays.values())), what))
+        return answers
+
+    def _report_repeats(self) -> None:
+        chosen, submissions, seat = self._chosen, self._submissions(), self._file.seat
+        shares_paper = seat.paper != self._student or seat.unnamed
+        if self._has_new_claims and (why := doubt(chosen, submissions, self._repeats, shares_paper)):
+            self.answers.doubts.append(undecided(self._student, submissions, why))
+            return
+        kind: NoticeKind = "identical"
+        what = "Their answers agree."
+        if chosen.rivals:
+            kind, what = "repeated", f"The {self._repeats} counts: {chosen.used[0].entry.source}."
+            if self._has_new_claims and not (chosen.used[0].entry.vouched or chosen.used[0].entry.code):
+                self.answers.unverified = chosen
+        elif any(each.entry.answers != chosen.answers and each.entry.in_table for each in chosen.used[1:]):
+            kind, what = "merged", "They are put together."
+        self.answers.notices.append(_about_repeats(kind, self._student, submissions, what, serious=False))
+
+    def _report_misfiled(self, response: Response) -> None:
+        other = self._file.other_papers[response.code]
+        name = f"version {other.version}" if other.version else other.paper
+        what = (
+            f"these answers of {self._student} are for another paper than theirs ({name}), and are not marked. If they"
+            f" sat it, run `regquiz assign DIR {self._student} {other.paper}`. Otherwise correct the id."
+        )
+        # Nobody else can have a spare's code, so the answers on the student's own paper may be the wrong ones.
+        found = self.answers.doubts if other.is_spare else self.answers.notices
+        found.append(self._notice("wrong_paper", response.source, what))
+
+    def _notice(self, kind: NoticeKind, source: str, what: str) -> Notice:
+        return notice(kind, source, what, self._student)
+
+
+def undecided(student_id: str, submissions: Sequence[Submission], why: str) -> Notice:
+    advice = f"The total is provisional until you run `regquiz pick DIR {student_id} NUMBER`."
+    return _about_repeats("repeated", student_id, submissions, f"{why} {advice}", serious=True)
+
+
+def _about_repeats(
+    kind: NoticeKind, student_id: str, submissions: Sequence[Submission], what: str, *, serious: bool
+) -> Notice:
+    listed = "; ".join(
+        f"number {each.id}, {each.entry.source}" + (f" ({each.entry.time})" if each.entry.time else "")
+        for each in submissions
+    )
+    message = f"{student_id} has {len(submissions)} submissions: {listed}. {what}"
+    return Notice(kind, student_id, submissions[-1].entry.source, message, serious)

@@ -1,0 +1,181 @@
+"""Marking one question of a script, with people's decisions and the amendments applied."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from regquiz.collect.records import Written
+from regquiz.grading.amended import amended_mark, amended_part
+from regquiz.grading.amendments import Amendment
+from regquiz.grading.answers import Answers
+from regquiz.grading.awards import award_reason, award_text, credit_of
+from regquiz.grading.decisions import Decisions, Standing, same_words
+from regquiz.grading.queries import Query, digest, guides, shared_context
+from regquiz.grading.rivals import OPEN, open_readings
+from regquiz.kinds import BoxMark, Mark
+from regquiz.model.exam import Copy
+from regquiz.model.marking import mark_question
+from regquiz.model.paper import Part, Question
+from regquiz.store.entries import Decision
+
+_CLASH = "Markers have decided this differently."
+
+
+@dataclass(frozen=True)
+class MarkedPart:
+    question: Question
+    part: Part  # as amended
+    mark: Mark
+    amendments: Sequence[Amendment]
+
+    @property
+    def id(self) -> str:
+        return self.question.part_id(self.part)
+
+    @property
+    def dropped(self) -> Amendment | None:
+        return next((each for each in self.amendments if each.action == "drop"), None)
+
+    @property
+    def marks(self) -> Fraction:
+        return Fraction(0) if self.dropped else self.mark.marks
+
+    @property
+    def out_of(self) -> Fraction:
+        return Fraction(0) if self.dropped else self.part.marks
+
+
+class MarkedQuestion:
+    """`amendments` are those that cover this student, by their entries' ids."""
+
+    def __init__(
+        self, copy: Copy, sat: Question, answers: Answers, decisions: Decisions, amendments: Mapping[int, Amendment]
+    ) -> None:
+        self._copy, self._typed, self._decisions = copy, answers.texts, decisions
+        self._changes = [
+            {at: each for at, each in amendments.items() if each.concerns(sat.part_id(part))} for part in sat.parts
+        ]
+        self._question = sat
+        if amendments:
+            pairs = zip(sat.parts, self._changes, strict=True)
+            parts = (amended_part(part, changes.values(), copy.settings.decimal) for part, changes in pairs)
+            self._question = replace(sat, parts=tuple(parts))
+        self._texts: dict[str, str] = {}  # with a person's reading in place of what was typed
+        self._steps: dict[str, list[tuple[str, Standing]]] = {}
+        self.unsure: dict[str, str] = {}
+        for part, changes in zip(self._question.parts, self._changes, strict=True):
+            for box in sat.boxes(part):
+                self._follow_decisions(box, changes)
+                if box in answers.unsure and not self._reading(box):
+                    self.unsure[box] = answers.unsure[box]
+        scanned = {
+            box: cells for box, cells in answers.alternatives.items() if box in self._texts and self._is_as_scanned(box)
+        }
+        self.open_cells = open_readings(self._question, self._texts, scanned, self._counting_marks)
+        self.unsure |= dict.fromkeys(self.open_cells, OPEN)
+        self.parts = self._mark(self._texts)
+
+    def _follow_decisions(self, box: str, changes: Mapping[int, Amendment]) -> None:
+        """What a person reads an answer as may itself need a decision, and so on."""
+        rekeyed = max((at for at, each in changes.items() if each.action == "rekey"), default=0)
+        text = self._typed.get(box, "")
+        steps = self._steps[box] = []
+        while self._decisions and all(same_words(text) != same_words(earlier) for earlier, _ in steps):
+            standing = self._decisions.about(box, text)
+            if standing.decision and standing.decision.gives_marks and standing.latest < rekeyed:
+                standing = Standing(latest=standing.latest)  # those marks were given against the wrong key
+            steps.append((text, standing))
+            if standing.decision and standing.decision.read_as:
+                text = standing.decision.read_as
+        self._texts[box] = text
+
+    def _last(self, box: str) -> Standing:
+        return self._steps[box][-1][1] if self._steps[box] else Standing()
+
+    def _reading(self, box: str) -> Decision | None:
+        readings = [each.decision for _, each in self._steps[box] if each.decision and each.decision.read_as]
+        return readings[-1] if readings else None
+
+    def _is_as_scanned(self, box: str) -> bool:
+        return box not in self.unsure and not self._reading(box)
+
+    def _counting_marks(self, texts: Mapping[str, str]) -> dict[str, Mark]:
+        return {each.part.name: each.mark for each in self._mark(texts) if not each.dropped}
+
+    def _mark(self, texts: Mapping[str, str]) -> list[MarkedPart]:
+        question, decimal = self._question, self._copy.settings.decimal
+        # Markers who differ only over the marks leave no doubt about what follows from the answer.
+        disputed = [box for box in texts if any(each.read_as for each in self._last(box).clashing)]
+        marks = mark_question(question, texts, decimal, {*self.unsure, *disputed})
+        marked = []
+        for part, mark, changes in zip(question.parts, marks, self._changes, strict=True):
+            names = question.boxes(part)
+            if self._decisions or self.unsure:
+                mark = replace(
+                    mark, boxes=tuple(self._decided(part, *each) for each in zip(names, mark.boxes, strict=True))
+                )
+            if changes:
+                readable = ["" if box in self.unsure else texts[box] for box in names]
+                mark = amended_mark(part, mark, readable, changes.values(), decimal)
+            marked.append(MarkedPart(question, part, mark, list(changes.values())))
+        return marked
+
+    def _decided(self, part: Part, name: str, box: BoxMark) -> BoxMark:
+        box, standing = replace(box, typed=self._typed.get(name, "")), self._last(name)
+        given_at, whole_part = self._decisions.marks_for(self._question.part_id(part))
+        own = standing.decision if standing.decision and standing.decision.gives_marks else None
+        if whole_part and whole_part.gives_marks and not ((own or standing.clashing) and standing.latest > given_at):
+            return box.earning(credit_of(part, whole_part), award_reason(whole_part, part))
+        if own:
+            return box.earning(credit_of(part, own), award_reason(own, part))
+        if standing.clashing or name in self.unsure:
+            return box.in_review(_CLASH if standing.clashing else self.unsure[name])
+        reading = self._reading(name)
+        comments = (each.comment for each in (reading, whole_part) if each)
+        return replace(
+            box, reason=" ".join(filter(None, ["Read by a marker." if reading else "", box.reason, *comments]))
+        )
+
+    def queries(self, numbers: Mapping[str, str]) -> Iterator[tuple[Query, bool]]:
+        """Each answer that a person must see or has seen, and whether it still waits."""
+        for marked in self.parts:
+            for position, (name, box) in enumerate(
+                zip(self._question.boxes(marked.part), marked.mark.boxes, strict=True)
+            ):
+                waits = box.verdict == "review" and not marked.dropped
+                steps = self._steps[name] or [(self._texts[name], Standing())]
+                for at, (text, standing) in enumerate(steps, 1):
+                    is_open = waits and at == len(steps)
+                    if is_open or standing.decision:
+                        yield self._query(marked.part, position, box, text, standing, numbers[name], is_open), is_open
+
+    def _query(
+        self, part: Part, position: int, box: BoxMark, text: str, standing: Standing, number: str, is_open: bool
+    ) -> Query:
+        seat, name, out_of = self._copy.seat, self._question.boxes(part)[position], part.marks / part.box_count
+        # If it could be read, the doubt comes from this student's key or earlier answers; if scanned, from their ink.
+        is_personal = is_open and (name in self.unsure or (bool(box.read_as) and not part.key.needs_marker))
+        context = seat.student.id if is_personal else shared_context(self._question, part)
+        views = [
+            f"{each.read_as or award_text(each, part, out_of)} ({each.marker or 'no name'})"
+            for each in standing.clashing
+        ]
+        written = Written()
+        if decision := standing.decision:
+            marks = award_text(decision, part, out_of)
+            written = Written(decision.read_as, marks, decision.comment, decision.marker, decision.notes)
+        return Query(
+            item=digest(name, same_words(text), context, *views)[:16],
+            box=name,
+            number=number,
+            typed=text,
+            why=f"{box.reason} {' or '.join(views)}".strip() if is_open else "Settled.",
+            student_id=seat.student.id,
+            paper=seat.paper,
+            guide=guides(part)[position],
+            out_of=out_of,
+            seen=standing.latest,
+            written=written,
+        )

@@ -1,0 +1,93 @@
+"""Taking the files that are given to `grade` into the ledger, as one intake."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from regquiz.collect.collecting import collect
+from regquiz.collect.records import Notice, Remarks, notice, some_of
+from regquiz.grading.answers import unretracted
+from regquiz.grading.corrections import Comparison
+from regquiz.grading.marks_tables import new_marks, read_marks
+from regquiz.grading.origins import is_within, origin_of
+from regquiz.grading.review import new_decisions, read_decisions
+from regquiz.grading.sitting import Sitting
+from regquiz.grading.trials import is_trial
+from regquiz.store.entries import PartMarks, Response, Retraction, Trial
+from regquiz.store.ledger import Entry, Ledger
+
+_FROM_FILES = ("file", "migration")
+
+
+def take_in(sitting: Sitting, paths: Sequence[Path], *, replacing: bool = False) -> tuple[int | None, list[Notice]]:
+    """The intake's number, or None if nothing was new; and the notices that concern only this run.
+
+    With `replacing`, the responses from all earlier files are set aside.
+    """
+    exam, ledger, paths = sitting.exam, sitting.ledger, [path.resolve() for path in paths]
+    collected = collect(paths, sitting.seats(with_spares=True), exam.boxes, exam.settings.repeats)
+    files: list[Response] = []
+    tables: dict[str, list[Response]] = defaultdict(list)
+    for response in collected.responses:
+        response = replace(response, origin=origin_of(response.origin, sitting.folder))
+        (tables[response.origin] if response.in_table else files).append(response)
+    trials = {origin: tables.pop(origin) for origin, rows in list(tables.items()) if is_trial(sitting, rows)}
+    marks, decisions = read_marks(sitting, collected.marks), read_decisions(sitting, collected.reviews)
+    places = tuple(str(path).encode(errors="replace").decode() for path in paths)
+    passing: list[Notice] = []
+
+    with ledger.writing("file", some_of([origin_of(each, sitting.folder) for each in places], 3)) as batch:
+        earlier = [
+            each for each in unretracted(ledger.read(Response, Retraction)) if each.intake.channel in _FROM_FILES
+        ]
+        replacing = replacing and bool(files or tables)
+        if replacing:
+            batch.add(*_retractions([(each.entry.student, each.id) for each in earlier]))
+        comparison = Comparison([] if replacing else earlier, passing)
+        for rows in tables.values():
+            comparison.add_table(rows)
+        comparison.add_files(files, places, {each.source for each in collected.notices})
+        batch.add(*_in_order_given(comparison.entries, collected.responses))
+        batch.add(*new_marks(marks, ledger.read(PartMarks), passing), *new_decisions(ledger, decisions))
+
+        for origin, rows in trials.items():
+            if files or tables or marks or sitting.has_real_answers():
+                what = "these are the exam's own answers. It was a trial, so the real answers and marks are unchanged."
+                passing.append(notice("trial", origin, what))
+            else:
+                batch.add(*_new_trials(sitting, rows))
+        lasting = [each for each in standing_notices(ledger) if is_within(each.source, places)]
+        if batch.entries or lasting != collected.notices:
+            batch.add(Remarks(("",) if replacing else places, tuple(collected.notices)))
+    return batch.number, passing
+
+
+def standing_notices(ledger: Ledger) -> list[Notice]:
+    """What was said about each file when it was last given."""
+    notices: list[Notice] = []
+    for record in ledger.read(Remarks):
+        places = record.entry.places
+        notices = [each for each in notices if "" not in places and not is_within(each.source, places)]
+        notices += record.entry.notices
+    return notices
+
+
+def _in_order_given(entries: Sequence[Entry], given: Sequence[Response]) -> list[Entry]:
+    position = {response.source: at for at, response in enumerate(given)}
+    return sorted(entries, key=lambda entry: position[entry.source] if isinstance(entry, Response) else -1)
+
+
+def _retractions(responses: Sequence[tuple[str, int]]) -> list[Retraction]:
+    by_student = defaultdict(list)
+    for student_id, entry_id in responses:
+        by_student[student_id].append(entry_id)
+    return [Retraction(tuple(ids), student=student_id) for student_id, ids in by_student.items()]
+
+
+def _new_trials(sitting: Sitting, rows: Sequence[Response]) -> list[Trial]:
+    trials = [Trial(row.answers, student=row.student) for row in rows]
+    last = sitting.ledger.read(Trial)[-len(trials) :]
+    is_running = last and not sitting.has_real_answers(or_had_after=last[0].id)
+    return [] if is_running and [each.entry for each in last] == trials else trials

@@ -1,0 +1,96 @@
+"""Which of a student's submissions counts, and when a person must say."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from msgspec.structs import replace
+
+from regquiz.collect.records import Repeats, filled
+from regquiz.collect.times import in_order, read_time
+from regquiz.store.entries import Response
+from regquiz.store.ledger import Recorded
+
+Submission = Recorded[Response]
+_CLOCK_ERROR = timedelta(days=1)  # more than any time zone explains
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """`used` made up the `answers`, best claim first. `rivals` lost, and say something else."""
+
+    answers: dict[str, str] = field(default_factory=dict)
+    used: Sequence[Submission] = ()
+    rivals: Sequence[Submission] = ()
+
+
+def choose(submissions: Sequence[Submission], repeats: Repeats, *, day_first: bool = True) -> Chosen:
+    """A resubmission replaces the whole of an earlier one. Rows of different tables are put together."""
+    order = in_order([each.entry.time for each in submissions], day_first=day_first)
+    ranked = [submissions[at] for at in (order[::-1] if repeats == "last" else order)]
+    ranked.sort(key=lambda each: bool(_fault(each)))
+    beaten = [
+        each.entry
+        for at, each in enumerate(ranked)
+        if any(_replaces(better.entry, each.entry) for better in ranked[:at])
+    ]
+    used = [each for each in ranked if not any(_same(each.entry, other) for other in beaten)]
+    answers = {box: text for each in reversed(used) for box, text in each.entry.answers.items() if text.strip()}
+    rivals = [
+        each for each in ranked if any(answers.get(box, "").strip() != text for box, text in filled(each.entry).items())
+    ]
+    return Chosen(answers, used, rivals)
+
+
+def beside(picked: Submission, submissions: Sequence[Submission]) -> list[Submission]:
+    """What is left once a person has picked one: it, and the rows of other tables that answer other boxes."""
+
+    def fits(other: Response) -> bool:
+        apart = other.in_table and picked.entry.in_table and other.origin != picked.entry.origin
+        return apart and filled(other).keys().isdisjoint(filled(picked.entry))
+
+    trusted = picked._replace(
+        entry=replace(picked.entry, vouched=True, named=()), intake=picked.intake._replace(time="")
+    )
+    return [trusted, *(each for each in submissions if fits(each.entry))]
+
+
+def doubt(chosen: Chosen, submissions: Sequence[Submission], repeats: Repeats, shares_paper: bool) -> str:
+    """Why the rule alone cannot be trusted to say which counts, if it cannot."""
+    if not chosen.rivals:
+        return ""
+    contenders = [*chosen.used, *chosen.rivals]
+    if fault := next(filter(None, map(_fault, contenders)), ""):
+        return fault
+    if choose(submissions, repeats, day_first=False).answers != chosen.answers:
+        return f"Which is {repeats} depends on whether the day or the month is written first."
+    if all(each.entry.vouched for each in contenders):
+        return ""
+    if any(each.entry.in_table and not each.entry.time for each in contenders):
+        return "One of the rows may belong to another student."
+    if shares_paper:
+        return "Others sat the same paper, so one of these may be a classmate's."
+    return ""
+
+
+def _fault(submission: Submission) -> str:
+    response = submission.entry
+    if response.named and response.student not in response.named:
+        return f"The name of {response.source} points to another student."
+    if not filled(response):
+        return f"{response.source} is blank."
+    made = read_time(response.time, day_first=True) or read_time(response.time, day_first=False)
+    swapped = read_time(response.time, day_first=False) or made
+    if made and swapped and submission.intake.time:
+        received = datetime.fromisoformat(submission.intake.time)
+        if all(each.replace(tzinfo=each.tzinfo or UTC) > received + _CLOCK_ERROR for each in (made, swapped)):
+            return f"{response.source} is dated {response.time}, after it came in."
+    return ""
+
+
+def _replaces(better: Response, other: Response) -> bool:
+    return not _same(better, other) and (not better.in_table or better.origin == other.origin)
+
+
+def _same(one: Response, other: Response) -> bool:
+    return one.time == other.time and filled(one) == filled(other)

@@ -1,0 +1,111 @@
+"""A whole class's current results, and the folder results/ that shows them."""
+
+import time
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from regquiz.collect.records import Notice, some_of
+from regquiz.errors import RegquizError
+from regquiz.files.writing import explaining_write_errors, move_into, staging, write_atomic, write_staged
+from regquiz.grading.answers import StudentFile
+from regquiz.grading.receiving import standing_notices
+from regquiz.grading.sitting import Sitting
+from regquiz.grading.summary import Result
+from regquiz.parallel import run_all
+from regquiz.reports.cache import Cached, ResultCache, stamp
+from regquiz.reports.feedback import FeedbackWriter, page_name
+from regquiz.reports.tables import write_tables
+from regquiz.store.folder import ExamFolder
+from regquiz.store.totals import read_totals
+
+_SUFFIXES = (".html", ".pdf")
+
+
+def current_results(sitting: Sitting, workers: int | None = None) -> list[Result]:
+    """As the ledger stands now. Nothing is written."""
+    cache = ResultCache(sitting.folder, sitting.exam)
+    return [each.result for each in _mark_class(sitting, cache, Path(), (), workers).values()]
+
+
+def all_notices(sitting: Sitting, results: Sequence[Result]) -> list[Notice]:
+    return [*standing_notices(sitting.ledger), *(each for result in results for each in result.notices)]
+
+
+def publish_results(
+    sitting: Sitting, suffixes: Sequence[str] | None, workers: int | None, passing: Sequence[Notice] = ()
+) -> list[Result]:
+    """Bring results/ up to date. With no `suffixes`, feedback is HTML, and PDF too if it was last time.
+
+    The caller holds the folder's lock. `passing` are notices about this run alone.
+    """
+    from regquiz.reports.class_report import class_report
+
+    folder, ours = sitting.folder, _our_pages(sitting.folder)
+    suffixes = suffixes or (_SUFFIXES if any(name.endswith(".pdf") for name in ours) else _SUFFIXES[:1])
+    cache = ResultCache(folder, sitting.exam)
+    with staging(folder.staff / ".results") as scratch:
+        marked = _mark_class(sitting, cache, scratch / "feedback", suffixes, workers)
+        results = [each.result for each in marked.values()]
+        write_tables(scratch, sitting, results, [*passing, *all_notices(sitting, results)])
+        write_staged(scratch / "report.html", class_report(sitting.exam, results).encode())
+        _publish(folder, scratch, ours, {name for each in marked.values() for name in each.pages})
+    cache.keep(marked.items())
+    return results
+
+
+def _mark_class(
+    sitting: Sitting, cache: ResultCache, pages: Path, suffixes: Sequence[str], workers: int | None
+) -> dict[str, Cached]:
+    now, published = time.time(), sitting.folder.results / "feedback"
+    with sitting.ledger.snapshot():
+        files = {seat.student.id: sitting.file(seat) for seat in sitting.seats()}
+    files = {student_id: file for student_id, file in files.items() if _is_listed(file)}
+    digests = {student_id: cache.digest(file, now) for student_id, file in files.items()}
+
+    def stamps(student_id: str, place: Path) -> dict[str, tuple[int, int]]:
+        names = (page_name(student_id, suffix) for suffix in suffixes)
+        return {name: stamp(place / name) or (0, 0) for name in names}
+
+    marked = {
+        student_id: Cached(old.digest, old.result, found)
+        for student_id, old in cache.students.items()
+        if old.digest == digests.get(student_id)
+        and (found := stamps(student_id, published)).items() <= old.pages.items()
+    }
+    stale = [student_id for student_id in files if student_id not in marked]
+    writer = FeedbackWriter(sitting.folder, sitting.exam, now, pages, suffixes)
+    fresh = run_all(writer, [files[each] for each in stale], "Marking", workers=workers, worth_a_worker=25)
+    for student_id, result in zip(stale, fresh, strict=True):
+        marked[student_id] = Cached(digests[student_id], result, stamps(student_id, pages))
+    return {student_id: marked[student_id] for student_id in files}
+
+
+def _is_listed(file: StudentFile) -> bool:
+    """A paper that bears no name is listed only if something has come in under the paper's own."""
+    return not file.seat.unnamed or file.has_answers
+
+
+def _our_pages(folder: ExamFolder) -> set[str]:
+    """The files in results/feedback/ that regquiz wrote. Any other is somebody's own, and is never touched."""
+    listing, feedback = folder.results / ".pages", folder.results / "feedback"
+    if listing.exists():
+        return set(listing.read_text(encoding="utf-8").splitlines())
+    # Format version 1 kept no list, but wrote a page for everybody in each format that it wrote at all.
+    by_format = ({page_name(total.student.id, suffix) for total in read_totals(folder)} for suffix in _SUFFIXES)
+    return {name for names in by_format if all((feedback / each).exists() for each in names) for name in names}
+
+
+def _publish(folder: ExamFolder, scratch: Path, ours: Collection[str], current: set[str]) -> None:
+    listing, feedback = folder.results / ".pages", folder.results / "feedback"
+    if in_the_way := sorted(name for name in current if name not in ours and (feedback / name).exists()):
+        raise RegquizError(
+            f"{feedback} holds {some_of(in_the_way)}, which regquiz did not write and will not replace. Move that"
+            f" away, then run `regquiz grade {folder.root}`. What you gave has been stored."
+        )
+    write_atomic(listing, "\n".join(sorted({*ours, *current})))  # first, in case this is cut short
+    with explaining_write_errors(feedback):
+        for name in ours:
+            if name not in current and name == Path(name).name:  # it could show a mark that no longer stands
+                (feedback / name).unlink(missing_ok=True)
+    move_into(scratch, folder.results)
+    write_atomic(listing, "\n".join(sorted(current)))
