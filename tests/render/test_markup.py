@@ -4,6 +4,7 @@ import pytest
 from markdown import markdown
 
 from regquiz.errors import RegquizError
+from regquiz.render import markup
 from regquiz.render.markup import to_html
 
 
@@ -42,3 +43,11 @@ def test_lifting_numbers_out_changes_nothing():
 def test_bad_maths_is_an_error_not_a_blank():
     with pytest.raises(RegquizError, match="nonsense"):
         to_html(r"$\nonsense{x}$")
+
+
+def test_the_short_cut_for_plain_lines_agrees_with_the_parser():
+    rng, characters = Random(0), "ab1 .,:;-+=|#!()]~'\"→\xa0\U000f0000" * 3 + "*_`[<>&\\\n"
+    for _ in range(3000):
+        first, second = ("a" + "".join(rng.choices(characters, k=rng.randrange(7))) for _ in range(2))
+        text = rng.choice([first, f"**{first}**: {second}", f"**{first}** {second}"])
+        assert markup.skeleton_html(text) == markup._parser().reset().convert(text)

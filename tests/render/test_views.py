@@ -69,8 +69,9 @@ def test_feedback_says_how_final_a_total_is():
     assert banner("marked", Fraction(0)).shows_questions and not banner("absent", None).shows_questions
     assert banner("trial", Fraction(8)).caveat == "(trial)"
     assert banner("marked", Fraction(7), penalty=1).remarks == ["Your answers earned 8, less 1: one day late."]
-    (remark,) = banner("provisional", Fraction(8), doubts=["two files"]).remarks
-    assert "which of your submissions" in remark
+    for kind, words in [("repeat", "has to check what was handed in"), ("sitting", "not handed in yet")]:
+        (remark,) = banner("provisional", Fraction(8), doubts=[SimpleNamespace(kind=kind)]).remarks
+        assert words in remark
 
 
 def test_feedback_without_solutions_says_nothing_of_the_key():

@@ -42,7 +42,13 @@ def shown(value: Fraction, tolerance: Tolerance) -> str:
     """With one digit more than students are asked for, so that it is well inside its own range."""
     if value.denominator == 1:
         return str(value.numerator)
-    unit, digits = tolerance.precision()
+    return _shown(value.as_integer_ratio(), tolerance.precision())
+
+
+@lru_cache(maxsize=4096)
+def _shown(ratio: tuple[int, int], precision: Precision) -> str:
+    """Each value is printed several times over, and whole numbers hash far quicker than fractions."""
+    value, (unit, digits) = Fraction(*ratio), precision
     if unit == "figures":
         return to_figures(value, digits + 1)
     text = to_places(value, digits + 1 if unit == "places" else 12)

@@ -4,7 +4,7 @@ Texts are Markdown, except for titles, labels and marks, which are plain.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
@@ -13,9 +13,10 @@ from regquiz.model.paper import Part, Question
 
 
 class Block(Struct, frozen=True):
-    @property
-    def layout(self) -> str:
-        return type(self).__name__
+    layout: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        cls.layout = cls.__name__
 
 
 Blocks = Sequence[Block]

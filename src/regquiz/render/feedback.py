@@ -34,10 +34,14 @@ class _MarkedPart(Protocol):
     amendments: Sequence[_Amendment]
 
 
+class _Doubt(Protocol):
+    kind: str
+
+
 class _Script(Protocol):
     total: _Total
     queries: Sequence[object]
-    doubts: Sequence[object]
+    doubts: Sequence[_Doubt]
 
 
 class Banner(NamedTuple):
@@ -89,8 +93,11 @@ def banner(script: _Script) -> Banner:
         remarks.append(f"Your answers earned {marks_text(total.raw)}, less {marks_text(total.penalty)}: {reason}.")
     if script.queries:
         remarks.append("Some answers are waiting for a marker, and count as nothing for now.")
-    if getattr(script, "doubts", ()):
-        remarks.append("Your instructor has to confirm which of your submissions counts.")
+    doubts = {doubt.kind for doubt in getattr(script, "doubts", ())}
+    if "sitting" in doubts:
+        remarks.append("You have not handed in yet.")
+    if doubts - {"sitting"}:
+        remarks.append("Your instructor has to check what was handed in for you before this is final.")
     caveat = f"({total.status})" if total.status in ("provisional", "trial") else ""
     return Banner(_out_of(total.marks, total.out_of), caveat, remarks, shows_questions=True)
 

@@ -30,7 +30,10 @@ def environment(folders: tuple[str, ...] = ()) -> Environment:
         image = vars(pages.get_template("html/figure.html").module)["image"]
         return _markup(to_html(text, inline=inline, figure=lambda name, alt: image(question.figures[name], alt)))
 
-    pages.filters.update(md=md, inline=lambda text, question=None: md(text, question, True), spoken=spoken)
+    def inline(text: str, question: Question | None = None) -> Markup:
+        return md(text, question, True) if "![" in text else _without_figures(text, True)
+
+    pages.filters.update(md=md, inline=inline, spoken=spoken)
     return pages
 
 

@@ -33,6 +33,9 @@ FIGURE = re.compile(r"!\[(?P<alt>[^\]]*)\]\((?P<figure>[\w-]+)\)")
 _NUMBER = r"(?<![\w&#])(?!(?<![^\n])\d+\. )[−x]?\d++(?:\.\d++)?+(?!_)"
 _ANY_PIECE = re.sub(r"\?P<\w+>", "?:", "|".join([_NUMBER, SPANS, FIGURE.pattern, SLOT.pattern]))
 _PIECES = re.compile(rf"(?=[`\\$!−x\d\U000f0000-\U000ffffd])({_ANY_PIECE})", re.DOTALL)
+# Words that start with a letter or a slot, and have none of Markdown's punctuation; perhaps after some in bold.
+_WORDS = r"[A-Za-z\U000f0000-\U000ffffd][^\\`*_\[<>&\x00-\x1f]*(?<!\s)"
+_PLAIN = re.compile(rf"(?:\*\*(?P<bold>{_WORDS})\*\*(?P<gap>:? ))?(?P<rest>{_WORDS})")
 _ONE_AT_A_TIME = threading.Lock()
 _MATHML = math_core.LatexToMathML(fancy_error=False)
 
@@ -87,6 +90,9 @@ def _parser() -> "Markdown":
 @lru_cache(maxsize=4096)
 def skeleton_html(skeleton: str) -> str:
     """Well-formed XHTML, with the slots' characters still in place."""
+    if plain := _PLAIN.fullmatch(skeleton):  # most answers, options and feedback, which vary too much to be cached
+        lead = f"<strong>{plain['bold']}</strong>{plain['gap']}" if plain["bold"] else ""
+        return f"<p>{lead}{plain['rest']}</p>"
     with _ONE_AT_A_TIME:
         return _parser().reset().convert(skeleton)
 
