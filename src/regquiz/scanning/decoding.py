@@ -1,0 +1,109 @@
+"""From the recogniser's frames to a number and its rivals. Nothing here knows the key.
+
+A reading's cost is minus the logarithm of its likelihood, averaged over several views of the same ink. The limits
+below were set by measuring on handwriting; docs/scanning.md says how.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regquiz.scanning.recogniser import ALPHABET, Frames
+from regquiz.store.rivals import Rivals
+
+_NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(/-?\d+(\.\d+)?)?")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+# Costs that are added to readings by their form alone. The recogniser overlooks points more often than it invents them.
+_HABITS = ((re.compile(r"[^.]*$"), 1.5), (re.compile(r"-?0\d"), 4.0), (re.compile(r".*\.$|-?\."), 3.0))
+
+# How much more than the best reading a rival may cost.
+_CLOSE = 0.5
+_REMOTE = 7.0
+_REMOTE_SIGN = 5.0  # a minus sign is seldom missed or imagined
+_IF_UNCLEAR = 8.0  # at most this much more, as the best reading gets less clear
+_IF_ALIKE = 3.5  # this much more between characters that many hands write alike
+_ALIKE = {frozenset(pair) for pair in ("17", "14", "1/", "49", "06", "59", "39")}
+_MOST_RIVALS = 80
+_LEADERS = 5  # the readings whose own neighbours are tried too
+
+
+def decode(views: Sequence[Frames]) -> Rivals | None:
+    """None if nothing like a number is written."""
+    seeds = {_likeliest_path(view) for view in views}
+    costs = _costs(views, {text for seed in seeds for text in _neighbours(seed)})
+    if not costs:
+        return None
+    leaders = sorted(costs, key=costs.__getitem__)[:_LEADERS]
+    further = {text for leader in leaders if costs[leader] < costs[leaders[0]] + _REMOTE for text in _neighbours(leader)}
+    costs |= _costs(views, further - costs.keys())
+    best = min(costs, key=costs.__getitem__)
+
+    foreign = float(np.mean([view.foreign.max() for view in views]))
+    unclear = _IF_UNCLEAR * min(1.0, np.sqrt(max(0.0, costs[best] - _habit_cost(best)) + foreign / 4))
+    others = sorted(costs.keys() - {best}, key=lambda text: (costs[text], text))
+    close = [text for text in others if costs[text] - costs[best] < _CLOSE]
+    remote = [text for text in others if costs[text] - costs[best] < _reach(best, text, unclear)][:_MOST_RIVALS]
+    remote += [text for text in _with_other_points(best) if text not in remote]
+    return Rivals(best, tuple(close), tuple(text for text in remote if text not in close))
+
+
+def _reach(best: str, rival: str, unclear: float) -> float:
+    if best.removeprefix("-") == rival.removeprefix("-"):
+        return _REMOTE_SIGN + unclear / 2
+    changes = {frozenset(pair) for pair in zip(best, rival, strict=False) if pair[0] != pair[1]}
+    return _REMOTE + max(unclear, _IF_ALIKE if len(best) == len(rival) and changes <= _ALIKE else 0)
+
+
+def _with_other_points(text: str) -> list[str]:
+    """A point that touches a digit leaves no trace, and one before three digits may be a thousands comma."""
+    if _THOUSANDS.fullmatch(text):
+        return [text.replace(".", "")]
+    if not text.removeprefix("-").isdecimal():
+        return []
+    return [f"{text[:at]}.{text[at:]}" for at in range(1, len(text)) if text[at - 1] != "-"]
+
+
+def _likeliest_path(view: Frames) -> str:
+    return "".join(ALPHABET[column - 1] for column, _ in groupby(view.chances.argmax(axis=1)) if column)
+
+
+def _neighbours(text: str) -> Iterator[str]:
+    """The numbers that are at most one character added, dropped or changed away."""
+    for at in range(len(text) + 1):
+        for character in ("", *ALPHABET):
+            for rest in (text[at:], text[at + 1 :]):
+                if _NUMBER.fullmatch(neighbour := text[:at] + character + rest):
+                    yield neighbour
+
+
+def _habit_cost(text: str) -> float:
+    return sum(cost for form, cost in _HABITS if form.match(text))
+
+
+def _costs(views: Sequence[Frames], texts: set[str]) -> dict[str, float]:
+    if not (ordered := sorted(texts)):
+        return {}
+    costs = -np.mean([np.log(likelihoods(view.chances, ordered) + 1e-40) for view in views], axis=0)
+    return {text: float(cost) + _habit_cost(text) for text, cost in zip(ordered, costs, strict=True)}
+
+
+def likelihoods(chances: NDArray[np.float64], texts: Sequence[str]) -> NDArray[np.float64]:
+    """Of each text, summed over every way of laying it along the frames: the forward pass of CTC."""
+    # Each text's states are its characters, with a gap before, between and after them.
+    states = np.zeros((len(texts), 2 * max(map(len, texts)) + 1), np.intp)
+    for row, text in enumerate(texts):
+        states[row, 1 : 2 * len(text) : 2] = [1 + ALPHABET.index(character) for character in text]
+    needs_no_gap = states[:, 2:] != states[:, :-2]
+    reached = np.zeros(states.shape)
+    reached[:, 0] = 1
+    for frame in chances:
+        arriving = reached.copy()
+        arriving[:, 1:] += reached[:, :-1]
+        arriving[:, 2:] += np.where(needs_no_gap, reached[:, :-2], 0)
+        reached = arriving * frame[states]
+    rows, ends = np.arange(len(texts)), np.array([2 * len(text) for text in texts])
+    total: NDArray[np.float64] = reached[rows, ends] + reached[rows, ends - 1]
+    return total

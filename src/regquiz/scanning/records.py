@@ -1,0 +1,66 @@
+"""What the ledger holds about scanned pages."""
+
+from typing import Literal
+
+from regquiz.frozen import Frozen
+from regquiz.model.layout import PageCode
+from regquiz.store.ledger import Entry
+from regquiz.store.rivals import Rivals
+
+# These words are stored, so they must never change.
+Doubt = Literal[
+    "crossed out",
+    "two answers",
+    "stacked",
+    "not a number",
+    "outside",
+    "working only",
+    "entry missing",
+    "faint",
+    "unclear tick",
+    "for a person",
+    "obscured",
+    "scans differ",
+    "page missing",
+]
+Fault = Literal["unreadable", "foreign", "blank", "set aside"]
+
+REASONS: dict[Doubt, str] = {
+    "crossed out": "Something is crossed out.",
+    "two answers": "There may be two answers.",
+    "stacked": "It may be a stacked fraction or a power, or be on two lines.",
+    "not a number": "It is not a plain number.",
+    "outside": "There is ink outside the box.",
+    "working only": "The box is empty, but there is working.",
+    "entry missing": "Only some of its entries are filled in.",
+    "faint": "The mark is faint or small.",
+    "unclear tick": "A tick may have been taken back.",
+    "for a person": "Formulas, orderings and prose are read by a person.",
+    "obscured": "The scan does not show this box clearly.",
+    "scans differ": "Two scans of its page differ.",
+    "page missing": "Its page has not been scanned.",
+}
+
+
+class CellReading(Frozen, frozen=True):
+    """A box, or one `entry` of a vector. With a `doubt`, the reading is only a proposal."""
+
+    box: str
+    reading: Rivals
+    entry: int | None = None
+    doubt: Doubt | None = None
+
+
+class ScannedPage(Entry, frozen=True, tag="scanned page"):
+    """One side of one sheet. A later entry with the same `id` takes its place.
+
+    A page that was placed has a `code`. It has a `student` too, unless it is of an unnamed version and nobody has yet
+    said whose `script` it is. A page with a `fault` does not count.
+    """
+
+    id: str  # the same whenever the same file is given again; it names the page's image
+    source: str  # for people: the file, and the page in it
+    code: PageCode | None = None
+    script: str = ""
+    cells: tuple[CellReading, ...] = ()
+    fault: Fault | None = None

@@ -1,0 +1,167 @@
+"""The ink of one box, as shapes: what is odd about it, and straightened lines of it for the recogniser."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from regquiz.scanning.recogniser import LINE_HEIGHT, Floats
+
+_LEAST_HEIGHT = 16  # pixels; anything lower is a dash or a dot, and must not be enlarged into a digit
+_FINE = 2  # a line is drawn this much larger, then reduced
+
+
+class View(NamedTuple):
+    """One way of showing ink to the recogniser. Its errors differ from view to view."""
+
+    height: int
+    stretch: float = 1
+    slant: float = 0
+    spacing: float | None = None  # characters are moved this far apart, in heights
+    thinned: bool = False
+
+
+VIEWS = (
+    View(38),
+    View(38, stretch=0.75, spacing=0.25),
+    View(34, slant=0.25, spacing=0.2),
+    View(40, stretch=0.9, slant=-0.2, spacing=0.1, thinned=True),
+)
+
+
+class Blob(NamedTuple):
+    """One connected piece of ink."""
+
+    label: int
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    def shares_columns(self, other: "Blob") -> bool:
+        return min(self.right, other.right) - max(self.left, other.left) > min(self.width, other.width) / 2
+
+
+@dataclass(frozen=True)
+class Writing:
+    """`ink` is cut close, and runs from 0 for paper to 1 for the pen's full strength."""
+
+    ink: Floats
+
+    @classmethod
+    def from_darkness(cls, darkness: Floats) -> "Writing":
+        left, top, width, height = cv2.boundingRect((darkness > 0).astype(np.uint8))
+        darkness = darkness[top : top + height, left : left + width]
+        strength = np.percentile(darkness[darkness > darkness.max() / 2], 70)
+        return cls(np.clip(darkness / strength, 0, 1).astype(np.float32))
+
+    @property
+    def height(self) -> int:
+        return len(self.ink)
+
+    @cached_property
+    def _pieces(self) -> tuple[cv2.typing.MatLike, list[Blob]]:
+        _, labels, stats, _ = cv2.connectedComponentsWithStats((self.ink > 0.45).astype(np.uint8))
+        blobs = [Blob(label, x, y, x + w, y + h) for label, (x, y, w, h, _) in enumerate(stats.tolist()) if label]
+        return labels, sorted(blobs, key=lambda blob: blob.left)
+
+    @property
+    def blobs(self) -> list[Blob]:
+        """From left to right."""
+        return self._pieces[1]
+
+    def is_struck_out(self, least: float, crossings: int = 1) -> bool:
+        """Whether a straight line of `least` heights runs through that many strokes, or a patch is blotted."""
+        for blob in self.blobs:
+            if blob.width > 0.7 * blob.height and blob.height > 0.4 * self.height:
+                shape = (self._pieces[0] == blob.label)[blob.top : blob.bottom, blob.left : blob.right]
+                if shape.mean() > 0.8 or _has_line_through(shape.astype(np.uint8), int(least * blob.height), crossings):
+                    return True
+        return False
+
+    def is_stacked(self) -> bool:
+        """Whether it has two rows, as a stacked fraction has, or ends in a raised power."""
+        tall = [blob for blob in self.blobs if blob.height > max(0.24 * self.height, 0.45 * blob.width)]
+        for one, other in combinations(tall, 2):
+            shared_rows = min(one.bottom, other.bottom) - max(one.top, other.top)
+            if shared_rows < 0.1 * min(one.height, other.height):
+                return True
+        if len(tall) < 2:
+            return False
+        *before, last = tall
+        base = max(before, key=lambda blob: blob.height)
+        return last.bottom < base.top + 0.45 * base.height and last.top < base.top and not last.shares_columns(base)
+
+    def after_gap(self, least: float) -> "Writing | None":
+        """What follows the widest gap between digits, if that is at least `least` heights wide."""
+        first = next((blob for blob in self.blobs if blob.height > 0.4 * self.height), None)
+        columns = np.flatnonzero((self.ink > 0.45).any(axis=0))
+        gaps = [(end - start, end) for start, end in pairwise(columns.tolist()) if first and start >= first.left]
+        width, end = max(gaps, default=(0, 0))
+        return Writing.from_darkness(self.ink[:, end - 1 :]) if width > max(2, least * self.height) else None
+
+    def line(self, view: View) -> Floats:
+        ink = self.ink if view.spacing is None else self._spaced(view.spacing)
+        scale = _FINE * view.height / max(self.height, _LEAST_HEIGHT)
+        stretch, margin = scale * view.stretch, 8 * _FINE
+        width = max(LINE_HEIGHT, 8 * int(np.ceil((ink.shape[1] * stretch + 2 * margin) / _FINE / 8)))
+        matrix = np.array([[stretch, view.slant * scale, 0], [0, scale, 0]])
+        matrix[:, 2] = np.array([width, LINE_HEIGHT]) * _FINE / 2 - matrix[:, :2] @ (np.array(ink.shape[::-1]) - 1) / 2
+        fine = cv2.warpAffine(ink, matrix, (width * _FINE, LINE_HEIGHT * _FINE)).astype(np.float32)
+        fine = fine.clip(0, 1) ** 2.5 if view.thinned else fine
+        return np.asarray(cv2.resize(fine, (width, LINE_HEIGHT), interpolation=cv2.INTER_AREA), np.float32)
+
+    def count_digits(self) -> int:
+        """How many characters are as tall as a digit. Digits that touch count as one."""
+        return sum(any(blob.height > 0.6 * self.height for blob in blobs) for blobs in self._characters())
+
+    def _spaced(self, spacing: float) -> Floats:
+        strips = []
+        for blobs in self._characters():
+            own = cv2.dilate(np.isin(self._pieces[0], [blob.label for blob in blobs]).astype(np.uint8), np.ones((3, 3)))
+            columns = slice(max(blobs[0].left - 1, 0), max(blob.right for blob in blobs) + 1)
+            strips += [np.where(own, self.ink, 0)[:, columns], np.zeros((self.height, int(spacing * self.height)))]
+        return np.hstack(strips[:-1]).astype(np.float32)
+
+    def _characters(self) -> Iterator[list[Blob]]:
+        """Pieces that lie over one another are one character, but a point under a digit is its own."""
+        blobs: list[Blob] = []
+        for blob in self.blobs:
+            is_point = max(blob.width, blob.height) < 0.25 * self.height and blob.top > 0.55 * self.height
+            if blobs and (is_point or not any(map(blob.shares_columns, blobs))):
+                yield blobs
+                blobs = []
+            blobs.append(blob)
+        yield blobs
+
+
+def _has_line_through(shape: cv2.typing.MatLike, length: int, crossings: int) -> bool:
+    height, width = shape.shape
+    if length > width:
+        return False
+    thick = cv2.dilate(shape, np.ones((2, 1), np.uint8))
+    margin, clear = width // 2 + height, max(4, height // 7)
+    for slope in np.linspace(-0.45, 0.45, 19):
+        level = np.array([[1, 0, 0], [slope, 1, margin - slope * width / 2]])
+        sheared = cv2.warpAffine(thick, level, (width, height + 2 * margin), flags=cv2.INTER_NEAREST)
+        lines = cv2.morphologyEx(sheared, cv2.MORPH_OPEN, np.ones((1, length | 1), np.uint8), borderValue=0)
+        for row in np.flatnonzero(lines.any(axis=1)):
+            along = sheared[:, lines[row] > 0].astype(np.int8)
+            strokes = (np.diff(along, axis=1, prepend=0) > 0).sum(axis=1)
+            if min(strokes[: row - clear].max(), strokes[row + clear :].max()) >= crossings:
+                inked = np.flatnonzero(strokes)
+                if min(row - inked[0], inked[-1] - row) > 0.25 * height:
+                    return True
+    return False
