@@ -47,8 +47,8 @@ class CellReading(Frozen, frozen=True):
 
     box: str
     reading: Rivals
-    entry: int | None = None
     doubt: Doubt | None = None
+    entry: int | None = None
 
 
 class ScannedPage(Entry, frozen=True, tag="scanned page"):
@@ -62,5 +62,7 @@ class ScannedPage(Entry, frozen=True, tag="scanned page"):
     source: str  # for people: the file, and the page in it
     code: PageCode | None = None
     script: str = ""
+    is_straight: bool = False  # its image lies exactly over the printed page
     cells: tuple[CellReading, ...] = ()
+    worked: tuple[str, ...] = ()  # the parts, or questions, whose space for working has ink in it
     fault: Fault | None = None

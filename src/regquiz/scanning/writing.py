@@ -87,7 +87,8 @@ class Writing:
         for blob in self.blobs:
             if blob.width > 0.7 * blob.height and blob.height > 0.4 * self.height:
                 shape = (self._pieces[0] == blob.label)[blob.top : blob.bottom, blob.left : blob.right]
-                if shape.mean() > 0.8 or _has_line_through(shape.astype(np.uint8), int(least * blob.height), crossings):
+                length = int(max(least * blob.height, min(0.85 * blob.width, 1.6 * blob.height)))
+                if shape.mean() > 0.8 or _has_line_through(shape.astype(np.uint8), length, crossings):
                     return True
         return False
 
