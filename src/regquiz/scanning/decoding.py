@@ -15,6 +15,7 @@ from regquiz.scanning.recogniser import ALPHABET, Frames
 from regquiz.store.rivals import Rivals
 
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(/-?\d+(\.\d+)?)?")
+_COLUMNS = bytes.maketrans(f" {ALPHABET}".encode(), bytes(range(1 + len(ALPHABET))))
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 # Costs that are added to readings by their form alone. The recogniser overlooks points more often than it invents them.
 _HABITS = ((re.compile(r"[^.]*$"), 1.5), (re.compile(r"-?0\d"), 4.0), (re.compile(r".*\.$|-?\."), 3.0))
@@ -26,6 +27,7 @@ _REMOTE_SIGN = 5.0  # a minus sign is seldom missed or imagined
 _IF_UNCLEAR = 8.0  # at most this much more, as the best reading gets less clear
 _IF_ALIKE = 3.5  # this much more between characters that many hands write alike
 _ALIKE = {frozenset(pair) for pair in ("17", "14", "1/", "49", "06", "59", "39")}
+_ABSURD = 40.0
 _MOST_RIVALS = 80
 _LEADERS = 5  # the readings whose own neighbours are tried too
 
@@ -43,7 +45,8 @@ def decode(views: Sequence[Frames]) -> Rivals | None:
 
     foreign = float(np.mean([view.foreign.max() for view in views]))
     unclear = _IF_UNCLEAR * min(1.0, np.sqrt(max(0.0, costs[best] - _habit_cost(best)) + foreign / 4))
-    others = sorted(costs.keys() - {best}, key=lambda text: (costs[text], text))
+    limit = costs[best] + _REMOTE + _IF_UNCLEAR
+    others = sorted((text for text in costs if costs[text] < limit and text != best), key=costs.__getitem__)
     close = [text for text in others if costs[text] - costs[best] < _CLOSE]
     remote = [text for text in others if costs[text] - costs[best] < _reach(best, text, unclear)][:_MOST_RIVALS]
     remote += [text for text in _with_other_points(best) if text not in remote]
@@ -86,24 +89,27 @@ def _habit_cost(text: str) -> float:
 def _costs(views: Sequence[Frames], texts: set[str]) -> dict[str, float]:
     if not (ordered := sorted(texts)):
         return {}
-    costs = -np.mean([np.log(likelihoods(view.chances, ordered) + 1e-40) for view in views], axis=0)
-    return {text: float(cost) + _habit_cost(text) for text, cost in zip(ordered, costs, strict=True)}
+    costs = -np.log(likelihoods([view.chances for view in views], ordered) + 1e-40).mean(axis=0)
+    return {text: cost + _habit_cost(text) for text, cost in zip(ordered, costs.tolist(), strict=True) if cost < _ABSURD}
 
 
-def likelihoods(chances: NDArray[np.float64], texts: Sequence[str]) -> NDArray[np.float64]:
-    """Of each text, summed over every way of laying it along the frames: the forward pass of CTC."""
+def likelihoods(views: Sequence[NDArray[np.float64]], texts: Sequence[str]) -> NDArray[np.float64]:
+    """Of each text in each view, summed over every way of laying it along the frames: the forward pass of CTC."""
     # Each text's states are its characters, with a gap before, between and after them.
-    states = np.zeros((len(texts), 2 * max(map(len, texts)) + 1), np.intp)
-    for row, text in enumerate(texts):
-        states[row, 1 : 2 * len(text) : 2] = [1 + ALPHABET.index(character) for character in text]
-    needs_no_gap = states[:, 2:] != states[:, :-2]
-    reached = np.zeros(states.shape)
-    reached[:, 0] = 1
-    for frame in chances:
-        arriving = reached.copy()
-        arriving[:, 1:] += reached[:, :-1]
-        arriving[:, 2:] += np.where(needs_no_gap, reached[:, :-2], 0)
-        reached = arriving * frame[states]
-    rows, ends = np.arange(len(texts)), np.array([2 * len(text) for text in texts])
-    total: NDArray[np.float64] = reached[rows, ends] + reached[rows, ends - 1]
-    return total
+    longest = max(map(len, texts))
+    spelt = "".join(text.ljust(longest) for text in texts).encode().translate(_COLUMNS)
+    states = np.zeros((2 * longest + 1, len(texts)), np.intp)
+    states[1::2] = np.frombuffer(spelt, np.uint8).reshape(len(texts), longest).T
+    needs_no_gap = states[2:] != states[:-2]
+    ends, columns = np.array([2 * len(text) for text in texts]), np.arange(len(texts))
+    totals = []
+    for chances in views:
+        reached = np.zeros(states.shape)
+        reached[0] = 1
+        for frame in chances:
+            arriving = reached.copy()
+            arriving[1:] += reached[:-1]
+            arriving[2:] += np.where(needs_no_gap, reached[:-2], 0)
+            reached = arriving * frame[states]
+        totals.append(reached[ends, columns] + reached[ends - 1, columns])
+    return np.array(totals)

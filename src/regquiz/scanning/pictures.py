@@ -14,10 +14,14 @@ from regquiz.store.folder import ExamFolder
 PIXELS_PER_POINT = 200 / 72
 
 
+def scans_folder(folder: ExamFolder) -> Path:
+    return folder.staff / "scans"
+
+
 def image_file(folder: ExamFolder, page: ScannedPage) -> Path:
     """A JPEG. A page that is placed by hand gets a new file, so that the placing can be undone."""
     placing = f"-{page.code.text}" if page.code and page.is_straight else ""
-    return folder.staff / "scans" / f"{page.id}{placing}.jpg"
+    return scans_folder(folder) / f"{page.id}{placing}.jpg"
 
 
 def keep_image(folder: ExamFolder, page: ScannedPage, image: Image.Image) -> None:

@@ -16,7 +16,6 @@ from regquiz.scanning.boxes import NOTHING, read_boxes
 from regquiz.scanning.ink import Ink, is_blank_page
 from regquiz.scanning.pictures import PIXELS_PER_POINT, keep_image
 from regquiz.scanning.records import CellReading, Fault, ScannedPage
-from regquiz.scanning.sources import Source, load
 from regquiz.scanning.straightening import Grey, evenly_lit, find_codes, has_corner_marks, straightened
 from regquiz.store.folder import ExamFolder
 from regquiz.store.layouts import blank_pdf, read_layout
@@ -31,11 +30,9 @@ class PageReader:
     folder: ExamFolder
     exam: Exam
 
-    def read(self, source: Source) -> list[ScannedPage]:
+    def read(self, page: ScannedPage, original: Image.Image) -> list[ScannedPage]:
         """An image may show two pages, as an open booklet does."""
         cv2.setNumThreads(1)  # each core has a process of its own
-        original = load(source)
-        page = ScannedPage(source.id, source.name)
         if min(original.size) < _LEAST_SIDE:
             return [self._unplaced(page, original, "unreadable")]
         image = evenly_lit(np.asarray(original))

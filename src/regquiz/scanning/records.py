@@ -3,6 +3,7 @@
 from typing import Literal
 
 from regquiz.frozen import Frozen
+from regquiz.model.exam import Seat
 from regquiz.model.layout import PageCode
 from regquiz.store.ledger import Entry
 from regquiz.store.rivals import Rivals
@@ -61,8 +62,16 @@ class ScannedPage(Entry, frozen=True, tag="scanned page"):
     id: str  # the same whenever the same file is given again; it names the page's image
     source: str  # for people: the file, and the page in it
     code: PageCode | None = None
+    paper: str = ""
+    by_hand: bool = False  # a person, and not its code, said which page it is
     script: str = ""
     is_straight: bool = False  # its image lies exactly over the printed page
     cells: tuple[CellReading, ...] = ()
     worked: tuple[str, ...] = ()  # the parts, or questions, whose space for working has ink in it
     fault: Fault | None = None
+
+    def counts_for(self, seat: Seat) -> bool:
+        return not self.fault and self.paper == seat.paper and self.student in (seat.student.id, seat.paper)
+
+    def is_page(self, layout_id: str, number: int) -> bool:
+        return self.code is not None and (self.code.layout, self.code.page) == (layout_id, number)

@@ -1,0 +1,15 @@
+"""Reading images needs libraries that most users can do without."""
+
+from importlib.util import find_spec
+
+from regquiz.errors import RegquizError
+
+_MODULES = ("cv2", "onnxruntime", "pypdfium2", "rapidocr", "zxingcpp")
+
+
+def require_extra() -> None:
+    if not all(map(find_spec, _MODULES)):
+        raise RegquizError(
+            'reading scans needs the `scan` extra. Install it with `pip install "regquiz[scan]"`,'
+            ' or with `pip install ".[scan]"` in a copy of the source.'
+        )
