@@ -7,7 +7,7 @@ SOURCE = Path(__file__).parents[1] / "src" / "regquiz"
 # As in docs/architecture.md: each imports only those before it.
 ORDER = [
     *("errors", "resources", "decimals", "frozen", "parallel", "files", "solver", "parsing", "kinds", "model"),
-    *("render", "store", "collect", "grading", "reports", "exports", "scanning"),
+    *("render", "store", "collect", "grading", "scanning", "reports", "exports"),
     *("authoring", "exams", "study", "course", "web", "cli", "__main__", "__init__"),
 ]
 FROZEN_ONLY = ORDER[ORDER.index("parsing") : ORDER.index("authoring")]

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from regquiz.exports.lms.exporting import export as export
     from regquiz.exports.printing.moderation import moderation_pack as moderation_pack
     from regquiz.exports.printing.pack import print_pack as print_pack
+    from regquiz.scanning.command import scan as scan
     from regquiz.study.preview import gallery as gallery
     from regquiz.study.preview import show as show
     from regquiz.study.qa import qa as qa
@@ -70,6 +71,7 @@ _HOMES = {
     "web.practice.server": ["serve"],
     "exports.printing.moderation": ["moderation_pack"],
     "exports.printing.pack": ["print_pack"],
+    "scanning.command": ["scan"],
     "study.qa": ["qa"],
     "study.sheets": ["sheet"],
     "exams.amend": ["amend", "withdraw"],

@@ -1,6 +1,8 @@
 """One student's results in brief: what the CSV files and the class report are made from."""
 
+from collections.abc import Iterable
 from fractions import Fraction
+from typing import Literal
 
 from regquiz.collect.records import Notice
 from regquiz.frozen import Frozen
@@ -28,6 +30,15 @@ class PartResult(Frozen, frozen=True):
     oddities: tuple[str, ...]
 
 
+class ReadingRow(Frozen, frozen=True, array_like=True):
+    """How a scanned box, or one `entry` of a vector, was read."""
+
+    box: str
+    entry: int | None
+    text: str
+    status: Literal["read", "to confirm", "confirmed"]
+
+
 class Result(Frozen, frozen=True):
     """`parts` is empty for an absent student. `cells` has each part's, by its id."""
 
@@ -40,9 +51,10 @@ class Result(Frozen, frozen=True):
     settled: tuple[Query, ...] = ()
     notices: tuple[Notice, ...] = ()
     unsure: tuple[str, ...] = ()  # the scanned boxes that wait for a person
+    readings: tuple[ReadingRow, ...] = ()
 
 
-def summarise(seat: Seat, script: Script) -> Result:
+def summarise(seat: Seat, script: Script, readings: Iterable[ReadingRow] = ()) -> Result:
     sat = {} if script.total.status == "absent" else script.parts
     return Result(
         script.total,
@@ -54,6 +66,7 @@ def summarise(seat: Seat, script: Script) -> Result:
         tuple(script.settled),
         (*script.doubts, *script.answers.notices),
         tuple(script.unsure),
+        tuple(readings),
     )
 
 

@@ -7,19 +7,17 @@ from pathlib import Path
 from regquiz.files.names import safe_name
 from regquiz.files.writing import write_staged
 from regquiz.grading.answers import StudentFile
-from regquiz.grading.script import Script, mark_script
+from regquiz.grading.script import mark_script
 from regquiz.grading.summary import Result, summarise
-from regquiz.model.exam import Copy, Exam
+from regquiz.model.exam import Exam
 from regquiz.render.documents import render_document
+from regquiz.scanning.handwriting import handwriting
+from regquiz.scanning.readings import reading_rows, scanned_pages
 from regquiz.store.folder import ExamFolder
 
 
 def page_name(student_id: str, suffix: str) -> str:
     return f"{safe_name(student_id)}{suffix}"
-
-
-def feedback_page(exam: Exam, copy: Copy, script: Script, suffix: str) -> bytes:
-    return render_document("feedback", suffix, exam.templates, copy=copy, script=script)
 
 
 @dataclass(frozen=True)
@@ -33,8 +31,11 @@ class FeedbackWriter:
     def __call__(self, file: StudentFile) -> Result:
         copy = self.folder.read_copy(self.exam, file.seat)
         script = mark_script(copy, file, self.now)
+        scans = scanned_pages(self.folder, file)
+        pictures = handwriting(self.folder, copy.paper, scans) if self.suffixes else {}
         for suffix in self.suffixes:
-            write_staged(
-                self.pages / page_name(file.seat.student.id, suffix), feedback_page(self.exam, copy, script, suffix)
+            page = render_document(
+                "feedback", suffix, self.exam.templates, copy=copy, script=script, handwriting=pictures
             )
-        return summarise(file.seat, script)
+            write_staged(self.pages / page_name(file.seat.student.id, suffix), page)
+        return summarise(file.seat, script, reading_rows(self.folder, copy.paper, scans, file, script))

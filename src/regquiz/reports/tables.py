@@ -11,12 +11,15 @@ from regquiz.files.tables import write_csv
 from regquiz.grading.sitting import Sitting
 from regquiz.grading.summary import Result
 from regquiz.model.exam import Exam
+from regquiz.scanning.records import ScannedPage
 from regquiz.store.totals import Total
 
 
 def write_tables(folder: Path, sitting: Sitting, results: Sequence[Result], notices: Sequence[Notice]) -> None:
     write_csv(folder / "grades.csv", _grades(sitting.exam, results))
     write_csv(folder / "parts.csv", _parts(results))
+    if sitting.ledger.holds(ScannedPage, after=0):
+        write_csv(folder / "readings.csv", _readings(results))
     rows = ([each.student_id, each.kind, "yes" if each.serious else "no", each.message] for each in notices)
     write_csv(folder / "notices.csv", [["student_id", "kind", "needs_attention", "message"], *rows])
 
@@ -44,6 +47,13 @@ def _grades(exam: Exam, results: Sequence[Result]) -> Iterator[list[str]]:
         questions = [marks_text(by_question[label]) if label in by_question else "" for label in labels]
         late = ["" if total.raw is None else marks_text(total.raw), marks_text(total.penalty)] if lateness else []
         yield [total.student.id, total.student.name, marks, marks_text(total.out_of), total.status, *questions, *late]
+
+
+def _readings(results: Sequence[Result]) -> Iterator[list[str]]:
+    yield ["student_id", "box", "entry", "text", "status"]
+    for result in results:
+        for row in result.readings:
+            yield [result.total.student.id, row.box, str(row.entry or ""), row.text, row.status]
 
 
 def _parts(results: Sequence[Result]) -> Iterator[list[str]]:

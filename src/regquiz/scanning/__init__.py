@@ -1,4 +1,4 @@
 """Reading scanned scripts into the ledger.
 
-`records`, `filing`, `pages`, `readings` and `pictures` need nothing from the `scan` extra.
+Only `batches`, `reader` and what they alone import need the `scan` extra.
 """

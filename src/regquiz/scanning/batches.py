@@ -1,6 +1,5 @@
 """`regquiz scan`: one batch of files, read into the ledger as one intake."""
 
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path

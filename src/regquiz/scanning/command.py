@@ -31,7 +31,9 @@ def scan(folder: str | Path, files: str | Path | Iterable[str | Path] = (), *, w
     with Sitting.open(ExamFolder(Path(folder))) as sitting:
         require_extra()
         if not all_layouts(sitting.folder):
-            raise RegquizError(f"no paper of {folder} has a page code. Only papers from `regquiz print` can be scanned.")
+            raise RegquizError(
+                f"no paper of {folder} has a page code. Only papers from `regquiz print` can be scanned."
+            )
         from regquiz.scanning.batches import take_in
 
         taken = take_in(sitting, paths, workers)

@@ -39,7 +39,9 @@ def decode(views: Sequence[Frames]) -> Rivals | None:
     if not costs:
         return None
     leaders = sorted(costs, key=costs.__getitem__)[:_LEADERS]
-    further = {text for leader in leaders if costs[leader] < costs[leaders[0]] + _REMOTE for text in _neighbours(leader)}
+    further = {
+        text for leader in leaders if costs[leader] < costs[leaders[0]] + _REMOTE for text in _neighbours(leader)
+    }
     costs |= _costs(views, further - costs.keys())
     best = min(costs, key=costs.__getitem__)
 
@@ -90,7 +92,9 @@ def _costs(views: Sequence[Frames], texts: set[str]) -> dict[str, float]:
     if not (ordered := sorted(texts)):
         return {}
     costs = -np.log(likelihoods([view.chances for view in views], ordered) + 1e-40).mean(axis=0)
-    return {text: cost + _habit_cost(text) for text, cost in zip(ordered, costs.tolist(), strict=True) if cost < _ABSURD}
+    return {
+        text: cost + _habit_cost(text) for text, cost in zip(ordered, costs.tolist(), strict=True) if cost < _ABSURD
+    }
 
 
 def likelihoods(views: Sequence[NDArray[np.float64]], texts: Sequence[str]) -> NDArray[np.float64]:

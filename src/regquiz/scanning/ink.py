@@ -73,7 +73,7 @@ class Ink:
 
     @cached_property
     def _strays(self) -> Grey:
-        strays = self._found.copy()
+        strays: Grey = self._found.copy()
         for area in self._areas:
             strays[pixels(area.rect, *_OVERRUN[area.kind])] = 0
         return strays
@@ -99,7 +99,7 @@ def _without_specks(found: Grey) -> Grey:
     if not found.any():
         return found
     _, labels, stats, _ = cv2.connectedComponentsWithStats(found)
-    return np.where((stats[:, cv2.CC_STAT_AREA] >= _SPECK)[labels], found, 0).astype(np.uint8)
+    return np.where((stats[:, cv2.CC_STAT_AREA] >= _SPECK)[labels.astype(np.intp)], found, 0).astype(np.uint8)
 
 
 def _square(side: int) -> Grey:

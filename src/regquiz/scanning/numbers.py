@@ -1,5 +1,7 @@
 """One handwritten number: how it reads, or why a person must look at it."""
 
+import re
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -9,6 +11,7 @@ from regquiz.scanning.records import Doubt
 from regquiz.scanning.writing import VIEWS, Writing
 from regquiz.store.rivals import Rivals
 
+_LEADING_ZERO = re.compile(r"-?0\d")
 # Gaps between digits, in heights of the writing.
 _MAY_PART_ANSWERS = 0.3
 _PARTS_ANSWERS = 1.1
@@ -30,7 +33,9 @@ def read_number(writing: Writing) -> tuple[Rivals, Doubt | None]:
         return Rivals(reading.text), "stacked"
     if writing.after_gap(_PARTS_ANSWERS):
         return Rivals(_last_answer(writing)), "two answers"
-    if _is_more_than_a_number(views, reading.text) or writing.count_digits() > len(reading.text.strip("-").replace(".", "")):
+    if _is_more_than_a_number(views, reading.text) or _LEADING_ZERO.match(reading.text):
+        return Rivals(reading.text), "not a number"
+    if writing.count_digits() > len(reading.text.strip("-").replace(".", "")):  # the recogniser passed over something
         return Rivals(reading.text), "not a number"
     # A first attempt may have been struck out too lightly to notice.
     if last := _last_answer(writing):

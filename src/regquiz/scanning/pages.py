@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from regquiz.errors import RegquizError
 from regquiz.grading.answers import count_answers
+from regquiz.grading.assigning import make_assignment
 from regquiz.grading.sitting import Sitting
 from regquiz.model.exam import Seat
 from regquiz.model.layout import Layout, PageCode
 from regquiz.scanning.extra import require_extra
 from regquiz.scanning.filing import all_pages, file_pages, layouts_of, page_numbers, pages_of
 from regquiz.scanning.pictures import open_image
-from regquiz.scanning.records import REASONS, ScannedPage
+from regquiz.scanning.records import ScannedPage
 from regquiz.store.layouts import all_layouts
 
 
@@ -34,6 +35,10 @@ class PageProblems(NamedTuple):
     unnamed: list[UnnamedScript]
     unscanned: list[str]  # students with no page, and no answers from elsewhere
     empty: list[str]  # students on whose pages nothing is written
+
+    @property
+    def need_a_person(self) -> bool:
+        return bool(self.missing or self.repeated or self.unreadable or self.foreign or self.unnamed)
 
 
 def page_problems(sitting: Sitting) -> PageProblems:
@@ -70,7 +75,7 @@ def _check_script(sitting: Sitting, seat: Seat, pages: list[ScannedPage], proble
     if missing := {
         number
         for box, numbers in page_numbers(layout).items()
-        if answers.unsure.get(box) == REASONS["page missing"]
+        if box in answers.unsure
         for number in numbers
         if (layout.id, number) not in scans
     }:
@@ -132,8 +137,19 @@ def _layout_for(sitting: Sitting, seat: Seat, page: ScannedPage) -> Layout:
 
 
 def name_script(sitting: Sitting, key: str, student_id: str, author: str = "") -> None:
-    """Say who wrote an unnamed script. Naming it again corrects a mistake."""
-    raise NotImplementedError
+    """Say who wrote an unnamed script. For a version, naming it again corrects a mistake."""
+    with sitting.ledger.writing("staff", "a scanned script named", author) as batch:
+        pages = [page for page in all_pages(sitting.ledger) if key in (page.script, page.student) and not page.fault]
+        if not (key and pages and sitting.paper_seat(pages[0].paper).unnamed):
+            raise RegquizError(f"there is no unnamed script {key!r}. Its scan may have been undone.")
+        assignment = make_assignment(sitting, student_id, pages[0].paper)
+        if sitting.paper_seat(assignment.paper).is_spare:
+            batch.add(assignment)
+            return
+        if (seat := sitting.seat(assignment.student)) and seat.paper != assignment.paper:
+            raise RegquizError(f"{seat.student.id} has another paper, {seat.paper}. Check the id on the script.")
+        if moved := [replace(page, student=assignment.student) for page in pages if page.student != assignment.student]:
+            file_pages(sitting, batch, moved)
 
 
 def with_owners(sitting: Sitting, pages: Sequence[ScannedPage]) -> list[ScannedPage]:
@@ -144,14 +160,14 @@ def with_owners(sitting: Sitting, pages: Sequence[ScannedPage]) -> list[ScannedP
     owned: list[ScannedPage] = []
     run: list[ScannedPage] = []
     for page in pages:
-        if page.code:
-            seat = seats[layouts[page.code.layout].seat]
+        if code := page.code:
+            seat = seats[layouts[code.layout].seat]
             page = replace(page, paper=seat.paper)
             if not page.fault and (seat.is_spare or not seat.unnamed):
                 page = replace(page, student=seat.student.id)
             elif not page.fault:
                 run = [*run, page] if _continues(run, page) else [page]
-                script = f"{page.code.layout}-{page.code.copy or run[0].id}"
+                script = f"{code.layout}-{code.copy or run[0].id}"
                 page = replace(page, script=script, student=named.get(script, ""))
         owned.append(page)
     return owned

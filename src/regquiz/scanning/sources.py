@@ -31,7 +31,7 @@ class Source(NamedTuple):
     id: str
     name: str
     path: Path
-    index: int
+    position: int  # from 0
     is_pdf: bool
 
 
@@ -59,7 +59,7 @@ def load(page: Source) -> Image.Image:
     with _explaining_errors(page.name):
         if page.is_pdf:
             with closing(pypdfium2.PdfDocument(page.path)) as document:
-                sheet = document[page.index]
+                sheet = document[page.position]
                 for picture in sheet.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
                     _check_pixels(picture.get_px_size(), page.name)
                 width, height = sheet.get_size()
@@ -68,7 +68,7 @@ def load(page: Source) -> Image.Image:
                 rendered: Image.Image = sheet.render(side / max(width, height), grayscale=True).to_pil()
                 return rendered.convert("L")
         with Image.open(page.path, formats=_FORMATS) as image:
-            image.seek(page.index)
+            image.seek(page.position)
             _check_pixels(image.size, page.name)
             image.draft("L", (image.width * _PDF_SIDE // max(image.size), image.height * _PDF_SIDE // max(image.size)))
             grey = _grey(ImageOps.exif_transpose(image))
@@ -95,7 +95,7 @@ def _pages(file: Found, scratch: Path) -> list[Source]:
                 # A phone's JPEG may carry a preview or a depth map as a second frame.
                 count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
         stream.seek(0)
-        digest = hashlib.file_digest(stream, "sha256").hexdigest()[:16]  # type: ignore[arg-type]
+        digest = hashlib.file_digest(stream, "sha256").hexdigest()[:16]  # type: ignore[call-overload]
         path = scratch / digest if file.zip_depth else Path(stream.name)
         if file.zip_depth:
             stream.seek(0)

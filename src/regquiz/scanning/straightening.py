@@ -14,6 +14,7 @@ from regquiz.scanning.pictures import PIXELS_PER_POINT
 Grey = cv2.typing.MatLike  # 8 bits a pixel, with paper white
 Points = NDArray[np.float32]
 
+_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 _COARSE = 8  # the guesses at a page's position are compared at this reduction
 _LEAST_LIKENESS = 0.3
 _LEAST_PRINT_FOUND = 0.7
@@ -32,7 +33,7 @@ def find_codes(image: Grey) -> dict[PageCode, list[Points]]:
     """The corners of each page code in sight, clockwise from its own top left."""
     for scale, version in _versions(image):
         found: dict[PageCode, list[Points]] = {}
-        for symbol in zxingcpp.read_barcodes(version, formats=zxingcpp.QRCode, try_rotate=False, try_invert=False):
+        for symbol in zxingcpp.read_barcodes(version, _QR, try_rotate=False, try_invert=False):
             if code := parse_page_code(symbol.text):
                 at = symbol.position
                 corners = [(each.x, each.y) for each in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
@@ -147,7 +148,9 @@ def _unbent(page: Grey, blank: Grey) -> tuple[Grey, float]:
         return page, 0
     weights = np.ones((len(terms), 1))
     for leeway in (8, 4, 2, 1, 1):
-        bend = np.linalg.solve(terms.T @ (weights * terms) + 0.02 * np.eye(terms.shape[1]), terms.T @ (weights * shifts))
+        bend = np.linalg.solve(
+            terms.T @ (weights * terms) + 0.02 * np.eye(terms.shape[1]), terms.T @ (weights * shifts)
+        )
         weights = 1 / (1 + ((terms @ bend - shifts) ** 2).sum(axis=1, keepdims=True) / leeway**2) ** 2
     moved = float(np.abs(terms @ bend).max())
     if moved < 1:
@@ -166,7 +169,7 @@ def _terms(points: NDArray[np.floating]) -> NDArray[np.floating]:
 
 def _corners(rect: Rect) -> Points:
     unit = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-    return ((unit * (rect.width, rect.height) + (rect.x, rect.y)) * PIXELS_PER_POINT).astype(np.float32)
+    return np.array((unit * (rect.width, rect.height) + (rect.x, rect.y)) * PIXELS_PER_POINT, np.float32)
 
 
 def _centres(rects: Sequence[Rect]) -> Points:
