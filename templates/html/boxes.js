@@ -63,8 +63,8 @@ function browserStore(prefix) {
 
 // A box prints only the text that fits in it, so a copy that grows is printed in its place.
 addEventListener("beforeprint", () => {
-  for (const copy of all(".printed")) copy.remove();
   for (const field of all('.answer :is(textarea, input[type="text"])').filter((each) => each.value)) {
     field.after(element("div", { className: "printed", textContent: field.value }));
   }
 });
+addEventListener("afterprint", () => all(".printed").forEach((copy) => copy.remove()));

@@ -1,71 +1,133 @@
-const form = document.getElementById("paper");
-const statusLine = document.getElementById("status");
-const studentBox = document.getElementById("student");
-const fields = [...form.elements].filter((field) => field.name);
-const draftKey = `regquiz ${form.dataset.code} ${form.dataset.student}`;
-const isTick = (field) => field.type === "radio" || field.type === "checkbox";
+{% include "html/boxes.js" %}
+
+const form = one("#paper"), studentBox = one("#student"), names = boxNames(form), code = form.dataset.code;
 const studentId = () => (studentBox ? studentBox.value.trim() : form.dataset.student);
+const answers = () => Object.fromEntries(names.map((name) => [name, textOf(name)]));
+const contents = () => JSON.stringify([studentId(), answers()]);
+const tell = (text) => (one("#status").textContent = text);
 
-function answers() {
-  const typed = Object.fromEntries(fields.map((field) => [field.name, ""]));
-  for (const field of fields) {
-    if (!isTick(field)) typed[field.name] = field.value;
-    else if (field.checked) typed[field.name] += (typed[field.name] && "; ") + field.value;
-  }
-  return typed;
+// A version's paper is shared by many students, so its draft belongs to one visit: an entry in a tab's history.
+// That outlasts a reload and Back, but opening the paper anew starts another.
+function visit() {
+  const resumed = performance.getEntriesByType("navigation")[0]?.type !== "navigate" && history.state?.visit;
+  history.replaceState({ visit: resumed || crypto.getRandomValues(new Uint32Array(2)).join("-") }, "");
+  return history.state.visit;
+}
+const drafts = `regquiz draft ${code} `, owner = studentBox ? visit() : encodeURIComponent(form.dataset.student);
+// Beside the boxes, a draft holds the "student" id that was typed, and what was last "saved" to a file.
+const draft = browserStore(`${drafts}${owner} `);
+let saved = null;
+
+function restore() {
+  const kept = draft.read();
+  for (const name of names) if (kept.has(name)) setText(name, kept.get(name));
+  if (studentBox && kept.has("student")) studentBox.value = kept.get("student");
+  saved = kept.get("saved") ?? saved;
+  refresh();
 }
 
-function showProgress() {
-  const texts = Object.values(answers());
-  const filled = texts.filter((text) => text.trim()).length;
-  document.getElementById("progress").textContent = `You have filled in ${filled} of ${texts.length} answer boxes.`;
+function fill(texts) {
+  for (const name of names.filter((each) => typeof texts[each] === "string" && texts[each])) {
+    setText(name, texts[name]);
+    draft.write(name, texts[name]);
+  }
+  refresh();
 }
 
-function withStorage(action) {
-  try {
-    action();
-  } catch {
-    statusLine.textContent = "This browser is not keeping a draft. Save your answers file before you close the page.";
+// Other visits on which this student typed answers that never reached a file, the latest last.
+function unsavedVisits() {
+  const visits = {};
+  for (const [key, value] of browserStore(drafts).read()) {
+    const [visit, name] = key.split(" ");
+    (visits[visit] ??= { visit })[name] = value;
   }
+  const isUnsaved = (kept) => names.some((name) => kept[name] && kept[name] !== JSON.parse(kept.saved ?? "[]")[1]?.[name]);
+  const own = Object.values(visits).filter((kept) => kept.visit !== owner && studentId() && kept.student?.trim() === studentId());
+  return own.filter(isUnsaved).sort((a, b) => a.typed - b.typed);
 }
 
-function restoreDraft() {
-  const draft = JSON.parse(localStorage.getItem(draftKey));
-  if (!draft) return;
-  if (studentBox) studentBox.value = draft.student;
-  for (const field of fields) {
-    const text = draft.answers[field.name] ?? "";
-    if (isTick(field)) field.checked = text.split("; ").includes(field.value);
-    else field.value = text;
-  }
-  showProgress();
+function refresh() {
+  showEmptyBoxes(form);
+  one("#draft-kept")?.toggleAttribute("hidden", !draft.works);
+  one("#no-draft")?.toggleAttribute("hidden", draft.works);
+  one("#unsaved")?.toggleAttribute("hidden", !unsavedVisits().length);
+  if (saved === null) tell(draft.works ? "" : "This browser is not keeping a draft.");
+  else if (saved === contents()) tell(`Saved ${fileName()} to your downloads. Hand in that file.`);
+  else tell("Your answers have changed. Save the file again.");
+}
+
+function fileName() {
+  return `answers-${studentId().replace(/[^\w.@-]+/g, "_")}-${code}.json`;
 }
 
 function saveFile() {
   if (!form.reportValidity()) return;
-  const contents = {
+  const file = {
     format: "regquiz-answers",
-    version: 1,
+    version: 2,
     student_id: studentId(),
-    paper_code: form.dataset.code,
+    paper_code: code,
     saved_at: new Date().toISOString(),
     answers: answers(),
   };
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([JSON.stringify(contents, null, 1)], { type: "application/json" }));
-  link.download = `answers-${studentId().replace(/[^\w.@-]+/g, "_")}-${form.dataset.code}.json`;
-  link.click();
-  statusLine.textContent = `Saved ${link.download} to your downloads. Hand in that file.`;
+  const href = URL.createObjectURL(new Blob([wellFormedJson(file, 1)], { type: "application/json" }));
+  element("a", { href, download: fileName() }).click();
+  draft.write("saved", (saved = contents()));
+  refresh();
 }
 
-form.addEventListener("input", () => {
-  if (statusLine.textContent) statusLine.textContent = "Your answers have changed. Save the file again.";
-  withStorage(() => localStorage.setItem(draftKey, JSON.stringify({ student: studentId(), answers: answers() })));
-  showProgress();
+// Only empty boxes are filled, so that an old file or draft cannot erase newer work.
+const forEmptyBoxes = (texts) => Object.fromEntries(Object.entries(texts).filter(([name]) => !textOf(name).trim()));
+
+async function reopenFile({ target }) {
+  const file = await target.files[0]?.text().then(JSON.parse).catch(() => null);
+  target.value = "";
+  if (file?.paper_code !== code || !file.answers || (studentId() && file.student_id !== studentId())) {
+    return tell("That is not an answers file of yours for this paper.");
+  }
+  if (studentBox) draft.write("student", (studentBox.value = file.student_id));
+  fill(forEmptyBoxes(file.answers));
+  tell("The empty boxes were filled from that file. Save a new one when you finish.");
+}
+
+function forget(visit) {
+  const store = browserStore(`${drafts}${visit} `);
+  for (const name of store.read().keys()) store.remove(name);
+}
+
+function recover() {
+  for (const kept of unsavedVisits().reverse()) {
+    fill(forEmptyBoxes(kept));
+    if (draft.works) forget(kept.visit);
+  }
+  refresh();
+}
+
+function clearPaper() {
+  if (saved !== contents() && !confirm("These answers are not saved to a file. Clear them anyway?")) return;
+  forget(owner);
+  form.reset();
+  saved = null;
+  refresh();
+  studentBox.focus();
+}
+
+form.addEventListener("input", ({ target }) => {
+  if (target === studentBox) draft.write("student", target.value);
+  else if (names.includes(target.name)) draft.write(target.name, textOf(target.name));
+  draft.write("typed", Date.now());
+  refresh();
 });
 form.addEventListener("submit", (event) => event.preventDefault());
-document.getElementById("save").addEventListener("click", saveFile);
-// With the paper open in two tabs, the stale one must not overwrite the draft.
-addEventListener("storage", (event) => event.key === draftKey && restoreDraft());
-showProgress();
-withStorage(restoreDraft);
+one("#save").addEventListener("click", saveFile);
+one("#reopen")?.addEventListener("change", reopenFile);
+one("#recover")?.addEventListener("click", recover);
+one("#clear")?.addEventListener("click", clearPaper);
+// A link within the page would start a new history entry, which has no visit.
+addEventListener("hashchange", () => studentBox && history.replaceState({ visit: owner }, ""));
+addEventListener("pageshow", restore);
+addEventListener("beforeunload", (event) => {
+  if (!draft.works && saved !== contents() && names.some(textOf)) event.preventDefault();
+});
+draft.onChange(restore);
+restore();

@@ -128,6 +128,12 @@ def test_answers_typed_in_time_are_kept_and_flagged_if_they_arrive_late(tab, wai
     assert "You scored 4 of 5" in tab.page() and "arrived late: 2b." in tab.page()
 
 
+def test_a_keystroke_on_the_stroke_of_time_does_not_cost_its_box(tab, wait, history):
+    wait(3600)
+    tab.send({"2a": "31/17"}, at=stored(history, tab).deadline + 0.2)
+    assert "You scored 2 of 5" in tab.page()
+
+
 def test_handing_in_with_no_script_points_out_an_unreadable_answer_first(tab):
     page = tab.post("hand-in", {"2a": "1 or 2"})
     lists = dict(re.findall(r'<p id="(\w+)" class="box-list">(.*)', page))

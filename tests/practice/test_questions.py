@@ -59,6 +59,12 @@ def test_an_unclear_answer_is_queried_and_costs_nothing(client, history, text):
     assert stored(history).earned == 2
 
 
+def test_a_tables_empty_cells_are_named(client):
+    client.get("/q/evaluate-objective/1")
+    page = client.post("/q/evaluate-objective/1", data={"do": "check:0", "1a.r1c1": "1", "1a.r1c3": "1"}).text
+    assert "Empty: Residual, Row 2; Residual, Row 4." in page
+
+
 def test_an_unclear_earlier_part_does_not_make_later_guesses_free(client):
     assert "Not right" in step(client, "check:1", "1 or 2", "7")
 

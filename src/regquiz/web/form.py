@@ -120,6 +120,9 @@ class AnswerForm:
                     edits[box] = Edit(edit.text, min(edit.at, max(now, before + _INSTANT)))
         if self.closed(now):
             end = min(time for time in (self.handed_in, self.deadline) if time is not None)
+            if end == self.deadline:
+                # One keystroke as the clock reached zero must not cost all that was typed in that box before it.
+                end += GRACE_SECONDS
             return Posted({}, {box: edit for box, edit in edits.items() if edit.at <= end})
         # The script points out unreadable answers before it hands in. Without it, the page has to come back to do so.
         queried = request.form.get("do") == "hand-in" and bool(self.unreadable(edits))

@@ -38,7 +38,10 @@ def readings(questions: Sequence[Question], decimal: DecimalMark = "auto") -> di
 
 
 def is_readable(part: Part, text: str, decimal: DecimalMark) -> bool:
-    return bool(_reading(part, text, decimal)["readable"])
+    try:
+        return is_blank(text) or part.key.read(text, decimal) is not None
+    except Unreadable:
+        return False
 
 
 def _reading(part: Part, text: str, decimal: DecimalMark) -> dict[str, object]:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from regquiz.frozen import Frozen
 from regquiz.kinds import Mark
-from regquiz.model.paper import Question
+from regquiz.model.paper import Part, Question
 from regquiz.web.form import Edit
 
 
@@ -143,6 +143,13 @@ class Attempt(Frozen, frozen=True):
             if work.last
             for box, mark in zip(self.question.boxes(part), work.last.boxes, strict=True)
         }
+
+    def typed(self, part: Part) -> dict[str, str]:
+        """What stands in each of a part's boxes."""
+        return {box: self.draft[box].text if box in self.draft else "" for box in self.question.boxes(part)}
+
+    def empty_boxes(self, part: Part) -> list[int]:
+        return [position for position, text in enumerate(self.typed(part).values()) if not text.strip()]
 
     @property
     def closed_boxes(self) -> set[str]:

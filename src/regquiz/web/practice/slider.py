@@ -1,6 +1,5 @@
 """The λ slider: the solver refits a question's model at every position, and each position is drawn when asked for."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -137,8 +136,9 @@ def _fit_plot(data: SliderData, swept: Sweep, fit: solver.Fit) -> Plot:
 
 def _points(x: Floats, y: Floats, name: str) -> Points:
     """A large sample is thinned and drawn faintly, so that it does not bury the fit."""
-    step = math.ceil(len(x) / _MOST_POINTS)
-    return Points(x[::step], y[::step], name, faint=len(x) > 40)
+    # At random, since a sample that repeats its x values would alias with a regular step.
+    kept = np.random.default_rng(0).permutation(len(x))[:_MOST_POINTS]
+    return Points(x[kept], y[kept], name, faint=len(x) > 40)
 
 
 def _error_plot(swept: Sweep, position: int) -> Plot:

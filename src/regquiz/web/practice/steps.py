@@ -1,10 +1,10 @@
 """What a student can do to an attempt. Each step returns a new attempt, and stores nothing."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
 
 from msgspec.structs import replace
 
+from regquiz.grading.awards import rubric_credit
 from regquiz.kinds import Mark
 from regquiz.model.marking import mark_part, mark_question
 from regquiz.model.paper import Part
@@ -25,9 +25,8 @@ def check(attempt: Attempt, positions: Sequence[int]) -> tuple[Attempt, Queries]
     question, queries = attempt.question, Queries()
     for at in [at for at in positions if not attempt.work[at].closed]:
         part, work = question.parts[at], attempt.work[at]
-        typed = {box: attempt.draft[box].text if box in attempt.draft else "" for box in question.boxes(part)}
         # A part follows through only from answers that have been checked.
-        mark = mark_question(question, attempt.checked | typed)[at]
+        mark = mark_question(question, attempt.checked | attempt.typed(part))[at]
         if query := _query(part, work, mark):
             queries[at] = query
             continue
@@ -80,8 +79,7 @@ def self_mark(attempt: Attempt, at: int, met: Iterable[int]) -> Attempt:
     part, work, ticked = attempt.question.parts[at], attempt.work[at], set(met)
     if not (part.key.needs_marker and work.awaits_self_marking and attempt.unlocked):
         return attempt
-    weights = [criterion.weight for criterion in part.key.criteria]
-    credit = sum((weight for point, weight in enumerate(weights) if point in ticked), Fraction(0)) / sum(weights)
+    credit = rubric_credit(part, [1 if point in ticked else 0 for point in range(len(part.key.criteria))])
     box = work.tries[0].boxes[0].earning(credit, "You marked this yourself.")
     return _with(attempt, at, replace(work, tries=(Mark((box,), part.marks),), revealed=True))
 
