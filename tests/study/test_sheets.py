@@ -14,7 +14,7 @@ from regquiz.cli import main
 from regquiz.errors import RegquizError
 from regquiz.render.markup import to_html
 from regquiz.resources import QUESTION_BANK
-from regquiz.study.sheets import revision_sheet, sheet, sheet_bytes
+from regquiz.study.sheets import revision_sheet, sheet
 
 DOCS = Path(__file__).parents[2] / "docs" / "revision.md"
 FIXED = '+++\ntitle = "Fixed"\n+++\n## pick\nWhich?\n\n- [x] This\n- [ ] That\n### solution\nThe working.\n'
@@ -71,18 +71,22 @@ def test_the_printed_seed_reproduces_the_file(tmp_path, capsys, suffix):
     assert main(["sheet", "-o", str(first), "--topic", "ridge", "--count", "2"]) == 0
     seed = re.search(r"seed (\d+)", capsys.readouterr().out)[1]
     assert sheet(again, topics=["ridge"], count=2, seed=seed) == seed
-    assert first.read_bytes() == again.read_bytes() != sheet_bytes(suffix, topics=["ridge"], count=2, seed="other")
+    assert (
+        first.read_bytes()
+        == again.read_bytes()
+        != revision_sheet(topics=["ridge"], count=2, seed="other").render(suffix)
+    )
     assert f"Seed {seed}" in (pages(first)[0] if suffix == ".pdf" else first.read_text("utf-8"))
 
 
 def test_solutions_are_folded_away_or_at_the_back(own_bank):
     options = {"ids": ["fixed"], "count": 1, "seed": "1", "banks": [own_bank]}
-    front, back = sheet_bytes(".html", **options).decode().split('<section class="back">', 1)
+    front, back = revision_sheet(**options).render(".html").decode().split('<section class="back">', 1)
     assert "The working." in front and "The working." in back
     assert "The working." not in re.sub(r"<details>.*?</details>", "", front, flags=re.DOTALL)
-    front, back = sheet_bytes(".md", **options).decode().split("## Solutions")
+    front, back = revision_sheet(**options).render(".md").decode().split("## Solutions")
     assert "Which?" in front and "The working." not in front and "The working." in back
-    *front, back = pages(sheet_bytes(".pdf", **options))
+    *front, back = pages(revision_sheet(**options).render(".pdf"))
     assert "Which?" in "".join(front) and "The working." not in "".join(front) and "The working." in back
 
 
@@ -106,7 +110,7 @@ def test_an_instructors_notes_add_to_the_bundled_ones_and_replace_them(own_bank)
 
 @pytest.mark.parametrize("suffix", [".html", ".md"])
 def test_a_seed_stays_text(suffix):
-    assert b"<i>x" not in sheet_bytes(suffix, ids=["ridge-one-feature"], count=1, seed="<i>x")
+    assert b"<i>x" not in revision_sheet(ids=["ridge-one-feature"], count=1, seed="<i>x").render(suffix)
 
 
 @pytest.mark.parametrize(
@@ -122,7 +126,7 @@ def test_a_seed_stays_text(suffix):
 )
 def test_bad_requests_are_refused(options, message):
     with pytest.raises(RegquizError, match=message):
-        sheet_bytes(".md", seed="1", **options)
+        revision_sheet(seed="1", **options).render(".md")
 
 
 @pytest.mark.parametrize("topic", Bank().topics)

@@ -112,6 +112,8 @@ def _canvas(shape: str) -> tuple[Figure, Axes]:
     # Fixed label positions spare matplotlib from measuring every tick label.
     axes.xaxis.set_label_coords(0.5, -0.28 / up)
     axes.yaxis.set_label_coords(-(left - 0.2) / across, 0.5)
+    for axis in (axes.xaxis, axes.yaxis):  # which it would still do, to place an offset that these axes never show
+        vars(axis)["_get_ticklabel_bboxes"] = lambda *_: ([], [])
     axes.set_title("", y=1.0, fontsize=10, fontweight="bold")
     return figure, axes
 

@@ -88,12 +88,12 @@ def banner(script: _Script) -> Banner:
     remarks = []
     if total.status == "trial":
         remarks.append("This is a trial of the marking, made from the key. It is not a student’s result.")
-    if getattr(total, "penalty", 0):
+    if total.penalty:
         reason = total.penalty_reason.rstrip(".")
         remarks.append(f"Your answers earned {marks_text(total.raw)}, less {marks_text(total.penalty)}: {reason}.")
     if script.queries:
         remarks.append("Some answers are waiting for a marker, and count as nothing for now.")
-    doubts = {doubt.kind for doubt in getattr(script, "doubts", ())}
+    doubts = {doubt.kind for doubt in script.doubts}
     if "sitting" in doubts:
         remarks.append("You have not handed in yet.")
     if doubts - {"sitting"}:

@@ -37,21 +37,6 @@ def revision_sheet(
     return Booklet("sheet", seed, questions, count, _notes(bank, (question.topic for question in questions), seed))
 
 
-def sheet_bytes(
-    suffix: str,
-    *,
-    ids: Sequence[str] = (),
-    topics: Iterable[str] = (),
-    difficulties: Iterable[str] = (),
-    count: int = 10,
-    seed: str,
-    banks: Iterable[str | Path] = (),
-) -> bytes:
-    """A revision sheet as ".html", ".md" or ".pdf". With `ids`, only those families are used."""
-    booklet = revision_sheet(ids=ids, topics=topics, difficulties=difficulties, count=count, seed=seed, banks=banks)
-    return booklet.render(suffix)
-
-
 def sheet(
     out: str | Path,
     *,
