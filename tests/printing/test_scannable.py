@@ -27,7 +27,7 @@ from regquiz.render import pdf
 from regquiz.render.paper_pdf import typeset_paper
 from regquiz.resources import TEMPLATES
 from regquiz.store.folder import ExamFolder
-from regquiz.store.layouts import blank_pdf, read_layout
+from regquiz.store.layouts import all_layouts, blank_pdf, read_layout
 
 SCALE = 2
 MIDTERM = [each["id"] for each in tomllib.loads((TEMPLATES / "course/start/midterm.toml").read_text())["questions"]]
@@ -165,6 +165,23 @@ def test_sheets_printed_earlier_keep_their_geometry(tmp_path):
     print_pack(folder.root)
     assert (folder.staff / "print/papers.pdf").read_bytes() != earlier
     assert check_against_the_store(folder, earlier) == [(seat, 0, page) for seat in ("s1", "s2") for page in (1, 2)]
+    assert check_against_the_store(folder, folder.students / "s2/paper.pdf") == [("s2", 0, 1), ("s2", 0, 2)]
+
+
+def test_spares_have_a_file_of_their_own_until_they_are_assigned(tmp_path):
+    folder = built(tmp_path, spares=2)
+    first, second = (seat for seat in folder.read_exam().seats if seat.is_spare)
+
+    def seats_in(name):
+        return [seat for seat, _, page in check_against_the_store(folder, folder.staff / "print" / name) if page == 1]
+
+    print_pack(folder.root)
+    assert (seats_in("papers.pdf"), seats_in("spares.pdf")) == (["s1", "s2"], [first.paper, second.paper])
+    assert main(["assign", str(folder.root), "late", first.paper]) == 0
+    print_pack(folder.root)
+    assert (seats_in("papers.pdf"), seats_in("spares.pdf")) == (["s1", "s2", "late"], [second.paper])
+    assert {layout.paper for layout in all_layouts(folder) if layout.seat == "late"} == {first.paper}
+    assert f"late {first.code}" in pages(folder.staff / "print/sign-in.pdf")[0].replace("\u2069", "")
 
 
 def test_the_layout_table_counts_pages_through_each_file(tmp_path):

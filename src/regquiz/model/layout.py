@@ -50,6 +50,7 @@ class Layout(Frozen, frozen=True):
 
     id: str
     seat: str  # the id of its student; for a spare or an unnamed version, the name that stands in for one
+    paper: str  # a student who is assigned another paper has layouts of both
     width: float
     height: float
     marks: tuple[Rect, ...]  # the registration marks of every page: top left, top right, bottom right, bottom left

@@ -9,7 +9,7 @@ import msgspec
 
 from regquiz.errors import RegquizError
 from regquiz.model import codec
-from regquiz.model.exam import Copy
+from regquiz.model.exam import Copy, Seat
 from regquiz.model.layout import ID_LENGTH, MOST_PAGES, Area, Layout, PageCode, PageLayout, Rect
 from regquiz.render.pdf import explaining_typst_errors, typst_files
 from regquiz.render.typst_engine import compile_pdf, evaluate
@@ -69,11 +69,11 @@ def typeset_paper(
     geometry = msgspec.json.decode(reported, type=_Geometry)
     if geometry.pages > MOST_PAGES:
         raise RegquizError(f"a paper has {geometry.pages:,} pages, and the limit is {MOST_PAGES}. Shorten the exam.")
-    digest = hashlib.sha256(codec.encode([copy.seat.student.id, reported, files])).digest()
-    return TypesetPaper(_layout(base64.b32encode(digest).decode()[:ID_LENGTH], copy.seat.student.id, geometry), files)
+    digest = hashlib.sha256(codec.encode([copy.seat.student.id, copy.seat.paper, reported, files])).digest()
+    return TypesetPaper(_layout(base64.b32encode(digest).decode()[:ID_LENGTH], copy.seat, geometry), files)
 
 
-def _layout(layout_id: str, seat: str, geometry: _Geometry) -> Layout:
+def _layout(layout_id: str, seat: Seat, geometry: _Geometry) -> Layout:
     areas, furniture = defaultdict(list), defaultdict(list)
     for each in geometry.found:
         match each.kind:
@@ -84,7 +84,8 @@ def _layout(layout_id: str, seat: str, geometry: _Geometry) -> Layout:
     # An instructor's own paper.typ may leave out the marks and codes. It then prints, but cannot be scanned.
     page = next(iter(furniture["page"]), Rect(0, 0, 0, 0))
     pages = tuple(PageLayout(tuple(areas[number])) for number in range(1, geometry.pages + 1))
-    return Layout(layout_id, seat, page.width, page.height, tuple(furniture["mark"]), tuple(furniture["code"]), pages)
+    marks, codes = tuple(furniture["mark"]), tuple(furniture["code"])
+    return Layout(layout_id, seat.student.id, seat.paper, page.width, page.height, marks, codes, pages)
 
 
 def _qr_svg(code: PageCode) -> str:

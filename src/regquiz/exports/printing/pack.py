@@ -14,6 +14,7 @@ from regquiz.exports.printing.plan import Contents, PlannedFile, plan_pack
 from regquiz.exports.printing.publishing import check_replaceable, print_folder, publish
 from regquiz.files.tables import write_csv
 from regquiz.files.writing import staging, write_staged
+from regquiz.grading.sitting import Sitting
 from regquiz.model.exam import Copy, Exam, Seat
 from regquiz.model.layout import MOST_COPIES
 from regquiz.model.paper import Paper
@@ -54,7 +55,8 @@ def print_pack(
     """
     folder = ExamFolder(Path(exam))
     with folder.locked() as built:
-        seats = built.seats
+        with Sitting(folder) as sitting:
+            seats = sitting.seats()
         _check_copies(copies, seats)
         require_fonts(text for seat in seats for text in (seat.student.name, seat.student.id, seat.student.room))
         plan = plan_pack(seats, copies)
@@ -83,7 +85,7 @@ def _check_copies(copies: int | None, seats: Sequence[Seat]) -> None:
         return
     if not 1 <= copies <= MOST_COPIES:
         raise RegquizError(f"--copies must be from 1 to {MOST_COPIES:,}.")
-    if not all(seat.unnamed for seat in seats):
+    if not any(seat.unnamed and seat.version for seat in seats):
         raise RegquizError(
             "--copies is for versions built with no roster, and this exam's students have papers of their own."
             " For extra papers, build again with --spares N."

@@ -31,7 +31,9 @@ def plan_pack(seats: Sequence[Seat], copies: int | None) -> list[PlannedFile]:
 
     files: list[PlannedFile] = []
     for ending, seated in sorted(rooms.items()):
-        papers = _once(seated) if copies is None else [(seat, at) for at in range(1, copies + 1) for seat in seated]
+        numbers = [0] if copies is None else range(1, copies + 1)
+        papers = _once([seat for seat in seated if not seat.unnamed])
+        papers += [(seat, number) for number in numbers for seat in seated if seat.unnamed]
         files += _volumes(f"papers{ending}", "papers", papers)
         files.append(PlannedFile(f"sign-in{ending}.pdf", "sign-in", papers))
         files += _volumes(f"keys{ending}", "keys", _once([seat for seat in seated if not seat.version]))
