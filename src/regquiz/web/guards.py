@@ -4,13 +4,21 @@ import base64
 import hashlib
 import ipaddress
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from flask import Flask, Response, abort, request
 
 from regquiz.render.html import render
 
 MOST_BYTES = 256 * 1024
+View = TypeVar("View", bound=Callable[..., object])
+
+
+def cross_site(view: View) -> View:
+    """Let another site post to this view, which must check for itself who is asking."""
+    vars(view)["cross_site"] = True
+    return view
 
 
 def is_loopback(host: str) -> bool:
@@ -37,14 +45,14 @@ def guard(app: Flask, *, shared: bool, names: Iterable[str]) -> None:
         host = re.sub(r":\d+$", "", request.host).strip("[]").lower()
         if not (is_loopback(host) or (shared and (host in known or _address(host)))):
             abort(400, "This site does not answer to that name. Whoever runs it can add the name with --allow-host.")
-        if _is_foreign():
+        if _is_foreign() and not getattr(app.view_functions.get(request.endpoint or ""), "cross_site", False):
             abort(403, "That request came from another site, so it was ignored.")
         if (request.content_length or 0) > MOST_BYTES:
             abort(413)
 
     @app.after_request
     def protect(response: Response) -> Response:
-        response.headers["Content-Security-Policy"] = policy
+        response.headers.setdefault("Content-Security-Policy", policy)
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Referrer-Policy"] = "same-origin"
         response.headers["Cache-Control"] = "no-store"
@@ -67,6 +75,7 @@ def _policy() -> str:
     scripts = re.findall(r"<script>(.*?)</script>", render("html/base.html"), re.DOTALL)
     hashes = [f"'sha256-{base64.b64encode(hashlib.sha256(each.encode()).digest()).decode()}'" for each in scripts]
     return (
-        f"default-src 'none'; script-src 'self' {' '.join(hashes)}; style-src 'unsafe-inline'; img-src data:;"
-        " font-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        f"default-src 'none'; script-src 'self' {' '.join(hashes)}; style-src 'unsafe-inline';"
+        " img-src 'self' data:; font-src data:; connect-src 'self'; form-action 'self'; base-uri 'none';"
+        " frame-ancestors 'none'"
     )

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from flask import Flask
-from waitress.server import create_server
 
 from regquiz.errors import RegquizError
+from regquiz.web.connections import CrowdServer
 from regquiz.web.guards import MOST_BYTES
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -49,13 +49,14 @@ def run(app: Flask, listener: socket.socket, *, threads: int, browse: str | None
     # Drawing a question takes far longer than marking one. Short turns and spare threads let marking overtake.
     sys.setswitchinterval(0.0005)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = create_server(
+    server = CrowdServer(
         app,
-        sockets=[listener],
+        listener,
         threads=threads,
-        connection_limit=480,
         channel_timeout=30,
         max_request_body_size=4 * MOST_BYTES,  # the site explains a small excess; a large one is not even read
+        trusted_proxy="127.0.0.1",
+        trusted_proxy_headers="x-forwarded-for x-forwarded-proto",
     )
     if browse:
         threading.Thread(target=webbrowser.open, args=[browse], daemon=True).start()
