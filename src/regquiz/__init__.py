@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from regquiz.authoring.variant import Experiment as Experiment
     from regquiz.authoring.variant import Variant as Variant
     from regquiz.course.demo import demo as demo
+    from regquiz.course.gradebook import gradebook as gradebook
+    from regquiz.course.links import links as links
     from regquiz.course.starting import init as init
     from regquiz.course.starting import new as new
     from regquiz.errors import RegquizError as RegquizError
@@ -37,7 +39,6 @@ if TYPE_CHECKING:
     from regquiz.exams.history import log as log
     from regquiz.exams.history import pick as pick
     from regquiz.exams.history import undo as undo
-    from regquiz.exports.gradebooks import gradebook as gradebook
     from regquiz.exports.lms.exporting import export as export
     from regquiz.exports.printing.moderation import moderation_pack as moderation_pack
     from regquiz.exports.printing.pack import print_pack as print_pack
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
     from regquiz.study.preview import show as show
     from regquiz.study.qa import qa as qa
     from regquiz.study.sheets import sheet as sheet
+    from regquiz.web.classroom.server import classroom as classroom
     from regquiz.web.practice.server import serve as serve
 
 # Each name is imported on first use, so that a command starts without numpy unless it needs it.
@@ -66,7 +68,9 @@ _HOMES = {
     "authoring.checking.sweep": ["check"],
     "exams.building": ["build"],
     "exams.blueprint": ["blueprint"],
-    "exports.gradebooks": ["gradebook"],
+    "course.gradebook": ["gradebook"],
+    "course.links": ["links"],
+    "web.classroom.server": ["classroom"],
     "exports.lms.exporting": ["export"],
     "web.practice.server": ["serve"],
     "exports.printing.moderation": ["moderation_pack"],

@@ -59,7 +59,7 @@ def add_commands(commands: Commands) -> None:
     add_regrading(parser)
 
     parser = add_command(commands, "gradebook", gradebook)
-    parser.add_argument("folder", type=Path, metavar="DIR")
+    parser.add_argument("folder", type=Path, metavar="DIR", help="an exam, or a course for its course grades")
     parser.add_argument("--to", required=True, choices=["canvas", "moodle", "blackboard"])
     add_output(parser, "the CSV file to write")
     parser.add_argument("--column", default="", metavar="HEADING", help="of an existing column (default: the title)")
@@ -115,7 +115,7 @@ def gradebook(options: Options) -> None:
     Absent students and provisional marks are left out, so that no grade already there is erased.
     """
     from regquiz.collect.records import some_of
-    from regquiz.exports.gradebooks import gradebook
+    from regquiz.course.gradebook import gradebook
 
     written = gradebook(
         options.folder,

@@ -35,7 +35,7 @@ class Gradebook:
     notes: list[str]
 
 
-def gradebook(
+def exam_gradebook(
     folder: str | Path,
     to: str,
     out: str | Path,

@@ -113,6 +113,11 @@ class Timing(NamedTuple):
         return self.schedule.attempts + self.progress.extension.attempts
 
     @property
+    def is_extended(self) -> bool:
+        extension = self.progress.extension
+        return extension != Extension(student=extension.student)
+
+    @property
     def opens(self) -> float | None:
         return self.progress.extension.opens or self.schedule.opens
 

@@ -1,0 +1,195 @@
+"""A course's folder: its settings, its built exams and its people, as they are at this moment."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from regquiz.collect.identity import fold
+from regquiz.collect.roster import read_roster
+from regquiz.course.accounts import Accounts, Person
+from regquiz.course.assessment import Assessment
+from regquiz.course.course_file import COURSE_FILE, CourseFile, read_course_file
+from regquiz.errors import RegquizError
+from regquiz.files.writing import explaining_write_errors
+from regquiz.model.exam import Student
+from regquiz.store.folder import ExamFolder
+
+T = TypeVar("T")
+USUAL_PORT = 8643
+_DEEPEST = 3  # levels of folders in which exams are looked for
+_Stamp = tuple[int, int, int] | None
+log = logging.getLogger("regquiz")
+
+
+def _stamp(path: Path) -> _Stamp:
+    """Differs once the file has been changed or replaced."""
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_ino, found.st_mtime_ns, found.st_size
+
+
+class _Watched(Generic[T]):
+    """What a file says. A slip made while editing it must not stop an exam, so its last good reading stands."""
+
+    def __init__(self, path: Path, read: Callable[[Path], T]) -> None:
+        self._read, self._seen, self.problem = read, (path, _stamp(path)), ""
+        self._value = read(path)
+
+    def value(self, path: Path) -> T:
+        if (seen := (path, _stamp(path))) != self._seen:
+            try:
+                self._value, self.problem = self._read(path), ""
+            except RegquizError as error:
+                log.error("error: %s", error)
+                self.problem = str(error)
+            self._seen = seen
+        return self._value
+
+
+class Course:
+    """Any thread may use it. Files that change while it is open are read again."""
+
+    def __init__(self, root: str | Path) -> None:
+        given = Path(root)
+        self.root = (given.parent if given.name == COURSE_FILE else given).resolve()
+        if not self.root.is_dir():
+            raise RegquizError(f"there is no folder {root}. Give a course's folder, or start one with `regquiz init`.")
+        self.resources = ExitStack()  # closed with the course
+        self._lock = threading.RLock()
+        self._open: dict[str, tuple[_Stamp, Assessment]] = {}  # by slug
+        self._damaged: list[str] = []
+        self._settings = _Watched(self.root / COURSE_FILE, read_course_file)
+        self._roster = _Watched(self.roster_file, self._read_roster)
+        if not ((self.root / COURSE_FILE).exists() or self.roster_file.exists() or any(_exam_folders(self.root))):
+            raise RegquizError(
+                f"{root} is not a course: it has no {COURSE_FILE}, roster.csv or built exam. Give a course's folder,"
+                " or start one with `regquiz init`."
+            )
+
+    def close(self) -> None:
+        """Leaves each ledger as one file, safe to copy."""
+        with self._lock:
+            for _, assessment in self._open.values():
+                assessment.close()
+        self.resources.close()
+
+    def close_own_connections(self) -> None:
+        """This thread's. A server's threads would otherwise hold two open files each for every exam."""
+        for _, assessment in list(self._open.values()):
+            assessment.sitting.ledger.close()
+
+    @cached_property
+    def private_folder(self) -> Path:
+        """For the site's own files, which hold secrets. It is made on first use."""
+        folder = self.root / "classroom"
+        with explaining_write_errors(folder):
+            folder.mkdir(mode=0o700, exist_ok=True)
+        return folder
+
+    @cached_property
+    def accounts(self) -> Accounts:
+        return self.resources.enter_context(closing(Accounts(self.private_folder)))
+
+    @property
+    def settings(self) -> CourseFile:
+        return self._settings.value(self.root / COURSE_FILE)
+
+    @property
+    def title(self) -> str:
+        return self.settings.title or self.root.name
+
+    @property
+    def zone(self) -> str:
+        from tzlocal import get_localzone_name
+
+        with suppress(LookupError, ValueError):  # the computer's own setting may be missing or contradictory
+            return self.settings.timezone or get_localzone_name() or "UTC"
+        return "UTC"
+
+    @property
+    def address(self) -> str:
+        """By which students reach the site, with no slash at the end."""
+        return (self.settings.address or self.accounts.last_address() or f"http://127.0.0.1:{USUAL_PORT}").rstrip("/")
+
+    @property
+    def roster_file(self) -> Path:
+        return self.root / Path(self.settings.roster or "roster.csv").expanduser()
+
+    def problems(self) -> list[str]:
+        """What could not be read, for the instructor to put right."""
+        self.students()
+        return [each for each in (self._settings.problem, self._roster.problem, *self._damaged) if each]
+
+    def assessments(self) -> list[Assessment]:
+        found, damaged = [], []
+        for path in _exam_folders(self.root):
+            name = path.relative_to(self.root).as_posix() if path != self.root else self.root.name
+            try:
+                found.append(self._opened(name, ExamFolder(path)))
+            except RegquizError as error:
+                damaged.append(str(error))
+        self._damaged = damaged
+        return found
+
+    def assessment(self, slug: str) -> Assessment | None:
+        stamp, known = self._open.get(slug, (None, None))
+        if known and stamp == _stamp(known.folder.key_file):
+            return known
+        return next((each for each in self.assessments() if each.slug == slug), None)
+
+    def students(self) -> list[Student]:
+        """Those on the roster, then anyone else who has a paper."""
+        students = {fold(each.id): each for each in self._roster.value(self.roster_file)}
+        for assessment in self.assessments():
+            for seat in assessment.seats():
+                students.setdefault(fold(seat.student.id), seat.student)
+        return list(students.values())
+
+    def student(self, student_id: str) -> Student | None:
+        wanted = fold(student_id)
+        return next((each for each in self.students() if fold(each.id) == wanted), None)
+
+    def staff(self) -> list[Person]:
+        settings = self.settings
+        markers = [*settings.markers, *(name for name in self.accounts.markers() if name not in settings.instructors)]
+        instructors = [Person("instructor", name) for name in settings.instructors]
+        return instructors + [Person("marker", name) for name in dict.fromkeys(markers)]
+
+    def _read_roster(self, path: Path) -> list[Student]:
+        return read_roster(path).students if path.exists() or self.settings.roster else []
+
+    def _opened(self, name: str, folder: ExamFolder) -> Assessment:
+        """An exam that was built again, or replaced, is opened afresh."""
+        with self._lock:
+            stamp = _stamp(folder.key_file)
+            seen, known = self._open.get(Assessment.slug_of(name), (None, None))
+            if known and known.folder != folder and known.folder.key_file.exists():
+                raise RegquizError(f"{folder.root} would have the same address as {known.folder.root}. Rename one.")
+            if known and seen == stamp:
+                return known
+            if known:
+                known.close()
+            assessment = Assessment(name, folder)
+            self._open[assessment.slug] = stamp, assessment
+            return assessment
+
+
+def _exam_folders(folder: Path, depth: int = _DEEPEST) -> Iterator[Path]:
+    with suppress(OSError):  # a folder that may not be read, or that has just been removed
+        is_exam = ExamFolder(folder).key_file.is_file()
+        if is_exam:
+            yield folder
+        if depth:
+            passed_over = ("students", "staff", "results") if is_exam else ()
+            with os.scandir(folder) as entries:
+                names = sorted(each.name for each in entries if each.is_dir() and not each.name.startswith("."))
+            for name in names:
+                if name not in passed_over:
+                    yield from _exam_folders(folder / name, depth - 1)
