@@ -51,8 +51,13 @@ def kill_when(process, sign, delay):
     process.communicate()
 
 
+def repeatable(folder):
+    """Without the files that hold times."""
+    return {name: data for name, data in contents(folder).items() if "ledger" not in name and ".cache" not in name}
+
+
 def visible(folder):
-    return {name: data for name, data in contents(folder).items() if "/." not in name}
+    return {name: data for name, data in repeatable(folder).items() if "/." not in name}
 
 
 def test_a_killed_build_or_grade_leaves_only_whole_files_and_can_be_rerun(course, tmp_path):
@@ -69,7 +74,7 @@ def test_a_killed_build_or_grade_leaves_only_whole_files_and_can_be_rerun(course
         kill_when(start("grade", out, answers), sign, rng.uniform(0, 0.2) if number < 2 else 0)
         assert visible(out).items() <= contents(home / "graded").items()
         grade(out, answers, workers=1)
-        assert contents(out) == contents(home / "graded")
+        assert repeatable(out) == repeatable(home / "graded")
 
 
 def test_two_at_once_give_the_same_as_one(course, tmp_path):
@@ -77,7 +82,7 @@ def test_two_at_once_give_the_same_as_one(course, tmp_path):
     for arguments, expected in [([*building, tmp_path], "built"), (["grade", tmp_path, answers], "graded")]:
         for process in [start(*arguments), start(*arguments)]:
             finish(process)
-        assert contents(tmp_path) == contents(home / expected)
+        assert repeatable(tmp_path) == repeatable(home / expected)
 
 
 def test_spawned_workers_write_the_same_bytes_plots_and_pdfs_included(tmp_path):
@@ -105,7 +110,7 @@ def test_a_full_or_read_only_disk_changes_nothing(course, tmp_path, monkeypatch,
         build(home / "exam.toml", tmp_path / "out", roster=roster(tmp_path, "abc"), workers=1)
     with pytest.raises(RegquizError, match=remedy):
         grade(tmp_path / "out", answers, workers=1)
-    assert contents(tmp_path / "out") == contents(home / "graded")
+    assert repeatable(tmp_path / "out") == repeatable(home / "graded")
 
 
 @pytest.mark.parametrize(
@@ -114,7 +119,7 @@ def test_a_full_or_read_only_disk_changes_nothing(course, tmp_path, monkeypatch,
         ("key.json", lambda text: text[:-40], "key.json is damaged"),
         ("key.json", lambda text: "[]", "key.json is damaged"),
         ("key.json", lambda text: text.replace('"s1"', '"s2"'), "key.json is damaged"),
-        ("key.json", lambda text: json.dumps(json.loads(text) | {"version": 2}), "newer regquiz"),
+        ("key.json", lambda text: json.dumps(json.loads(text) | {"version": 99}), "newer regquiz"),
         ("keys/s3.json", lambda text: re.sub(r'"values":\["-?', r"\g<0>1", text), "s3.json is damaged"),
     ],
 )

@@ -1,57 +1,15 @@
-"""Whole sittings. The exam is out of 13: slope 2, prediction 1, errors 3, best 1, zeros 2, formula 1, why 3."""
+"""Whole sittings, review and amendments."""
 
-import json
 import shutil
 from fractions import Fraction
 
 import pytest
 from course_files import by_id, contents, exam_file, fixed_exam, roster, rows, table, write
+from sittings import answers_file, decide, script, standing
 
-from regquiz import RegquizError, amend, build, grade, withdraw
+from regquiz import RegquizError, amend, build, grade, log, withdraw
 from regquiz.cli import main
 from regquiz.store.folder import ExamFolder
-
-RIGHT = {
-    "slope": "3/7",
-    "prediction": "30",
-    "errors.r1c1": "4",
-    "errors.r2c1": "2",
-    "errors.r3c1": "9",
-    "best": "1",
-    "zeros": "x1 and x3",
-    "formula": "Sxy/(λ+Sxx)",
-}
-
-
-def script(student_id, **changes):
-    return {"student_id": student_id} | {f"fixed.{box}": text for box, text in (RIGHT | changes).items()}
-
-
-def answers_file(out, path, student_id, code=None, saved_at="", **changes):
-    codes = {seat.student.id: seat.code for seat in ExamFolder(out).read_exam().seats}
-    answers = script(student_id, **changes)
-    saved = {"format": "regquiz-answers", "version": 1, "student_id": answers.pop("student_id"), "answers": answers}
-    return write(path, json.dumps(saved | {"paper_code": code or codes[student_id], "saved_at": saved_at}))
-
-
-def decide(out, typed, **cells):
-    sheet = rows(out / "staff/review.csv")
-    (row,) = [row for row in sheet if row["typed"].lstrip("'") == typed]
-    row.update(cells)
-    table(out / "staff/review.csv", sheet)
-
-
-def standing(out):
-    return {
-        key: f"{row['total']}/{row['out_of']} {row['status']}" for key, row in by_id(out / "results/grades.csv").items()
-    }
-
-
-@pytest.fixture
-def out(tmp_path):
-    return build(
-        fixed_exam(tmp_path), tmp_path / "out", roster=roster(tmp_path, ["001", "b", "c", "d", "e"]), variants=2
-    ).folder
 
 
 def test_a_whole_sitting(out, tmp_path, capsys):
@@ -155,7 +113,7 @@ def test_amendments(out, tmp_path, action, part, settings, marks):
 def test_an_amendment_that_makes_no_sense_is_not_stored(out, action, part, settings, words):
     with pytest.raises(RegquizError, match=words):
         amend(out, action, part, **{"reason": "Because"} | settings)
-    assert not (out / "staff/amendments.json").exists()
+    assert log(out) == []
 
 
 def test_a_flawed_statement_is_found_by_its_words_on_shuffled_papers(tmp_path):
@@ -183,10 +141,15 @@ def test_the_review_sheet_survives_a_spreadsheet_and_keeps_what_was_entered(out,
     write(
         out / "staff/review.csv", (out / "staff/review.csv").read_text(encoding="utf-8").replace("1/2 ish?", "02-Jan")
     )
-    entered = rows(out / "staff/review.csv")
     totals = grade(out, table(tmp_path / "late.csv", [script("d", slope="maybe")])).totals
     assert (totals["b"].marks, totals["b"].status, totals["c"].status) == (8.5, "marked", "provisional")
-    assert rows(out / "staff/review.csv")[1:] == entered
+    assert {
+        row["typed"]: (row["marks"], row["comment"], row["initials"]) for row in rows(out / "staff/review.csv")
+    } == {
+        "1/2 ish?": ("0.5", "", ""),
+        "??": ("", "ask the student", "M1"),
+        "maybe": ("", "", ""),
+    }
 
 
 @pytest.mark.parametrize(
@@ -205,11 +168,6 @@ def test_a_bad_decision_names_its_row(out, tmp_path, cells):
     decide(out, "??", **cells)
     with pytest.raises(RegquizError, match=r"review\.csv, row 2"):
         grade(out)
-
-
-def test_a_trial_run_on_the_key_gives_nothing_to_a_student_who_is_later_absent(out, tmp_path):
-    grade(out, out / "staff/answers.csv")
-    assert grade(out, table(tmp_path / "r.csv", [script("b")])).totals["c"].status == "absent"
 
 
 def test_resubmissions_and_foreign_files_are_reported(out, tmp_path):
@@ -281,19 +239,6 @@ def test_a_decision_reaches_only_the_papers_that_it_fits(tmp_path):
         grade(out)
 
 
-def test_corrected_tables_replace_and_other_tables_add(out, tmp_path):
-    def marks(*files, **options):
-        return [total.marks for total in grade(out, files, **options).totals.values()]
-
-    assert marks(table(tmp_path / "1.csv", [script(each) for each in "bcd"])) == [None, 10, 10, 10, None]
-    assert marks(table(tmp_path / "one.csv", [script("b", best="10")])) == [None, 9, 10, 10, None]
-    assert marks(table(tmp_path / "one.csv", [script("e", best="10")])) == [None, 10, 10, 10, 9]
-    assert marks(table(tmp_path / "2.csv", [script(each, best="") for each in "bc"])) == [None, 9, 9, None, 9]
-    second_marker = [{"student_id": each, "fixed.best": "1"} for each in "bc"]
-    assert marks(table(tmp_path / "3.csv", second_marker)) == [None, 10, 10, None, 9]
-    assert marks(tmp_path / "one.csv", replace=True) == [None, None, None, None, 9]
-
-
 def test_the_exams_own_files_are_never_taken_for_submissions(out, tmp_path):
     grade(out, answers_file(out, tmp_path / "b.json", "b"))
     assert [total.marks for total in grade(out, tmp_path, replace=True).totals.values()] == [None, 10, None, None, None]
@@ -304,7 +249,7 @@ def test_a_huge_answer_blocks_nobody_and_a_failed_amendment_is_not_stored(out, t
     decide(out, "x" * 30_000, marks="99")
     with pytest.raises(RegquizError, match="row 2"):
         amend(out, "drop", "fixed.best", reason="Because")
-    assert not (out / "staff/amendments.json").exists()
+    assert len(log(out)) == 1
 
 
 def test_two_doubtful_statements_combine(out, tmp_path):

@@ -65,11 +65,11 @@ def test_blackboard_marks_are_out_of_what_the_heading_says(tmp_path):
     assert read(file)[0][-1] == "ST101 - Exam [Total Pts: 13 Score]"
 
 
-def test_marks_that_a_review_decision_has_outdated_are_not_exported(tmp_path):
+def test_a_gradebook_has_the_current_marks_even_before_the_next_grading(tmp_path):
     out = graded(tmp_path, MOODLE)
-    write(out / "staff/review.csv", (out / "staff/review.csv").read_text(encoding="utf-8").replace(",,,", ",,0,"))
-    with pytest.raises(RegquizError, match="has changed since"):
-        gradebook(out, "moodle", tmp_path / "g.csv")
+    write(out / "staff/review.csv", (out / "staff/review.csv").read_text(encoding="utf-8").replace(",,,,", ",,1,,"))
+    gradebook(out, "moodle", tmp_path / "g.csv")
+    assert read(tmp_path / "g.csv")[-1] == ["p@x.test", "1"]
 
 
 def test_an_ungraded_exam_has_no_gradebook(tmp_path):

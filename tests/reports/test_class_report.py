@@ -81,7 +81,9 @@ def test_a_harder_version_and_a_script_from_another_version_are_noticed(tmp_path
         row | {box: "" for box in row if at % 3 == 1 and box.startswith(("compute", "lasso"))}
         for at, row in enumerate(honest)
     ]
-    results = grade(out, table(tmp_path / "r.csv", [key["s02"] | {"student_id": "s00"}, *struck[1:]])).results
+    results = grade(
+        out, table(tmp_path / "r.csv", [key["s02"] | {"student_id": "s00"}, *struck[1:]]), replace=True
+    ).results
     assert "Version B has the lowest mean" in (out / "results/report.html").read_text(encoding="utf-8")
     assert [(flag.student_id, flag.paper) for flag in find_copying(results)] == [("s00", "C")]
 

@@ -91,6 +91,17 @@ class MarkedQuestion:
                 text = standing.decision.read_as
         self._texts[box] = text
 
+    @property
+    def clashes(self) -> list[str]:
+        """The boxes that wait because markers differ."""
+        waiting = (
+            name
+            for marked in self.parts
+            for name, box in zip(self._question.boxes(marked.part), marked.mark.boxes, strict=True)
+            if box.verdict == "review" and not marked.dropped
+        )
+        return [name for name in waiting if self._last(name).clashing]
+
     def _last(self, box: str) -> Standing:
         return self._steps[box][-1][1] if self._steps[box] else Standing()
 

@@ -58,6 +58,10 @@ def mark_script(copy: Copy, file: StudentFile, now: float, answers: Answers | No
     ):
         why = "The one that would count earns far less than another, so it may be a classmate's."
         doubts.append(undecided(seat.student.id, answers.submissions, why))
+    for question in questions:
+        for box in question.clashes:
+            what = f"markers differ over {numbers[box]} of {seat.student.id}. It waits for a new decision."
+            answers.notices.append(notice("conflict", "review sheet", what, seat.student.id))
     clock = timing(file.entries, seat)
     if clock.stage(now) == "sitting":
         doubts.append(notice("sitting", "class site", f"{seat.student.id} is still sitting.", seat.student.id))
