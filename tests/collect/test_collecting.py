@@ -247,7 +247,7 @@ def test_repeats_go_by_time_and_are_all_listed(run, repeats, expected):
 
 
 def test_copies_are_harmless_but_a_blank_replacement_is_not(run):
-    assert [notice.kind for notice in run({"a.json": saved(), "b.json": saved()}).notices] == ["identical"]
+    assert run({"a.json": saved(), "b.json": saved()}).notices == []
     assert serious(run({"a.json": saved(), "b.json": saved(answer="")})) == ["repeated"]
 
 

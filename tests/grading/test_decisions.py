@@ -94,7 +94,8 @@ def test_a_decision_is_about_the_answer_that_was_seen(out, sheet, tmp_path):
 
 def test_a_table_of_marks_tells_apart_students_who_typed_the_same(out, tmp_path):
     grade(out, table(tmp_path / "r.csv", [script(each, why="see script") for each in "bc"]))
-    text = "Marks\n\nStudent ID;Part;Marks;Marker;Comment\nb;1g;1+1;M1;Half of it.\nC;fixed.why;0,5;;\nd;1(g);3;;\ne;1g;;;\n"
+    text = "Marks\n\nStudent ID;Part;Marks;Marker;Comment\n"
+    text += "b;1g;1+1;M1;Half of it.\nC;fixed.why;0,5;;\nd;1(g);3;;\ne;1g;;;\n"
     assert marks(grade(out, write(tmp_path / "marks.csv", text))) == {"b": 12, "c": 10.5, "d": 3}
     assert "Half of it." in (out / "results/feedback/b.html").read_text(encoding="utf-8")
     grade(out, write(tmp_path / "fix.csv", "student_id,part,marks\nb,1g,3\nc,1g,[clear]\n"))

@@ -135,7 +135,8 @@ def test_a_blank_resubmission_takes_nothing_away(each_their_own, tmp_path):
     out = each_their_own
     first = answers_file(out, tmp_path / "first.json", "b", saved_at=TEN)
     blank = json.loads(first.read_text(encoding="utf-8")) | {"saved_at": ELEVEN, "answers": {}}
-    assert marks(grade(out, [first, write(tmp_path / "blank.json", json.dumps(blank))])) == {"b": "10?"}
+    graded = grade(out, [first, write(tmp_path / "blank.json", json.dumps(blank))])
+    assert marks(graded) == {"b": 10} and "blank.json: it is blank" in warnings(graded)
 
 
 @pytest.mark.parametrize(("saved_at", "meanwhile"), [(ELEVEN, "9?"), ("2131-01-01T00:00:00Z", "10?")])
@@ -178,7 +179,7 @@ def test_a_forms_rows_are_submissions_and_a_corrected_download_corrects_them(eac
     assert marks(grade(out, table(tmp_path / "column.csv", [column]))) == {"b": 7}
     late = script("c") | {"Timestamp": ELEVEN}
     assert marks(grade(out, table(tmp_path / "form.csv", [first, second, late]))) == {"b": 7, "c": 10}
-    assert marks(grade(out, table(tmp_path / "form.csv", [first, late]))) == {"b": 9, "c": 10}
+    assert marks(grade(out, table(tmp_path / "form.csv", [first, late]))) == {"b": 8, "c": 10}
 
 
 def test_a_later_row_that_bears_only_a_typed_id_and_earns_little_is_provisional(each_their_own, tmp_path):

@@ -220,8 +220,11 @@ class _Replay:
         if self._has_new_claims and (why := doubt(chosen, submissions, self._repeats, shares_paper)):
             self.answers.doubts.append(undecided(self._student, submissions, why))
             return
+        for blank in (each.entry for each in submissions if not filled(each.entry)):
+            what = f"it is blank, so another submission of {self._student} counts. Ask whether they meant to send it."
+            self.answers.notices.append(self._notice("repeated", blank.source, what))
         kind: NoticeKind = "identical"
-        what = "Their answers agree."
+        what = "None contradicts another."
         if chosen.rivals:
             kind, what = "repeated", f"The {self._repeats} counts: {chosen.used[0].entry.source}."
             if self._has_new_claims and not (chosen.used[0].entry.vouched or chosen.used[0].entry.code):

@@ -24,10 +24,17 @@ class Chosen:
     rivals: Sequence[Submission] = ()
 
 
-def choose(submissions: Sequence[Submission], repeats: Repeats, *, day_first: bool = True) -> Chosen:
+def rankings(times: Sequence[str], repeats: Repeats) -> list[list[int]]:
+    """Positions, best claim first, with dates read either way round. The one nearer the order given comes first."""
+    step = -1 if repeats == "last" else 1
+    both = [in_order(times, day_first=day_first)[::step] for day_first in (True, False)]
+    return sorted(both, key=lambda ranking: step * ranking[0])
+
+
+def choose(submissions: Sequence[Submission], repeats: Repeats, *, other_way: bool = False) -> Chosen:
     """A resubmission replaces the whole of an earlier one. Rows of different tables are put together."""
-    order = in_order([each.entry.time for each in submissions], day_first=day_first)
-    ranked = [submissions[at] for at in (order[::-1] if repeats == "last" else order)]
+    usual, other = rankings([each.entry.time for each in submissions], repeats)
+    ranked = [submissions[at] for at in (other if other_way else usual)]
     ranked.sort(key=lambda each: bool(_fault(each)))
     beaten = [
         each.entry
@@ -62,7 +69,7 @@ def doubt(chosen: Chosen, submissions: Sequence[Submission], repeats: Repeats, s
     contenders = [*chosen.used, *chosen.rivals]
     if fault := next(filter(None, map(_fault, contenders)), ""):
         return fault
-    if choose(submissions, repeats, day_first=False).answers != chosen.answers:
+    if choose(submissions, repeats, other_way=True).answers != chosen.answers:
         return f"Which is {repeats} depends on whether the day or the month is written first."
     if all(each.entry.vouched for each in contenders):
         return ""

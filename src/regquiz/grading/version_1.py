@@ -12,7 +12,6 @@ from msgspec.structs import asdict
 
 from regquiz.collect.markers_tables import read_review_sheet
 from regquiz.collect.records import Notice, Remarks, Repeats, ReviewRow, Written
-from regquiz.collect.times import in_order
 from regquiz.files.reading import read_bytes
 from regquiz.files.writing import write_atomic
 from regquiz.grading.amendments import Amendment, Withdrawal
@@ -22,6 +21,7 @@ from regquiz.grading.decisions import same_words
 from regquiz.grading.origins import origin_of
 from regquiz.grading.queries import Listed, Listing, digest, guides, shared_context
 from regquiz.grading.script import mark_script
+from regquiz.grading.submissions import rankings
 from regquiz.model.exam import Copy, Exam, Seat
 from regquiz.store.entries import Decision, Pick, Response, Trial
 from regquiz.store.folder import ExamFolder
@@ -141,10 +141,7 @@ def _responses(
 
 
 def _counted(own: Sequence[_Submission], repeats: Repeats) -> dict[str, str]:
-    """If the order of day and month decided which came last, the order given did instead."""
-    step = -1 if repeats == "last" else 1
-    rankings = [in_order([each.time for each in own], day_first=day_first)[::step] for day_first in (True, False)]
-    best, *others = (own[at] for at in min(rankings, key=lambda ranking: step * ranking[0]))
+    best, *others = (own[at] for at in rankings([each.time for each in own], repeats)[0])
     answers, tables = dict(best.answers), {best.table}
     for other in others:
         extra = [box for box, text in other.answers.items() if text.strip() and other.table not in tables]
