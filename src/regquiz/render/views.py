@@ -39,7 +39,7 @@ _USING_ANSWERS = (
 )
 
 
-def cover_facts(copy: Copy) -> list[tuple[str, str]]:
+def cover_facts(copy: Copy, to_be_sat: bool = False) -> list[tuple[str, str]]:
     """Whose paper it is, as plain names and values."""
     seat = copy.seat
     facts = [
@@ -47,7 +47,7 @@ def cover_facts(copy: Copy) -> list[tuple[str, str]]:
         ("Student id", "" if seat.unnamed else seat.student.id),
         ("Version", seat.version),
         ("Paper code", seat.code),
-        ("Time allowed", f"{copy.minutes} minutes" if copy.minutes else ""),
+        ("Time allowed", f"{copy.minutes} minutes" if to_be_sat and copy.minutes else ""),
         ("Marks available", marks_text(copy.paper.marks)),
     ]
     return [(name, value) for name, value in facts if value]
