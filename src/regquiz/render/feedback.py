@@ -76,7 +76,7 @@ class Outcome(NamedTuple):
     headline: str
     rows: Sequence[BoxRow]
     facts: Sequence[Fact]
-    header: Sequence[str] = ("Box", "You typed", "Read as", "Result")
+    header: Sequence[str]
 
 
 def banner(script: _Script) -> Banner:
@@ -102,16 +102,18 @@ def banner(script: _Script) -> Banner:
     return Banner(_out_of(total.marks, total.out_of), caveat, remarks, shows_questions=True)
 
 
-def outcome(marked: _MarkedPart, solutions: bool = True) -> Outcome:
-    """Without `solutions`, whatever could point to the key is left out."""
+def outcome(marked: _MarkedPart, solutions: bool = True, scanned: bool = False) -> Outcome:
+    """Without `solutions`, whatever could point to the key is left out. A `scanned` part was handwritten."""
     mark, rows, facts = marked.mark, [], []
+    given = "From the scan" if scanned else "You typed"
+    header = ("Box", given, "Read as", "Result")
     if len(mark.boxes) > 1 and mark.verdict != "blank":
         rows = [
             BoxRow(marked.part.key.box_label(at), box.typed, box.read_as, box.verdict, VERDICTS[box.verdict])
             for at, box in enumerate(mark.boxes)
         ]
     elif len(mark.boxes) == 1 and mark.typed.strip():
-        facts = [Fact("You typed", mark.typed, "typed"), Fact("Read as", mark.read_as)]
+        facts = [Fact(given, mark.typed, "typed"), Fact("Read as", mark.read_as)]
     if solutions:
         facts += [Fact("Rule", mark.reason), Fact("Why", mark.feedback, "markdown")]
         facts += [Fact("Amended", f"{each.when[:10]}: {each.note()}") for each in marked.amendments]
@@ -119,8 +121,9 @@ def outcome(marked: _MarkedPart, solutions: bool = True) -> Outcome:
         facts.append(Fact("Rule", mark.reason))
     facts = [fact for fact in facts if fact.text]
     if marked.dropped:
-        return Outcome("blank", "Not counted", rows, facts)
-    return Outcome(mark.verdict, f"{VERDICTS[mark.verdict]}: {_out_of(marked.marks, marked.out_of)}", rows, facts)
+        return Outcome("blank", "Not counted", rows, facts, header)
+    headline = f"{VERDICTS[mark.verdict]}: {_out_of(marked.marks, marked.out_of)}"
+    return Outcome(mark.verdict, headline, rows, facts, header)
 
 
 def _out_of(marks: Fraction, out_of: Fraction) -> str:

@@ -14,13 +14,17 @@ from regquiz.scanning.records import ScannedPage
 from regquiz.store.folder import ExamFolder
 
 _MARGIN = 4  # points around the boxes that a picture shows
-_BESIDE_TICKS = 40  # and to the right of tick boxes, where their labels are
+_BESIDE_TICKS = 66  # and to the right of tick boxes, where their labels are
 
 
 class Picture(NamedTuple):
-    data_uri: str
+    jpeg: bytes
     alt: str
     width: float  # in points, as on paper
+
+    @property
+    def data_uri(self) -> str:
+        return f"data:image/jpeg;base64,{base64.b64encode(self.jpeg).decode()}"
 
 
 def handwriting(
@@ -47,9 +51,9 @@ def handwriting(
         image = open_image(folder, page)
         for part_id, own in rects.items():
             around = _around(own) if page.is_straight else Rect(0, 0, image.width, image.height)
-            uri = f"data:image/jpeg;base64,{base64.b64encode(crop(image, around, _MARGIN)).decode()}"
+            width = round(min(around.width + 2 * _MARGIN, layout.width))
             alt = f"The answer on page {page.code.page}, as it was scanned"
-            pictures[part_id].append(Picture(uri, alt, round(min(around.width + 2 * _MARGIN, layout.width))))
+            pictures[part_id].append(Picture(crop(image, around, _MARGIN), alt, width))
     return dict(pictures)
 
 
