@@ -7,10 +7,10 @@ import os
 import sys
 from collections.abc import Sequence
 
-from regquiz.cli import bank, classroom, course, exams, export, history, marks, practice, printing, scan, study
+from regquiz.cli import bank, classroom, course, exams, export, history, lti, marks, practice, printing, scan, study
 from regquiz.errors import RegquizError
 
-COMMAND_MODULES = (course, exams, classroom, printing, scan, export, marks, history, bank, study, practice)
+COMMAND_MODULES = (course, exams, classroom, lti, printing, scan, export, marks, history, bank, study, practice)
 
 
 class _Version(argparse.Action):

@@ -4,6 +4,7 @@ SITE_MENU = [
     ("entrance.home", "Assessments"),
     ("people.everyone", "People"),
     ("grades.course_grades", "Course grades"),
+    ("lms.overview", "LMS"),
 ]
 # Each takes the exam's slug as `exam`.
 EXAM_TABS = [

@@ -6,13 +6,19 @@ from contextlib import contextmanager
 from flask import Flask
 
 from regquiz.course.folder import Course
+from regquiz.web.lti import arrival_pages, staff_pages
+from regquiz.web.lti.tool import Tool
 
 
 def register(app: Flask, course: Course) -> None:
     """Add their pages."""
+    app.extensions["lti"] = Tool(course)
+    app.register_blueprint(arrival_pages.pages)
+    app.register_blueprint(staff_pages.pages)
 
 
 @contextmanager
 def running(app: Flask) -> Iterator[None]:
     """What goes on in the background while the site is served."""
-    yield
+    with app.extensions["lti"].sender.running():
+        yield
