@@ -232,15 +232,22 @@ def test_a_mock_is_marked_when_time_is_up(mock, other_device, tmp_path):
     expect(mock.locator("main")).to_contain_text("Time ran out")
 
 
-def test_answers_stranded_by_a_dead_server_arrive_late(mock, server, tmp_path):
+@pytest.mark.parametrize("left_open", [True, False])
+def test_answers_stranded_by_a_dead_server_arrive_late(mock, server, tmp_path, left_open):
     address = mock.url
     server.kill()
     box(mock, "2a").fill("31/17")
-    mock.goto("about:blank")
+    if left_open:
+        mock.clock.set_system_time(time.time() + 15 * 60)
+        expect(mock.locator("#time-up")).to_be_visible()
+        expect(box(mock, "2a")).to_be_disabled()
+    else:
+        mock.goto("about:blank")
     end_the_mock(tmp_path, 0)
     time.sleep(GRACE_SECONDS)
     server.start()
-    mock.goto(address)
+    if not left_open:
+        mock.goto(address)
     expect(mock.locator("h1")).to_have_text("You scored 2 of 5")
     expect(mock.locator("main")).to_contain_text("arrived late: 2a.")
 

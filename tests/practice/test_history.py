@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -53,6 +54,19 @@ def test_a_file_that_cannot_be_used_is_explained_and_left_alone(old, spoil, mess
     with pytest.raises(RegquizError, match=f"{old.name}.*{message}"):
         History(old)
     assert old.read_bytes() == before
+
+
+def test_a_version_1_mock_under_way_keeps_its_answers_and_its_clock(old, bank, monkeypatch):
+    run(old, "UPDATE mocks SET running = 1, sitting = CAST(json_remove(CAST(sitting AS TEXT), '$.earned') AS BLOB)")
+    with closing(History(old)) as history:
+        with history.of("local") as diary:
+            (mock,) = diary.mocks(running=True)
+        client = create_app(Library([bank]), history).test_client()
+        monkeypatch.setattr(time, "time", lambda: mock.started + 60)
+        page = client.get(f"/mock/{mock.id}").text
+        assert 'value="3100/17"' in page and ">14 min<" in page
+        monkeypatch.setattr(time, "time", lambda: mock.started + 3600)
+        assert "You scored 8 of 10" in client.get(f"/mock/{mock.id}").text
 
 
 def test_a_damaged_record_gets_a_clear_page(old):
