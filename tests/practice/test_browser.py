@@ -3,7 +3,7 @@ import time
 from contextlib import closing
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from accessibility import assert_accessible
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
@@ -21,17 +21,6 @@ def nothing_foreign_or_broken(page, server):
     page.on("request", lambda request: request.url.startswith((server.url, "data:")) or faults.append(request.url))
     yield
     assert not faults
-
-
-def assert_accessible(page):
-    for scheme, width in (("light", 1000), ("dark", 360)):
-        page.emulate_media(color_scheme=scheme)
-        page.set_viewport_size({"width": width, "height": 800})
-        page.evaluate("new Promise(requestAnimationFrame)")
-        violations = Axe().run(page).response["violations"]
-        serious = [each for each in violations if each["impact"] in ("serious", "critical")]
-        assert not [(each["id"], [node["html"] for node in each["nodes"]]) for each in serious]
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_from_a_wrong_answer_to_the_slider_by_keyboard(page, server):
