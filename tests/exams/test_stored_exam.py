@@ -1,15 +1,20 @@
-"""An exam built, reviewed and amended in format version 1. Never regenerate it: every release must open it."""
+"""Exams stored in each format version. Never regenerate them: every release must open them."""
 
 import shutil
 from pathlib import Path
 
-from course_files import by_id
+from course_files import by_id, contents, rows
+from sittings import decide, marks
 
-from regquiz import export, grade, print_pack
+from regquiz import export, grade, print_pack, withdraw
+
+
+def opened(name, tmp_path):
+    return shutil.copytree(Path(__file__).parents[1] / "fixtures" / name, tmp_path / "exam")
 
 
 def test_a_version_1_exam_opens_whole(tmp_path):
-    out = shutil.copytree(Path(__file__).parents[1] / "fixtures" / "exam-v1", tmp_path / "exam")
+    out = opened("exam-v1", tmp_path)
     graded = grade(out)
     # Of 34 marks, one part worth 1 is dropped. 007 lost 1 on the written part; 008 lost 2 there and 2 on the slope.
     assert {key: (total.marks, total.out_of) for key, total in graded.totals.items()} == {
@@ -25,3 +30,24 @@ def test_a_version_1_exam_opens_whole(tmp_path):
     export(out, "moodle", tmp_path / "quiz.xml")
     assert (out / "staff/print/papers.pdf").read_bytes().startswith(b"%PDF")
     assert (tmp_path / "quiz.xml").read_text(encoding="utf-8").count('type="cloze"') == 12
+
+
+def test_a_marked_version_1_exam_keeps_every_answer_comment_and_mark(tmp_path):
+    out = opened("marked-v1", tmp_path)
+    before, old_sheet = contents(out), shutil.copy(out / "staff/review.csv", tmp_path / "old.csv")
+    assert grade(out, dry_run=True).changes == [] and contents(out) == before
+    assert grade(out).changes == []
+    marked = [{name: text for name, text in row.items() if name != "number"} for row in rows(out / "results/parts.csv")]
+    assert marked == rows(out / "parts-as-marked.csv")
+    assert [row["initials"] for row in rows(out / "staff/review.csv") if row["comment"] == "What about bias?"] == ["M1"]
+
+    # A marker who still has the old sheet can hand it in, and the amendments keep their numbers.
+    assert marks(grade(out, decide(out, "See script.", old_sheet, marks="2")))["c"] == 9.5
+    assert marks(withdraw(out, 2, reason="No")) == {"a": 11, "b": 8, "c": 9.5, "d": 8, "e": 9}
+
+
+def test_a_version_2_exam_opens_whole(tmp_path):
+    """Its ledger has tables, rival files and a pick, decisions, marks, amendments, a spare and an undo."""
+    graded = grade(opened("exam-v2", tmp_path))
+    assert marks(graded) == {"a": 10.5, "b": 8, "c": 9, "d": 10, "e": 8, "late": 10}
+    assert graded.changes == []

@@ -1,8 +1,5 @@
 """The exam file: a TOML description of an exam."""
 
-import difflib
-import re
-import tomllib
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from regquiz.errors import RegquizError
-from regquiz.files.reading import decode, read_bytes
+from regquiz.files.settings import read_settings
 from regquiz.frozen import Frozen
 from regquiz.model.exam import Settings
 
@@ -57,14 +54,7 @@ class ExamFile(Settings, frozen=True, kw_only=True):
 
 def read_exam_file(path: Path) -> ExamFile:
     """Paths in the result are absolute; in the file they are relative to it."""
-    try:
-        exam = msgspec.convert(tomllib.loads(decode(read_bytes(path), str(path))), ExamFile)
-    except tomllib.TOMLDecodeError as error:
-        remedy = "Put text in straight quotes; use single quotes around text with backslashes."
-        raise RegquizError(f"{path} is not valid TOML: {error}. {remedy}") from None
-    except msgspec.ValidationError as error:
-        raise RegquizError(f"{path}: {_explain(str(error))}") from None
-
+    exam = read_settings(path, ExamFile, {"questions": Entry})
     for number, entry in enumerate(exam.questions, 1):
         if problem := _problem(entry):
             raise RegquizError(f"{path}, question {number}: {problem}")
@@ -91,16 +81,3 @@ def _problem(entry: Entry) -> str:
     if bool(entry.data) != bool(entry.target):
         return "`data` (a CSV file) and `target` (the column to predict) go together. Give both."
     return ""
-
-
-def _explain(message: str) -> str:
-    """msgspec's message, counting questions from 1 and suggesting what a misspelt setting should be."""
-    message = re.sub(r"\$\.questions\[(\d+)\]\.?", lambda match: f"question {int(match[1]) + 1} ", message)
-    message = (
-        message.replace("$.", "").replace(" `", " '").replace("`", "'").replace(" '.", "'").replace(" - at", " in")
-    )
-    if unknown := re.search(r"unknown field '(\w+)'", message):
-        known = (Entry if "question " in message else ExamFile).__struct_encode_fields__
-        close = difflib.get_close_matches(unknown[1].lower(), known, n=1)
-        return f"{message}. " + (f"Did you mean '{close[0]}'?" if close else f"The settings are: {', '.join(known)}.")
-    return f"{message}. Correct that setting."

@@ -196,7 +196,9 @@ class _Replay:
 
     def finish(self) -> Answers:
         answers, seat = self.answers, self._file.seat
-        answers.unsure |= dict.fromkeys(sorted(self._awaited - answers.texts.keys()), "Its page has not been scanned.")
+        answers.unsure |= dict.fromkeys(
+            sorted(self._awaited - answers.texts.keys()), "It has not been scanned or typed in yet."
+        )
         answers.submissions = list(self._known.values())
         if len(self._contenders) > 1:
             self._report_repeats()
