@@ -33,8 +33,8 @@ def report(graded: "Graded | None", dry_run: bool) -> None:
         print(f"{new.student.id}: {_standing(old)} -> {_standing(new)}")
     if unshown := len(graded.changes) - len(shown):
         print(f"... and {count(unshown, 'more total')}. See {graded.folder / 'staff' / 'changes.csv'}.")
-    if lost := [new for old, new in graded.changes if new.status == "absent" and old.status != "trial"]:
-        print(f"warning: {count(len(lost), 'student')} marked before now absent.", file=sys.stderr)
+    if lost := [new for _, new in graded.changes if new.status == "absent"]:
+        print(f"warning: now absent, but marked before: {count(len(lost), 'student')}.", file=sys.stderr)
     statuses = Counter(total.status for total in graded.totals.values())
     if statuses["trial"]:
         print(

@@ -43,7 +43,7 @@ def simulate_class(folder: Path, out: Path, seed: int = 0, absent: float = 0.05)
 
     def rows() -> Iterator[list[str]]:
         yield ["student_id", *boxes]
-        for seat in exam.seats:
+        for seat in (each for each in exam.seats if not each.is_spare):
             paper = home.read_paper(exam, seat.paper)
             answers = {} if rng.random() < absent else simulated_answers(paper, rng, exam.settings.decimal)
             yield [seat.student.id, *(answers.get(box, "") for box in boxes)]

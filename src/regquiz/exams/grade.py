@@ -82,7 +82,7 @@ class Change:
         )
         notices = [*passing, *all_notices(sitting, results)]
         pairs = [(before.get(result.total.student.id), result.total) for result in results]
-        changes = [(old, new) for old, new in pairs if old and _standing(old) != _standing(new)]
+        changes = [(old, new) for old, new in pairs if old and _has_changed(old, new)]
         if not self.dry_run:
             sweep_temporaries(folder.results)
             waiting = (query for result in results for query in result.queries)
@@ -108,5 +108,7 @@ def changing(folder: str | Path, dry_run: bool) -> Iterator[Change]:
         yield Change(sitting, take_sheet(sitting), dry_run, latest)
 
 
-def _standing(total: Total) -> object:
-    return total.marks, total.out_of, total.status
+def _has_changed(old: Total, new: Total) -> bool:
+    """The end of a trial changes nobody's mark: they had none."""
+    ends_trial = old.status == "trial" and new.status != "trial"
+    return not ends_trial and (old.marks, old.out_of, old.status) != (new.marks, new.out_of, new.status)

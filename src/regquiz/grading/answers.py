@@ -10,7 +10,7 @@ from regquiz.collect.records import Notice, NoticeKind, filled, is_clear, notice
 from regquiz.grading.submissions import Chosen, Submission, beside, choose, doubt
 from regquiz.model.exam import Copy, Seat
 from regquiz.model.numbering import Numbering
-from regquiz.store.entries import Pick, Response, Retraction, Trial
+from regquiz.store.entries import PartMarks, Pick, Response, Retraction, Trial
 from regquiz.store.ledger import Entry, Recorded
 from regquiz.store.rivals import Rivals
 
@@ -30,7 +30,8 @@ class StudentFile:
     def has_answers(self) -> bool:
         """A trial's row for a spare is nobody's."""
         has_trial = not self.seat.is_spare and any(isinstance(each.entry, Trial) for each in self.entries)
-        return has_trial or bool(unretracted(self.entries))
+        has_marks = any(isinstance(each.entry, PartMarks) for each in self.entries)
+        return has_trial or has_marks or bool(unretracted(self.entries))
 
 
 @dataclass
@@ -207,7 +208,7 @@ class _Replay:
             answers.doubts.append(self._notice("cut_off", response.source, what))
         for response in self._misfiled.values():
             self._report_misfiled(response)
-        if seat.is_spare and answers.present and not answers.is_trial:
+        if seat.is_spare and self._file.has_answers:
             what = f"it has answers, but no student. Say who sat it with `regquiz assign DIR STUDENT {seat.paper}`."
             answers.doubts.append(self._notice("unassigned", seat.paper, what))
         if self._strays:

@@ -1,5 +1,6 @@
 """Telling the exam's own answers from students', so that a trial run never counts as marks."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 
@@ -8,6 +9,10 @@ from regquiz.grading.origins import origin_of
 from regquiz.grading.sitting import Sitting
 from regquiz.model.marking import right_answers
 from regquiz.store.entries import Response
+
+# A spreadsheet takes 3/7 for a date, and saves it as 07-Mar or 3/7/2027.
+_FRACTION = re.compile(r"\d+/\d+")
+_DATE = re.compile(r"\d+[-. ]+[^\W\d]{3}.*|[^\W\d]{3}[-. ]+\d+|\d+[-./]\d+[-./]\d+")
 
 
 def is_trial(sitting: Sitting, rows: Sequence[Response]) -> bool:
@@ -24,9 +29,13 @@ def is_trial(sitting: Sitting, rows: Sequence[Response]) -> bool:
         for question in sitting.copy(seat).paper.questions:
             key |= right_answers(question, exam.settings.decimal)
         own = given[seat.student.id]
-        if any(_value(own.get(box, "")) != _value(text) for box, text in key.items()):
+        if not all(_is_respelt(own.get(box, ""), text) for box, text in key.items()):
             return False
     return True
+
+
+def _is_respelt(given: str, key: str) -> bool:
+    return _value(given) == _value(key) or bool(_FRACTION.fullmatch(key) and _DATE.fullmatch(given))
 
 
 def _value(text: str) -> Decimal | str:
