@@ -1,6 +1,7 @@
 """Where everything is on a printed paper, and the code by which a scanned page names its place."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from regquiz.frozen import Frozen
@@ -18,6 +19,13 @@ class Rect(Frozen, frozen=True, array_like=True):
     y: float
     width: float
     height: float
+
+
+def around(rects: Sequence[Rect]) -> Rect:
+    """The least that holds them all."""
+    left, top = min(rect.x for rect in rects), min(rect.y for rect in rects)
+    right, bottom = max(rect.x + rect.width for rect in rects), max(rect.y + rect.height for rect in rects)
+    return Rect(left, top, right - left, bottom - top)
 
 
 class Area(Frozen, frozen=True):

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from regquiz.decimals import marks_text
+from regquiz.kinds.base import Magnitude
 from regquiz.model.paper import Paper, Question
 
 NOTICEABLY_LONGER = 1.15
@@ -23,7 +24,7 @@ class VariantFacts(NamedTuple):
     minutes: int
     fingerprint: str
     length: int
-    answers: dict[str, tuple[float, str]]  # by part: a number's value or else the largest entry's size, and its text
+    answers: dict[str, Magnitude]  # by the part's letter
 
 
 class Coverage(NamedTuple):
@@ -73,13 +74,8 @@ def _length(question: Question) -> int:
     return sum(map(len, [question.stem, *(part.prompt for part in question.parts), *options]))
 
 
-def _answers(question: Question) -> dict[str, tuple[float, str]]:
-    answers = {}
-    for part in question.parts:
-        if size := part.key.magnitude():
-            name = f"({question.letter(part.name)})" + (f", {size.measure}" if size.measure else "")
-            answers[name] = size.value, size.text
-    return answers
+def _answers(question: Question) -> dict[str, Magnitude]:
+    return {f"({question.letter(part.name)})": size for part in question.parts if (size := part.key.magnitude())}
 
 
 def coverage(papers: Sequence[Sequence[VariantFacts]], group: Callable[[VariantFacts], str]) -> list[Coverage]:
@@ -114,16 +110,15 @@ def question_ranges(papers: Sequence[Sequence[VariantFacts]], labels: Iterable[s
 
 def _question_range(variants: Sequence[VariantFacts]) -> QuestionRange:
     sample = variants[0]
-    ranked = {part: sorted(variants, key=lambda each: each.answers[part][0]) for part in sample.answers}
+    ranked = {part: sorted(variants, key=lambda each: each.answers[part].value) for part in sample.answers}
     by_length = sorted(variants, key=lambda each: each.length)
     picks = [(sample, "sample")]
     # The part whose answers vary most stands for the question: showing both ends of every part would bury the reader.
-    widest = max(ranked, key=lambda part: _variation([each.answers[part][0] for each in ranked[part]]), default=None)
+    widest = max(ranked, key=lambda part: _variation([each.answers[part].value for each in ranked[part]]), default=None)
     if widest and ranked[widest][0].answers[widest] != ranked[widest][-1].answers[widest]:
-        letter = widest.partition(",")[0]
         picks += [
-            (ranked[widest][0], f"least answer to {letter}"),
-            (ranked[widest][-1], f"greatest answer to {letter}"),
+            (ranked[widest][0], f"least answer to {widest}"),
+            (ranked[widest][-1], f"greatest answer to {widest}"),
         ]
         if by_length[-1].length > NOTICEABLY_LONGER * by_length[len(by_length) // 2].length:
             picks.append((by_length[-1], "most to read"))
@@ -135,7 +130,10 @@ def _question_range(variants: Sequence[VariantFacts]) -> QuestionRange:
     for each, reason in picks:
         reasons[paper_of.setdefault(each.fingerprint, each.paper)].append(reason)
     spreads = [
-        Spread(part, *(order[at].answers[part][1] for at in (0, (len(order) - 1) // 2, -1)))
+        Spread(
+            ", ".join(filter(None, (part, sample.answers[part].measure))),
+            *(order[at].answers[part].text for at in (0, (len(order) - 1) // 2, -1)),
+        )
         for part, order in ranked.items()
     ]
     distinct = len({each.fingerprint for each in variants})

@@ -10,5 +10,6 @@ SITE_MENU = [
 EXAM_TABS = [
     ("staff.overview", "Overview"),
     ("staff.schedule", "Schedule"),
+    ("confirming.overview", "Paper scripts"),
     ("staff.results", "Marks and release"),
 ]

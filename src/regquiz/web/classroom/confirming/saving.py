@@ -1,0 +1,56 @@
+"""Storing what a person says that a box holds."""
+
+from typing import Literal, NamedTuple
+
+from regquiz.course.assessment import Assessment
+from regquiz.grading.answers import count_answers, unretracted
+from regquiz.model.exam import Seat
+from regquiz.store.entries import Response
+from regquiz.web.classroom.confirming.cards import real
+
+Task = Literal["confirm", "audit", "type"]
+_SOURCES: dict[Task, str] = {"confirm": "confirmed a scan", "audit": "audited a scan", "type": "typed from paper"}
+# These origins are stored, so they must never change.
+_AGREED, _CORRECTED, _ON_SCREEN = "audit: agreed", "audit: corrected", "on screen"
+
+
+class Outcome(NamedTuple):
+    """The box as it now stands. With a `rival`, that person or scan had set it to something else meanwhile."""
+
+    text: str
+    seen: int
+    rival: str | None = None
+
+
+def save_box(exam: Assessment, seat: Seat, box: str, text: str, seen: int, task: Task, author: str) -> Outcome:
+    """`seen` is the entry that had set the box when it was shown."""
+    sitting, copy = exam.sitting, exam.copy(seat)
+    with sitting.ledger.writing("staff", _SOURCES[task], author) as batch:
+        file = sitting.file(seat)
+        answers = real(count_answers(copy, file))
+        current, set_by = answers.texts.get(box), answers.set_by.get(box, 0)
+        setter = next((each for each in unretracted(file.entries) if each.id == set_by), None)
+        by_a_person = setter is not None and not setter.entry.scanned
+        if set_by != seen and current != text:
+            return Outcome(current or "", set_by, setter.intake.author if setter and by_a_person else "")
+        if current == text and by_a_person:
+            return Outcome(text, set_by)
+        origin = _ON_SCREEN if task != "audit" else _AGREED if current == text else _CORRECTED
+        # Until a script is typed in to its end, the boxes still to come must not count as blank.
+        boxes = [name for each in copy.paper.questions for part in each.parts for name in each.boxes(part)]
+        awaited = () if answers.present else tuple(boxes)
+        response = Response({box: text}, _SOURCES[task], origin, seat.code, awaited=awaited, student=seat.student.id)
+        batch.add(response)
+    # Not the last entry, which may be somebody else's by now.
+    stored = sitting.ledger.read(Response, student=seat.student.id, after=set_by)
+    return Outcome(text, next((each.id for each in stored if each.intake.number == batch.number), 0))
+
+
+def audit_tally(exam: Assessment) -> tuple[int, int]:
+    """How many automatic readings have been audited, and how many of those were corrected."""
+    verdicts = {
+        (each.entry.student, *each.entry.answers): each.entry.origin
+        for each in exam.sitting.ledger.read(Response)
+        if each.entry.origin in (_AGREED, _CORRECTED)
+    }
+    return len(verdicts), list(verdicts.values()).count(_CORRECTED)

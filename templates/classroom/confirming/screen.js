@@ -1,0 +1,160 @@
+// Shows the page's cards one at a time. Nobody waits for a save: one that is refused brings its card back.
+// `one`, `all`, `ask` and `askJson` are the answer form's, which every page loads first.
+"use strict";
+(() => {
+  const FEW = 5; // cards left when more are fetched
+  const KEPT = 30; // saved cards that Back can reach; each holds a picture
+  const deck = one("#cards"), finished = one("#finished"), left = one("#left");
+  const todo = all("form", deck), saved = [], saving = new Set(), counted = new WeakSet();
+  let shown, fetching = false, mayBeMore = "more" in deck.dataset, timer, lastSave = Promise.resolve();
+
+  const cellsOf = (card) => all('[name="cell"]', card);
+  const numberOf = (card) => card.elements.box.value;
+
+  function textOf(card) {
+    const texts = cellsOf(card).map((cell) => cell.value.trim());
+    return texts.some(Boolean) ? card.dataset.pattern.replaceAll("{}", () => texts.shift()) : "";
+  }
+
+  function tell(line, message) {
+    line.textContent = message;
+    line.hidden = !message;
+  }
+
+  function show() {
+    const card = todo[0];
+    for (const each of all("form", deck)) each.hidden = each !== card;
+    finished.hidden = Boolean(card || saving.size || mayBeMore);
+    if (card && card !== shown) {
+      enter(one("[data-stop]", card));
+      check(card);
+    } else if (!finished.hidden) (one("input", finished) ?? finished).focus();
+    shown = card;
+    if (todo.length <= FEW) fetchMore();
+  }
+
+  function enter(cell) {
+    cell.focus();
+    cell.select();
+  }
+
+  function putFirst(card) {
+    for (const list of [todo, saved]) if (list.includes(card)) list.splice(list.indexOf(card), 1);
+    todo.unshift(card);
+    show();
+  }
+
+  async function check(card) {
+    const text = textOf(card), number = numberOf(card), line = one(".reading", card);
+    const reply = text ? await askJson(card.dataset.read, { [number]: text }).catch(() => null) : null;
+    if (text !== textOf(card)) return;
+    line.innerHTML = reply?.[number].html ?? "";
+    for (const cell of cellsOf(card)) cell.setAttribute("aria-invalid", reply?.[number].readable === false);
+  }
+
+  async function fetchMore() {
+    // With no cards in hand, the site is asked only once it has them all back, since its answer is then final.
+    if (fetching || !mayBeMore || (!todo.length && saving.size)) return;
+    fetching = true;
+    const held = [...todo, ...saving].map((card) => [card.dataset.student, numberOf(card)]);
+    try {
+      const reply = await askJson(deck.dataset.more, held), before = deck.children.length;
+      deck.insertAdjacentHTML("beforeend", reply.html);
+      const added = [...deck.children].slice(before);
+      todo.push(...added);
+      if (!added.length) mayBeMore = false;
+      if (!held.length) left.textContent = reply.left;
+      fetching = false;
+      if (!added.length && held.length && !todo.length) mayBeMore = true;
+      tell(one("#trouble"), "");
+      show();
+    } catch (error) {
+      tell(one("#trouble"), `${error.message} Trying again shortly.`);
+      setTimeout(() => ((fetching = false), show()), 5000);
+    }
+  }
+
+  async function send(card, fields) {
+    fields.set("seen", card.elements.seen.value); // an earlier save of this card may have changed it
+    const reply = await ask(card.action, { method: "POST", body: fields }).then(JSON.parse).catch((error) => ({
+      problem: `${numberOf(card)} was not saved. ${error instanceof SyntaxError ? "You may need to sign in again." : error.message}`,
+    }));
+    saving.delete(card);
+    if ("seen" in reply) card.elements.seen.value = reply.seen;
+    tell(one(".notice", card), reply.problem ?? "");
+    if (reply.problem) return bringBack(card, reply);
+    if (!counted.has(card)) left.textContent = Math.max(0, left.textContent - 1);
+    counted.add(card);
+    one("#trail").textContent = `Saved ${numberOf(card)} of ${card.dataset.student}: ${reply.text || "blank"}`;
+    // Confirming one box can put a later one in doubt, and other people may have left some.
+    if (!todo.length && "more" in deck.dataset) mayBeMore = true;
+    show();
+  }
+
+  function bringBack(card, reply) {
+    const cells = cellsOf(card);
+    if (reply.cells?.length === cells.length) cells.forEach((cell, at) => (cell.value = reply.cells[at]));
+    // What was typed since was meant for the card after this one, and may be only half of an answer.
+    if (todo[0] !== card && !saving.has(todo[0]) && !counted.has(todo[0])) todo[0]?.reset();
+    shown = undefined;
+    putFirst(card);
+    // With nothing selected, someone who types on without looking cannot put the next answer in its place.
+    if (reply.unclear) document.activeElement.setSelectionRange(9999, 9999);
+  }
+
+  deck.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const card = event.target, fields = new URLSearchParams(new FormData(card, event.submitter));
+    if (card !== todo[0]) return;
+    saving.add(card);
+    saved.push(todo.shift());
+    if (saved.length > KEPT && deck.dataset.task !== "type" && !saving.has(saved[0])) saved.shift().remove();
+    lastSave = lastSave.then(() => send(card, fields));
+    show();
+  });
+
+  deck.addEventListener("input", ({ target }) => {
+    clearTimeout(timer);
+    timer = setTimeout(check, 150, target.form);
+  });
+
+  function back() {
+    if (saved.length) putFirst(saved.at(-1));
+  }
+
+  function skip() {
+    if (!todo.length) return;
+    (counted.has(todo[0]) ? saved : todo).push(todo.shift());
+    shown = undefined;
+    show();
+  }
+
+  function onEnter(event, card) {
+    const cells = cellsOf(card), at = cells.indexOf(event.target);
+    if (at < 0) return;
+    event.preventDefault();
+    // A key held down would accept boxes that nobody has seen.
+    if (event.repeat) return;
+    const next = cells.slice(at + 1).find((cell) => "stop" in cell.dataset);
+    if (event.shiftKey) card.requestSubmit(card.elements.keep);
+    else if (next) enter(next);
+    else card.requestSubmit();
+  }
+
+  addEventListener("keydown", (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.isComposing || event.target.list) return;
+    const card = todo[0], page = card && one(".whole-page", card), move = { ArrowUp: back, ArrowDown: skip }[event.key];
+    if (event.key === "Enter" && card) onEnter(event, card);
+    else if (event.key === "Escape" && page) page.open = !page.open;
+    else if (move) {
+      event.preventDefault();
+      move();
+    }
+  });
+  addEventListener("beforeunload", (event) => saving.size && event.preventDefault());
+  one("#back").addEventListener("click", back);
+  one("#skip").addEventListener("click", skip);
+  one("#keys").hidden = !todo.length;
+  mayBeMore &&= todo.length > 0;
+  show();
+})();
