@@ -74,8 +74,8 @@ def cards_of(exam: Assessment, standing: Standing, boxes: Collection[str] | None
                 unread = f"See the script of {standing.student}" if part.key.needs_marker else ""
                 is_done = box in answers.texts and box not in script.unsure
                 cells = as_cells(part.key, answers.texts.get(box, "") or ("" if is_done else unread))
-                doubted = {at for at, cell in enumerate(reading.cells if reading else ()) if cell.doubt}
-                doubted.update(script.open_cells.get(box, ()))
+                # Unless only some cells were in question, nothing has vouched for the rest.
+                stops = script.open_cells.get(box) if cells[1:] else None
                 yield Card(
                     student=standing.student,
                     code=standing.seat.code,
@@ -84,7 +84,7 @@ def cards_of(exam: Assessment, standing: Standing, boxes: Collection[str] | None
                     part=part,
                     position=position,
                     cells=cells,
-                    stops=doubted if box in script.unsure and cells[1:] and doubted else range(len(cells)),
+                    stops=stops or range(len(cells)),
                     seen=answers.set_by.get(box, 0),
                     reason=script.unsure.get(box, "") if reading else "",
                     is_done=is_done,
