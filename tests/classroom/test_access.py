@@ -14,7 +14,10 @@ SECRET_ANSWER = "271828"
 # All that a stranger may reach. Whatever else is not under /exams or /practice is for staff.
 OPEN = re.compile(r"/$|/enter$|/leave$|/[\w/-]+\.js$|/lti/")
 FOR_STUDENTS = re.compile(r"/exams/|/practice")
-INSTRUCTORS_ONLY = ("staff.", "people.", "grades.", "lms.", "feedback.for_instructor")
+INSTRUCTORS_ONLY = (
+    *("staff.", "people.", "grades.", "lms.", "feedback.for_instructor"),
+    *("amending.", "appeals.", "doubts.", "marking.share"),
+)
 ASKING_FOR_S1 = {"id": "s1", "student": "s1", "student_id": "s1", "account": "student:s1"}
 
 

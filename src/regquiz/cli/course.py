@@ -28,6 +28,8 @@ def demo(options: Options) -> None:
     files = demo(options.folder, workers=workers(options))
     print("Built an exam for a simulated class, and marked it. Open these:")
     print_table([[f"  {what}", path] for what, path in files.items()])
+    folder = shlex.quote(str(options.folder))
+    print(f"`regquiz classroom {folder}` opens its class site, with homework to mark and an appeal to answer.")
     print("Next: `regquiz init my-course` to set an exam, or `regquiz practice` to revise.")
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from regquiz.course.demo_course import add_course
 from regquiz.course.simulation import simulate_class
 from regquiz.exams.building import build
 from regquiz.exams.grade import grade
@@ -15,7 +16,10 @@ CLASS_SIZE = 30
 
 
 def demo(folder: str | Path = "regquiz-demo", *, workers: int | None = None) -> dict[str, Path]:
-    """Build a sample exam, grade simulated answers and write a revision sheet. Returns what to open."""
+    """Build a sample exam, grade simulated answers and write a revision sheet. Returns what to open.
+
+    The folder is also a course for `classroom`, with homework to mark and an appeal to answer.
+    """
     home = ExamFolder(Path(folder))
     exam, roster, responses = (home.root / name for name in ("demo.toml", "demo-roster.csv", "demo-responses.csv"))
     students = [[f"s{number:03}", f"Sample Student {number}"] for number in range(1, CLASS_SIZE + 1)]
@@ -25,6 +29,7 @@ def demo(folder: str | Path = "regquiz-demo", *, workers: int | None = None) -> 
     simulate_class(home.root, responses)
     graded = grade(home.root, responses, workers=workers)
     sheet(home.root / "revision-sheet.html", count=6, seed="demo")
+    add_course(home.root, roster, workers)
     first = next(student_id for student_id, total in graded.totals.items() if total.status != "absent")
     return {
         "A student's paper": home.student_folder(first) / "paper.html",

@@ -11,5 +11,8 @@ EXAM_TABS = [
     ("staff.overview", "Overview"),
     ("staff.schedule", "Schedule"),
     ("confirming.overview", "Paper scripts"),
+    ("marking.questions", "Marking"),
+    ("amending.amendments", "Amend"),
     ("staff.results", "Marks and release"),
+    ("appeals.appeals", "Appeals"),
 ]

@@ -7,6 +7,7 @@ from flask import Flask
 
 from regquiz.course.folder import Course
 from regquiz.web.classroom.confirming import sorting
+from regquiz.web.classroom.marking import app as marking
 from regquiz.web.lti import arrival_pages, staff_pages
 from regquiz.web.lti.tool import Tool
 
@@ -14,6 +15,7 @@ from regquiz.web.lti.tool import Tool
 def register(app: Flask, course: Course) -> None:
     """Add their pages."""
     app.register_blueprint(sorting.pages)
+    marking.attach(app)
     app.extensions["lti"] = Tool(course)
     app.register_blueprint(arrival_pages.pages)
     app.register_blueprint(staff_pages.pages)

@@ -1,0 +1,1 @@
+"""The staff's pages for marking, amending and answering appeals."""

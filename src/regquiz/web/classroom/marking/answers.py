@@ -1,0 +1,126 @@
+"""The answers in one script that are a marker's to decide."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from regquiz.grading.decisions import Decisions, same_words
+from regquiz.grading.queries import Query, digest, shared_context
+from regquiz.grading.questions import MarkedPart
+from regquiz.grading.script import Script
+from regquiz.model.exam import Seat
+from regquiz.parsing import DecimalMark, Unreadable
+from regquiz.store.entries import Decision
+
+State = Literal["waiting", "clash", "marked"]
+Substance = tuple[str, Fraction | None, tuple[Fraction, ...], str]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One student's text in one box. Nothing here changes when a rubric's point is given another value."""
+
+    token: str  # stands for it in pages and addresses, and does not say whose it is
+    student: str
+    paper: str
+    part: str
+    box: str
+    typed: str
+    key: str  # as it would be typed; empty for a written answer
+    is_scanned: bool
+    variant: str  # shared by the answers to one prompt with one rubric
+    meaning: str  # shared by the answers that one decision fits
+    state: State
+    decision: Decision | None
+    clashing: tuple[Decision, ...]
+    seen: int
+
+    @property
+    def place(self) -> tuple[str, ...]:
+        """In its pile. A rubric's answers stay together, and those that begin alike are neighbours."""
+        return self.variant, self.box, same_words(self.typed).casefold(), self.meaning, self.token
+
+    @property
+    def likeness(self) -> object:
+        """Equal for the answers that are shown and settled as one."""
+        return self.meaning, self.state, substance(self.decision), tuple(map(substance, self.clashing))
+
+    @property
+    def marker(self) -> str:
+        return self.decision.marker if self.decision else ""
+
+
+def substance(decision: Decision | None) -> Substance | None:
+    return (decision.read_as, decision.credit, decision.points, decision.comment) if decision else None
+
+
+def token_of(seat: Seat, query: Query) -> str:
+    return digest(seat.student.id, seat.code, query.box, same_words(query.typed))[:16]
+
+
+def part_of(box: str) -> str:
+    return ".".join(box.split(".")[:2])
+
+
+def answers_in(script: Script, seat: Seat, decisions: Decisions, decimal: DecimalMark) -> Iterator[Answer]:
+    listed = [(each, True) for each in script.queries] + [(each, False) for each in script.settled]
+    for query, waits in listed:
+        marked, standing = script.parts[part_of(query.box)], decisions.about(query.box, query.typed)
+        part, is_written = marked.part, marked.part.key.needs_marker
+        is_readable = not is_written and _can_read(marked, query.typed, decimal)
+        if waits:
+            is_listed = not (is_for_scanning(script, query) or (is_readable and _awaits_earlier(script, marked)))
+        else:
+            is_listed = bool(query.written.read_as or query.written.marks)
+        if marked.dropped or not is_listed:
+            continue
+        is_scanned = query.box in script.answers.unsure
+        rubric = [each.text for each in part.key.criteria]
+        # The doubt about a readable answer comes from this student's own key, and about a scan from their own ink.
+        context = seat.student.id if is_readable or is_scanned else shared_context(marked.question, part)
+        yield Answer(
+            token=token_of(seat, query),
+            student=seat.student.id,
+            paper=seat.paper,
+            part=marked.id,
+            box=query.box,
+            typed=query.typed,
+            key="" if is_written else query.guide,
+            is_scanned=is_scanned,
+            variant=digest(*rubric or [part.prompt])[:8] if is_written else "",
+            meaning=digest(query.box, same_words(query.typed), context, *rubric)[:16],
+            state="marked" if not waits else "clash" if standing.clashing else "waiting",
+            # Marks that were given against a key since replaced no longer stand, and the query leaves them out.
+            decision=standing.decision if any(_filled(query)) else None,
+            clashing=tuple(standing.clashing) if waits else (),
+            seen=query.seen,
+        )
+
+
+def is_for_scanning(script: Script, query: Query) -> bool:
+    """Its reading has yet to be confirmed, or its page to be scanned. Prose is marked straight from the scan."""
+    is_prose = script.parts[part_of(query.box)].part.key.needs_marker and query.box in script.answers.set_by
+    return query.box in script.unsure and not is_prose
+
+
+def _filled(query: Query) -> tuple[str, ...]:
+    return query.written.read_as, query.written.marks, query.written.comment
+
+
+def _can_read(marked: MarkedPart, typed: str, decimal: DecimalMark) -> bool:
+    try:
+        marked.part.key.read(typed, decimal)
+    except Unreadable:
+        return False
+    return True
+
+
+def _awaits_earlier(script: Script, marked: MarkedPart) -> bool:
+    """It may follow from an answer that nobody has read yet, and will then mark itself."""
+    question = marked.question
+    names = [part.name for part in question.parts]
+    earlier = (script.parts[question.part_id(part)] for part in question.parts[: names.index(marked.part.name)])
+    return bool(marked.part.rules) and any(
+        each.mark.verdict == "review" and not (each.dropped or each.part.key.needs_marker) for each in earlier
+    )
