@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import datasets, solver
+from regquiz.authoring.conventions import PLAIN, Objective
 from regquiz.authoring.datasets import Floats, Sample
 
 RETRIALS = 60
@@ -21,10 +22,12 @@ class RidgePolynomials:
         degree: int,
         lambdas: Sequence[float] | Floats,
         intercept: Literal["free", "penalized"] = "free",
+        objective: Objective = PLAIN,
     ) -> None:
         self.train, self.degree = train, degree
         self._X = solver.polynomial_features(train.x, degree)
-        self.grid = solver.ridge_grid(self._X, train.y, lambdas, intercept=intercept)
+        plain = objective.factor_on(train.y) * np.asarray(lambdas, float)
+        self.grid = solver.ridge_grid(self._X, train.y, plain, intercept=intercept)
 
     def predict(self, x: Floats) -> Floats:
         return self.grid.predict(solver.polynomial_features(x, self.degree))

@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from regquiz.authoring.conventions import DEFAULT, Convention, GivenConvention, convention_of
 from regquiz.authoring.source import FrontMatter, read_text, split_front_matter
 from regquiz.errors import AuthoringError, RegquizError
+from regquiz.parsing.names import GREEK
 from regquiz.resources import QUESTION_BANK
 
 
@@ -19,6 +21,7 @@ class Family:
 
     path: Path
     root: Path
+    convention: Convention = DEFAULT
 
     @property
     def id(self) -> str:
@@ -42,6 +45,12 @@ class Family:
         return self._source[0]
 
     @property
+    def title(self) -> str:
+        """In the course's symbols."""
+        strength = self.convention.as_followed(self.about.follows).strength
+        return self.about.title.replace(GREEK["lambda"], GREEK.get(strength, strength))
+
+    @property
     def body(self) -> str:
         return self._source[1]
 
@@ -53,11 +62,12 @@ class Family:
 class Bank:
     """The bundled questions and those in `folders`. A later folder's question replaces one with the same id."""
 
-    def __init__(self, folders: Iterable[str | Path] = ()) -> None:
+    def __init__(self, folders: Iterable[str | Path] = (), convention: GivenConvention = DEFAULT) -> None:
+        self.convention = convention_of(convention)
         self.folders = tuple(Path(folder).resolve() for folder in folders)
         self._families: dict[str, Family] = {}
         for root in (QUESTION_BANK, *self.folders):
-            self._families |= _scan(root)
+            self._families |= _scan(root, self.convention)
 
     def __iter__(self) -> Iterator[Family]:
         return iter(sorted(self._families.values(), key=lambda family: (family.topic, family.id)))
@@ -86,14 +96,14 @@ class Bank:
         return [family for family in self if not wanted or family.topic.lower() in wanted]
 
 
-def _scan(root: Path) -> dict[str, Family]:
+def _scan(root: Path, convention: Convention) -> dict[str, Family]:
     if not root.is_dir():
         raise RegquizError(f"{root}: there is no such folder of questions. Check the path.")
     families: dict[str, Family] = {}
     for path in sorted(root.rglob("*.md")):
         if path.stem.upper() == "README" or any(name.startswith(("_", ".")) for name in path.relative_to(root).parts):
             continue
-        family = Family(path, root)
+        family = Family(path, root, convention)
         if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9-]*", family.id):
             raise AuthoringError(f"{path}: name a question's file with letters, digits and underscores only.")
         if family.id in families:

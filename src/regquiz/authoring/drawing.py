@@ -24,6 +24,7 @@ from regquiz.authoring.filters import MINUS
 from regquiz.authoring.pools import pool_part, written_part
 from regquiz.authoring.program import Program
 from regquiz.authoring.prose import Prose, compile_prose
+from regquiz.authoring.renaming import Renaming, renaming_for
 from regquiz.authoring.source import PoolSettings, Setting, read_text, split_sections
 from regquiz.authoring.variant import Variant
 from regquiz.errors import AuthoringError
@@ -52,6 +53,7 @@ class Drawn:
     question: Question
     variant: Variant
     redraws: Counter[str]  # by reason
+    as_written: Question  # before the course's symbols were put in, and with no figures
 
 
 class Drawer:
@@ -65,6 +67,7 @@ class Drawer:
             self._settings = _settings(family)
             if strays := family.about.parts.keys() - self.sections.keys():
                 raise ValueError(f"[parts.{min(strays)}] has no section '## {min(strays)}'")
+        self.convention = family.convention.as_followed(family.about.follows)
         with self._blame("loading", path=family.script):
             self._program = Program(family.script, family.root) if family.script else None
 
@@ -88,7 +91,9 @@ class Drawer:
             except _DISCARDED as reason:
                 redraws[str(reason)] += 1
                 continue
-            return Drawn(self._with_figures(question, variant, seed, figures), variant, redraws)
+            renaming = renaming_for(question, self.convention.symbols, variant.plots.values())
+            printed = self._with_figures(renaming.question(question), variant, renaming, seed, figures)
+            return Drawn(printed, variant, redraws, question)
         reasons = "; ".join(f"{reason} ({count} times)" for reason, count in redraws.most_common(3))
         remedy = "Try other columns or more rows of data." if self._data else "Widen its ranges or relax that rule."
         place = self.family.script or self.family.path
@@ -100,7 +105,7 @@ class Drawer:
         if self._program is None:
             return None
         with self._blame(f"{function}()", seed, self.family.script):
-            return self._program.call(function, rng, **offered)
+            return self._program.call(function, rng, convention=self.convention, **offered)
 
     def _variant(self, rng: Generator, seed: str, **offered: object) -> Variant:
         variant = self._call("draw", rng, seed, **offered) if self._program else Variant()
@@ -124,7 +129,8 @@ class Drawer:
                 names[id(variant.parts[name])] = name
         require_fair(list(parts.values()), about.mode)
 
-        public = {"setting": setting, "data_file": f"{label}.csv", **variant.values}
+        notation = {"convention": self.convention, "L1": self.convention.lasso, "L2": self.convention.ridge}
+        public = {"setting": setting, "data_file": f"{label}.csv", **notation, **variant.values}
         private = {**public, **variant.working, **{name: part.key.in_prose(MINUS) for name, part in parts.items()}}
         render = partial(self._render, seed=seed)
         finished = []
@@ -171,7 +177,9 @@ class Drawer:
         except Exception as error:
             raise self._fault(error, f"section '{place}'", seed, None) from error
 
-    def _with_figures(self, question: Question, variant: Variant, seed: str, drawn: bool) -> Question:
+    def _with_figures(
+        self, question: Question, variant: Variant, renaming: Renaming, seed: str, drawn: bool
+    ) -> Question:
         figures = {}
         for name in dict.fromkeys(name for _, name in FIGURE.findall("\n".join(question.texts()))):
             with self._blame(f"figure '{name}'", seed):
@@ -181,7 +189,7 @@ class Drawer:
                 if drawn:
                     from regquiz.authoring.figures import to_svg
 
-                    figures[name] = to_svg(variant.plots[name])
+                    figures[name] = to_svg(renaming.plot(variant.plots[name]))
         return replace(question, figures=figures) if figures else question
 
     @contextmanager

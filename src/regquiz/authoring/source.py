@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from regquiz.authoring.conventions import Followed
 from regquiz.errors import AuthoringError
 
 Mode = Literal["hand", "read", "code", "concept", "derive"]
@@ -40,6 +41,7 @@ class FrontMatter(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     minutes: Annotated[int, msgspec.Meta(gt=0)] = 5
     settings: str | list[Setting] = ""
     parts: dict[str, PoolSettings] = {}
+    follows: tuple[Followed, ...] = ("symbols",)  # of the course's convention
 
 
 @dataclass

@@ -18,6 +18,7 @@ class Experiment:
     """The fit behind a data question, so that the practice site can rerun it at other λ.
 
     With a `degree`, each sample's first array is x itself, and the features are its powers.
+    `lam` is as the question prints it, and `factor` turns it into the solver's λ.
     """
 
     method: Literal["ridge", "lasso"]
@@ -29,6 +30,7 @@ class Experiment:
     degree: int | None = None
     standardize: bool = False
     intercept: Literal["free", "penalized", "none"] = "free"
+    factor: float = 1
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,13 @@ from regquiz.cli.options import (
     Options,
     add_bank,
     add_command,
+    add_convention,
     add_output,
     add_seed,
     add_topic,
     add_workers,
     banks,
+    convention,
     print_table,
     workers,
 )
@@ -33,6 +35,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--data", type=Path, metavar="FILE", help="run a data question on this table")
     parser.add_argument("--target", default="", metavar="COLUMN", help="the column of --data to predict")
     add_bank(parser)
+    add_convention(parser)
 
     parser = add_command(commands, "gallery", gallery)
     add_output(parser, ".html, .md or .pdf")
@@ -40,6 +43,7 @@ def add_commands(commands: Commands) -> None:
     add_seed(parser)
     parser.add_argument("--no-solutions", action="store_true", help="only what a student sees")
     add_bank(parser)
+    add_convention(parser)
 
     parser = add_command(commands, "check", check)
     parser.add_argument("ids", nargs="*", metavar="ID", help="default: every question")
@@ -70,6 +74,7 @@ def show(options: Options) -> None:
         options.id,
         options.seed,
         banks=banks(options),
+        convention=convention(options),
         solutions=not options.no_solutions,
         data=options.data,
         target=options.target,
@@ -90,6 +95,7 @@ def gallery(options: Options) -> None:
         topics=options.topic,
         seed=options.seed,
         banks=banks(options),
+        convention=convention(options),
         solutions=not options.no_solutions,
         force=options.force,
     )

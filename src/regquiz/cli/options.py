@@ -4,7 +4,10 @@ import argparse
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from regquiz.authoring.conventions import Convention
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options: TypeAlias = argparse.Namespace
@@ -32,6 +35,20 @@ def add_bank(parser: argparse.ArgumentParser) -> None:
 def banks(options: Options) -> list[Path]:
     given: list[Path] | None = options.bank
     return given or ([OWN_QUESTIONS] if OWN_QUESTIONS.is_dir() else [])
+
+
+def add_convention(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--convention",
+        metavar="NAME",
+        help="the notation: a preset such as scikit-learn, or an exam or course file (default: that of ./course.toml)",
+    )
+
+
+def convention(options: Options) -> "Convention":
+    from regquiz.authoring.conventions import convention_of, course_convention
+
+    return convention_of(options.convention) if options.convention else course_convention(Path())
 
 
 def add_topic(parser: argparse.ArgumentParser) -> None:

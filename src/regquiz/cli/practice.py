@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from regquiz.cli.options import Commands, Options, add_bank, add_command, banks
+from regquiz.cli.options import Commands, Options, add_bank, add_command, add_convention, banks, convention
 
 
 def add_commands(commands: Commands) -> None:
@@ -24,6 +24,7 @@ def add_commands(commands: Commands) -> None:
     )
     parser.add_argument("--history", type=Path, metavar="FILE", help="default: practice.sqlite in your data folder")
     add_bank(parser)
+    add_convention(parser)
 
 
 def practice(options: Options) -> None:
@@ -34,6 +35,7 @@ def practice(options: Options) -> None:
         host=options.host,
         port=options.port,
         banks=banks(options),
+        convention=convention(options),
         history=options.history,
         allow_hosts=options.allow_host,
         open_browser=not options.no_browser,

@@ -7,10 +7,12 @@ from regquiz.cli.options import (
     Options,
     add_bank,
     add_command,
+    add_convention,
     add_output,
     add_seed,
     add_topic,
     banks,
+    convention,
     count,
     print_notes,
 )
@@ -36,6 +38,7 @@ def add_commands(commands: Commands) -> None:
         )
         add_seed(parser)
         add_bank(parser)
+        add_convention(parser)
 
 
 def sheet(options: Options) -> None:
@@ -51,6 +54,7 @@ def sheet(options: Options) -> None:
         count=options.count,
         seed=seed_or_new(options.seed),
         banks=banks(options),
+        convention=convention(options),
     )
     _save(booklet, output)
 
@@ -64,7 +68,12 @@ def qa(options: Options) -> None:
     output = document_output(options.out, QA_PURPOSE, options.force)
     seed = seed_or_new(options.seed)
     booklet = questions_and_answers(
-        topics=options.topic, marks=options.marks, count=options.count, seed=seed, banks=banks(options)
+        topics=options.topic,
+        marks=options.marks,
+        count=options.count,
+        seed=seed,
+        banks=banks(options),
+        convention=convention(options),
     )
     _save(booklet, output)
 

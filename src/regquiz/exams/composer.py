@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec.structs import asdict, replace
 
 from regquiz.authoring.bank import Bank
+from regquiz.authoring.conventions import convention_in
 from regquiz.authoring.drawing import Drawer, generator
 from regquiz.decimals import exact, marks_text
 from regquiz.errors import AuthoringError, RegquizError
@@ -45,7 +46,8 @@ class Composer:
         self.notes: list[str] = []
         self._groups: list[list[_Slot]] = []
         self._data_fingerprints: dict[str, str] = {}
-        bank = Bank(exam.banks)
+        self._convention = convention_in(path, exam.convention)
+        bank = Bank(exam.banks, self._convention)
         uses: Counter[str] = Counter()
         for number, entry in enumerate(exam.questions, 1):
             try:
@@ -86,6 +88,7 @@ class Composer:
         """Everything that shapes the papers, under names that a person can read in a list of differences."""
         recipe = {name: str(value) for name, value in asdict(self._exam.settings).items() if name not in _NOT_DRAWN}
         recipe["shuffle"] = str(self._exam.shuffle)
+        recipe["convention"] = codec.encode(self._convention).decode()
         recipe["questions"] = ", ".join("/".join(slot.label for slot in group) for group in self._groups)
         for slot in (slot for group in self._groups for slot in group):
             entry = replace(slot.entry, id="", among=(), data=self._data_fingerprints.get(slot.entry.data, ""))

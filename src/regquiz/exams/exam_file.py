@@ -6,6 +6,7 @@ from typing import Annotated
 import msgspec
 from msgspec.structs import replace
 
+from regquiz.authoring.conventions import ConventionSetting
 from regquiz.errors import RegquizError
 from regquiz.files.settings import read_settings
 from regquiz.frozen import Frozen
@@ -44,6 +45,7 @@ class Entry(Overrides, frozen=True, kw_only=True):
 class ExamFile(Settings, frozen=True, kw_only=True):
     questions: Annotated[tuple[Entry, ...], msgspec.Meta(min_length=1, max_length=MOST_QUESTIONS)]
     shuffle: bool = False
+    convention: ConventionSetting | None = None
     banks: tuple[str, ...] = ()
     templates: tuple[str, ...] = ()
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from regquiz.authoring.bank import Bank
+from regquiz.authoring.conventions import GivenConvention
 from regquiz.authoring.drawing import Drawer, seed_or_new
 from regquiz.errors import RegquizError
 from regquiz.exams.own_data import read_dataset
@@ -72,12 +73,13 @@ def show(
     seed: str | int | None = None,
     *,
     banks: Iterable[str | Path] = (),
+    convention: GivenConvention = "default",
     solutions: bool = True,
     data: str | Path | None = None,
     target: str = "",
 ) -> Preview:
     """One variant of a family. `data` and `target` try a data question on a table of your own."""
-    drawer = Drawer(Bank(banks)[question_id], read_dataset(Path(data), target)[0] if data else None)
+    drawer = Drawer(Bank(banks, convention)[question_id], read_dataset(Path(data), target)[0] if data else None)
     if data and not drawer.takes_data:
         raise RegquizError(f"{question_id} makes its own numbers and cannot use a data file.")
     seed = seed_or_new(seed)
@@ -90,11 +92,12 @@ def gallery(
     topics: Iterable[str] = (),
     seed: str | int | None = None,
     banks: Iterable[str | Path] = (),
+    convention: GivenConvention = "default",
     solutions: bool = True,
     force: bool = False,
 ) -> str:
     """Write one variant of every family. Returns the seed."""
     output, seed = document_output(out, "gallery", force, solutions=solutions), seed_or_new(seed)
-    questions = [Drawer(family).study(seed).question for family in Bank(banks).in_topics(topics)]
+    questions = [Drawer(family).study(seed).question for family in Bank(banks, convention).in_topics(topics)]
     output.write(lay_out(views.preview("Question gallery", questions, seed, solutions), suffix_of(output.path)))
     return seed

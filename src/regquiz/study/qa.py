@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from regquiz.authoring.bank import Bank
+from regquiz.authoring.conventions import GivenConvention
 from regquiz.authoring.drawing import Drawer, seed_or_new
 from regquiz.errors import RegquizError
 from regquiz.exams.blueprint import is_written
@@ -29,13 +30,14 @@ def questions_and_answers(
     count: int = 9,
     seed: str,
     banks: Iterable[str | Path] = (),
+    convention: GivenConvention = "default",
 ) -> Booklet:
     require_count(count)
     asked = {marks} if isinstance(marks, int) else set(marks)
     if unknown := asked - set(SIZES):
         raise RegquizError(f"questions carry 2, 5 or 10 marks, not {min(unknown)!r}.")
     dealer = Dealer("qa", seed)
-    families = dealer.shuffled(Bank(banks).in_topics(topics))
+    families = dealer.shuffled(Bank(banks, convention).in_topics(topics))
     written = [family for family in families if is_written(family)]
     worked = [family for family in families if family.about.mode in ("hand", "derive") and family not in written]
     size_of = cache(lambda family: _size(dealer.drawer(family)))
@@ -63,11 +65,14 @@ def qa(
     count: int = 9,
     seed: str | int | None = None,
     banks: Iterable[str | Path] = (),
+    convention: GivenConvention = "default",
     force: bool = False,
 ) -> str:
     """Write exam-style questions with model answers and mark schemes. Returns the seed that reproduces them."""
     output, seed = document_output(out, QA_PURPOSE, force), seed_or_new(seed)
-    questions_and_answers(topics=topics, marks=marks, count=count, seed=seed, banks=banks).save(output)
+    questions_and_answers(topics=topics, marks=marks, count=count, seed=seed, banks=banks, convention=convention).save(
+        output
+    )
     return seed
 
 

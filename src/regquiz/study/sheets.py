@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 from regquiz.authoring.bank import Bank, Family
+from regquiz.authoring.conventions import GivenConvention
 from regquiz.authoring.drawing import Drawer, seed_or_new
 from regquiz.authoring.source import Difficulty
 from regquiz.errors import RegquizError
@@ -27,9 +28,10 @@ def revision_sheet(
     count: int = 10,
     seed: str,
     banks: Iterable[str | Path] = (),
+    convention: GivenConvention = "default",
 ) -> Booklet:
     require_count(count)
-    bank, dealer = Bank(banks), Dealer("sheet", seed)
+    bank, dealer = Bank(banks, convention), Dealer("sheet", seed)
     # Written questions vary least, so they come in only once a topic's others have been used.
     families = sorted(dealer.shuffled(_families(bank, ids, topics, difficulties)), key=is_written)
     questions = [question for _ in range(count) if (question := dealer.deal(families))]
@@ -45,11 +47,14 @@ def sheet(
     count: int = 10,
     seed: str | int | None = None,
     banks: Iterable[str | Path] = (),
+    convention: GivenConvention = "default",
     force: bool = False,
 ) -> str:
     """Write a revision sheet. Returns the seed that reproduces it."""
     output, seed = document_output(out, SHEET_PURPOSE, force), seed_or_new(seed)
-    revision_sheet(topics=topics, difficulties=difficulties, count=count, seed=seed, banks=banks).save(output)
+    revision_sheet(
+        topics=topics, difficulties=difficulties, count=count, seed=seed, banks=banks, convention=convention
+    ).save(output)
     return seed
 
 
@@ -71,7 +76,7 @@ def _families(bank: Bank, ids: Sequence[str], topics: Iterable[str], difficultie
 def _notes(bank: Bank, topics: Iterable[str], seed: str) -> list[Question]:
     """Each topic's file in _notes/, where it has one. A later bank's notes replace an earlier one's."""
     roots = (QUESTION_BANK, *bank.folders)
-    files = [Family(path, root) for root in roots for path in sorted(root.glob("_notes/*.md"))]
+    files = [Family(path, root, bank.convention) for root in roots for path in sorted(root.glob("_notes/*.md"))]
     by_topic = {file.id.lower(): file for file in files}
     covered = [topic for topic in dict.fromkeys([_GROUNDWORK, *map(str.lower, topics)]) if topic in by_topic]
     return [Drawer(by_topic[topic], all_stem=True).study(seed).question for topic in covered]

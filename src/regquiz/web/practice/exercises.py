@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from regquiz.authoring.conventions import Convention
 from regquiz.authoring.drawing import Drawer, Drawn
 from regquiz.authoring.variant import Experiment, Sample
+from regquiz.parsing.names import GREEK
 from regquiz.web.practice.records import Exercise, Rows, SliderData
 
 _TAGS = re.compile(r"<<.*?>>|<%.*?%>", re.DOTALL)
@@ -15,14 +17,15 @@ _TAGS = re.compile(r"<<.*?>>|<%.*?%>", re.DOTALL)
 def exercise_of(drawer: Drawer, seed: str) -> Exercise:
     drawn = drawer.study(seed)
     experiment = drawn.variant.experiment
-    slider = _slider_data(experiment) if experiment else None
-    return Exercise(drawn.question, seed, tuple(_spoilers(drawer, drawn)), slider)
+    slider = _slider_data(experiment, drawer.convention) if experiment else None
+    printed = dict(zip(drawn.as_written.texts(), drawn.question.texts(), strict=True))
+    return Exercise(drawn.question, seed, tuple(printed[text] for text in _spoilers(drawer, drawn)), slider)
 
 
 def _spoilers(drawer: Drawer, drawn: Drawn) -> Iterator[str]:
     """Feedback is safe if it is the same in every variant, or is filled in only from what the prompts may see."""
     private = {*drawn.variant.working, *drawn.variant.parts, "include"}
-    for part in drawn.question.parts:
+    for part in drawn.as_written.parts:
         sources = drawer.sections[part.name].mistakes
         for mistake in part.mistakes:
             names = re.findall(r"\w+", " ".join(_TAGS.findall(sources.get(mistake.name, ""))))
@@ -31,7 +34,7 @@ def _spoilers(drawer: Drawer, drawn: Drawn) -> Iterator[str]:
         yield from (feedback for feedback in part.key.own_feedback if feedback not in drawer.family.body)
 
 
-def _slider_data(experiment: Experiment) -> SliderData:
+def _slider_data(experiment: Experiment, convention: Convention) -> SliderData:
     return SliderData(
         method=experiment.method,
         lam=float(experiment.lam),
@@ -42,6 +45,9 @@ def _slider_data(experiment: Experiment) -> SliderData:
         degree=int(experiment.degree) if experiment.degree else None,
         standardize=bool(experiment.standardize),
         intercept=experiment.intercept,
+        factor=float(experiment.factor),
+        strength=GREEK.get(convention.strength, convention.strength),
+        weight=GREEK.get(convention.weight, convention.weight),
     )
 
 

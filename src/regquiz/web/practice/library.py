@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from regquiz.authoring.bank import Bank, Family
+from regquiz.authoring.conventions import GivenConvention
 from regquiz.errors import AuthoringError
 from regquiz.web.practice.records import Exercise
 
@@ -18,8 +19,8 @@ log = logging.getLogger("regquiz.web.practice")
 
 
 class Library:
-    def __init__(self, folders: Iterable[str | Path] = ()) -> None:
-        self.bank = Bank(folders)
+    def __init__(self, folders: Iterable[str | Path] = (), convention: GivenConvention = "default") -> None:
+        self.bank = Bank(folders, convention)
         self.families = [family for family in self.bank if _is_readable(family)]
         self.faulty: set[str] = set()  # families whose last draw failed, which are not offered unasked
         self._drawers: dict[str, Drawer] = {}
@@ -52,7 +53,9 @@ class Library:
         with self._one_at_a_time:
             from regquiz.study.sheets import revision_sheet
 
-            return revision_sheet(ids=ids, count=len(ids), seed=new_seed(), banks=self.bank.folders).render(suffix)
+            folders, convention = self.bank.folders, self.bank.convention
+            booklet = revision_sheet(ids=ids, count=len(ids), seed=new_seed(), banks=folders, convention=convention)
+            return booklet.render(suffix)
 
     def warm_up(self) -> None:
         """Load what drawing needs while the student reads the first page."""

@@ -26,6 +26,9 @@ class SliderData(Frozen, frozen=True):
     degree: int | None
     standardize: bool
     intercept: Literal["free", "penalized", "none"]
+    factor: float = 1
+    strength: str = "λ"  # the course's symbols
+    weight: str = "w"
 
 
 class Exercise(Frozen, frozen=True, rename={"slider": "model"}):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
+from regquiz.authoring.conventions import GivenConvention
 from regquiz.web.guards import is_loopback
 from regquiz.web.practice.app import create_app
 from regquiz.web.practice.history import History, default_path
@@ -20,6 +21,7 @@ def serve(
     host: str = "127.0.0.1",
     port: int | None = None,
     banks: Iterable[str | Path] = (),
+    convention: GivenConvention = "default",
     history: str | Path | None = None,
     allow_hosts: Iterable[str] = (),
     open_browser: bool = True,
@@ -27,7 +29,7 @@ def serve(
     """Serve the practice site until interrupted. With no `port`, the usual one is taken, or else any that is free."""
     names = list(allow_hosts)
     shared = bool(names) or not is_loopback(host)
-    library = Library(banks)
+    library = Library(banks, convention)
     with closing(History(Path(history or default_path()))) as store, listen(host, port, USUAL_PORT) as listener:
         app = create_app(library, store, shared=shared, names=host_names(host, names))
         url = address(host, listener)

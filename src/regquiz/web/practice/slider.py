@@ -22,6 +22,7 @@ _MARKERS = "●▲■◆▼✚✖★"  # the plots' own, as text
 class Sweep:
     """Each array has λ along its first axis. The weights are those that the penalty acts on."""
 
+    strengths: Floats  # as the question would print them
     fits: solver.Grid
     intercepts: Floats
     weights: Floats
@@ -64,12 +65,12 @@ def sweep(data: SliderData) -> Sweep:
     centre, decades = data.lam or 1.0, 3.0
     if data.method == "lasso":
         # Nothing moves once every weight is zero, so the slider ends just beyond there.
-        top = solver.lambda_max(X, y, data.intercept, data.standardize)
+        top = solver.lambda_max(X, y, data.intercept, data.standardize) / data.factor
         decades = float(np.log10(max(1.2 * top / centre, 10)))
     lambdas = [float(f"{centre * 10**power:.3g}") for power in np.linspace(-decades, decades, len(offsets(data)))]
     lambdas[offsets(data).index(0)] = data.lam
     grid = solver.lasso_grid if data.method == "lasso" else solver.ridge_grid
-    fits = grid(X, y, lambdas, data.intercept, data.standardize)
+    fits = grid(X, y, data.factor * np.array(lambdas), data.intercept, data.standardize)
     intercepts, weights = fits.intercepts, fits.coefs
     if data.standardize:
         # The solver answers in the data's own units.
@@ -77,18 +78,20 @@ def sweep(data: SliderData) -> Sweep:
         intercepts, weights = intercepts + weights @ scaling.mean, weights * scaling.scale
     samples = {"training": data.train} | ({data.held_out_name: data.held_out} if data.held_out else {})
     errors = {name: fits.mse(_features(data, rows), rows.y) for name, rows in samples.items()}
-    return Sweep(fits, intercepts, weights, samples, errors)
+    return Sweep(np.array(lambdas), fits, intercepts, weights, samples, errors)
 
 
 @lru_cache(maxsize=256)
 def frame(data: SliderData, offset: int) -> Frame:
     swept, position = sweep(data), offsets(data).index(offset)
-    lam, values = _text(swept.fits.lambdas[position]), swept.weights[position]
-    names = data.names or [f"w{number + 1}" for number in range(len(values))]
+    lam, values = _text(swept.strengths[position]), swept.weights[position]
+    names = data.names or [f"{data.weight}{number + 1}" for number in range(len(values))]
     plots = {
-        f"The fit at λ = {lam}, with the data": _fit_plot(data, swept, swept.fits[position]),
-        f"Mean squared error against λ, marked at {lam}": _error_plot(swept, position),
-        f"Each weight against λ, marked at {lam}": _against_lambda(swept, position, swept.weights.T, Axis("weights")),
+        f"The fit at {data.strength} = {lam}, with the data": _fit_plot(data, swept, swept.fits[position]),
+        f"Mean squared error against {data.strength}, marked at {lam}": _error_plot(data, swept, position),
+        f"Each weight against {data.strength}, marked at {lam}": _against_lambda(
+            data, swept, position, swept.weights.T, Axis("weights")
+        ),
     }
     return Frame(
         lam,
@@ -141,15 +144,17 @@ def _points(x: Floats, y: Floats, name: str) -> Points:
     return Points(x[kept], y[kept], name, faint=len(x) > 40)
 
 
-def _error_plot(swept: Sweep, position: int) -> Plot:
+def _error_plot(data: SliderData, swept: Sweep, position: int) -> Plot:
     errors = np.array(list(swept.errors.values()))
     wide = bool(errors.max() > 20 * errors.min() > 0)
-    return _against_lambda(swept, position, errors, Axis("MSE", log=wide), list(swept.errors))
+    return _against_lambda(data, swept, position, errors, Axis("MSE", log=wide), list(swept.errors))
 
 
-def _against_lambda(swept: Sweep, position: int, paths: Floats, axis: Axis, labels: Sequence[str] = ()) -> Plot:
+def _against_lambda(
+    data: SliderData, swept: Sweep, position: int, paths: Floats, axis: Axis, labels: Sequence[str] = ()
+) -> Plot:
     """The axis is logarithmic, so a λ of zero is left off it."""
-    lambdas = swept.fits.lambdas
+    lambdas = swept.strengths
     lam, shown = lambdas[position], lambdas > 0
     layers: list[Layer] = [
         Curve(lambdas[shown], path[shown], labels[number] if labels else "", markers=_is_beaded(number))
@@ -158,4 +163,4 @@ def _against_lambda(swept: Sweep, position: int, paths: Floats, axis: Axis, labe
     if lam:
         layers.append(Guide([lam, lam], [paths.min(), paths.max()]))
         layers += [Points([lam], [path[position]], style=number) for number, path in enumerate(paths)]
-    return Plot(layers, Axis("λ", log=True), axis, "small")
+    return Plot(layers, Axis(data.strength, log=True), axis, "small")
