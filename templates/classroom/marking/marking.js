@@ -147,6 +147,7 @@ document.addEventListener("keydown", (event) => {
   if (!control || isTaken(target, key, event.shiftKey)) return;
   event.preventDefault();
   if (busy || (event.repeat && !key.startsWith("arrow"))) return;
+  if (control.matches(".deciding :is(input, [data-comment])")) control.scrollIntoView({ block: "nearest" });
   if (!isText(control)) return control.click();
   control.focus();
   if (control.matches("input")) return control.select();

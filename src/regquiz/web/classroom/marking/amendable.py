@@ -1,6 +1,7 @@
 """What can be amended in an exam, gathered from all its papers, and whose marks an amendment would change."""
 
 import time
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -67,6 +68,19 @@ def targets(exam: Assessment) -> dict[str, Target]:
                     target.numbers.add(numbers[name])
                     target.parts.append(part)
     return found
+
+
+class Outcomes(NamedTuple):
+    """How many students have each verdict on one part, and made each of its named mistakes."""
+
+    verdicts: Counter[str]
+    mistakes: Counter[str]
+
+
+def outcomes(exam: Assessment, target: Target) -> Outcomes:
+    scripts = (exam.script(each) for each in exam.standings(time.time()) if each.has_finished)
+    marks = [each.parts[target.name].mark for each in scripts if target.name in each.parts]
+    return Outcomes(Counter(mark.verdict for mark in marks), Counter(mark.mistake for mark in marks))
 
 
 class Change(NamedTuple):

@@ -1,7 +1,6 @@
 """Amending the marking, or withdrawing an amendment, after seeing whose marks would change."""
 
 import re
-import time
 from fractions import Fraction
 
 from flask import Blueprint, abort, request
@@ -15,7 +14,7 @@ from regquiz.grading.amending import make_amendment, required_reason
 from regquiz.grading.amendments import Amendment, Withdrawal, amendments_so_far
 from regquiz.parsing import Unreadable, read_number
 from regquiz.web.classroom.access import for_instructors, person
-from regquiz.web.classroom.marking.amendable import Target, changes, last_amended, targets
+from regquiz.web.classroom.marking.amendable import Target, changes, last_amended, outcomes, targets
 from regquiz.web.classroom.pages import done, page
 
 pages = Blueprint("amending", __name__, url_prefix="/staff/exams/<exam>/amendments")
@@ -57,6 +56,7 @@ def compose(exam: Assessment, problem: str = "") -> str:
         exam=exam,
         target=target,
         points=target.points | values,
+        outcomes=outcomes(exam, target),
         fields=fields,
         versions=versions,
         most_characters=MOST_REASON_CHARACTERS,
@@ -163,7 +163,7 @@ def _preview_or_store(
             batch.add(entry)
     was_sent_twice = last and isinstance(last.entry, Amendment) and replace(last.entry, when=amendment.when) == entry
     if is_confirmed and (batch.entries or was_sent_twice):
-        news = "The amendment is withdrawn." if is_withdrawal else f"Amended. {amendment.effect()}."
+        news = "The amendment is withdrawn." if is_withdrawal else "The amendment is made."
         if back := request.form.get("back"):
             return done(news, "marking.show", exam=exam.slug, a=back)
         return done(news, ".amendments", exam=exam.slug)
@@ -174,7 +174,6 @@ def _preview_or_store(
         label=label,
         is_withdrawal=is_withdrawal,
         changes=changes(exam, entry, amendment),
-        still_to_come=sum(each.may_yet_work for each in exam.standings(time.time())),
         fields={name: text for name, text in request.form.items() if name not in ("do", "seen")},
         seen=seen,
         problem="Nothing was changed: another amendment came first. Look again, then confirm." if is_confirmed else "",
