@@ -88,6 +88,13 @@ def test_force_never_replaces_what_cannot_be_made_again(course, name):
     assert contents(course / "exam") == before
 
 
+def test_force_never_replaces_the_class_sites_files(course):
+    assert main(["links", "-o", "links.csv"]) == 0
+    for name in ("accounts.sqlite", "lti/private-key.pem"):
+        with pytest.raises(RegquizError, match="even --force"):
+            regquiz.gradebook("exam", "moodle", f"classroom/{name}", force=True)
+
+
 def test_an_output_of_another_purpose_is_not_ours(course):
     assert run("sheet", "sheet.md") == 0
     for taken in ("sheet.md", "roster.csv", "exam/staff/answers.csv"):

@@ -1,12 +1,15 @@
 import time
 
 import pytest
+from accessibility import assert_accessible
+from course_files import write
 from lti.simulated_lms import CLAIM, INSTRUCTOR, LEARNER, ROLE, Served
 
 from regquiz.cli import main
 from regquiz.web.lti import launch
 from regquiz.web.lti.registration import invite
 from regquiz.web.lti.roles import role_of
+from regquiz.web.lti.services import MEMBERS_SCOPE
 
 
 def test_an_invitation_registers_one_platform_once(unconnected):
@@ -43,6 +46,7 @@ def test_a_platform_can_be_connected_by_hand_but_only_over_https(unconnected, ca
     refusal = school.launch("teacher")[1]
     (code,) = school.connection.records.known().courses
     assert code in refusal.text
+    school.lms.tool = {"scope": MEMBERS_SCOPE}
     assert main(["lti", "link", code.lower(), "--course", str(school.course.root)]) == 0
     assert school.arrives_as("teacher").role == "instructor"
 
@@ -64,6 +68,16 @@ def test_staff_are_signed_out_when_they_leave_or_their_course_is_unlinked(school
     assert school.signed_in(teacher) and not school.signed_in(assistant)
     school.connection.unlink(school.connection.records.known().linked[0].code)
     assert not school.signed_in(teacher)
+
+
+def test_an_instructor_whom_the_list_calls_a_learner_is_a_marker_until_promoted(school):
+    launched_as_instructor = {"changes": {CLAIM + "roles": [INSTRUCTOR]}}
+    school.lms.enrol("tutor", LEARNER)
+    browser = school.launch("tutor", **launched_as_instructor)[0]
+    school.connection.fetch_roster()
+    assert school.signed_in(browser).role == school.arrives_as("tutor", **launched_as_instructor).role == "marker"
+    school.lms.enrol("tutor", INSTRUCTOR)
+    assert school.arrives_as("tutor").role == "instructor"
 
 
 def test_staff_keep_their_id_when_renamed_and_do_not_share_it_with_a_namesake(school):
@@ -131,6 +145,12 @@ def test_a_token_works_once_and_only_in_the_browser_that_asked_for_it(school):
     assert school.finish(own, second_tab, school.lms.id_token("u1", second_tab["nonce"])).status_code == 303
 
 
+def test_a_fault_on_the_server_names_none_of_its_files(unconnected):
+    write(unconnected.course.private_folder / "lti" / "lti.sqlite", "damaged")
+    reply = unconnected.app.test_client().get("/lti/login?iss=x")
+    assert reply.status_code == 503 and "lti.sqlite" not in reply.text
+
+
 def test_keys_are_fetched_once_and_again_when_the_platform_changes_them(school, monkeypatch):
     assert school.arrives_as("u1") and school.arrives_as("u2")
     assert school.lms.requests.count("/keys") == 1
@@ -139,7 +159,7 @@ def test_keys_are_fetched_once_and_again_when_the_platform_changes_them(school, 
     assert school.arrives_as("u1")
 
 
-def test_a_launch_in_the_platforms_frame_goes_on_in_a_new_tab(unconnected, page):
+def test_a_browser_arrives_from_a_window_or_from_the_platforms_frame(unconnected, page):
     school, site = unconnected, Served(unconnected.app, "127.0.0.1")
     try:
         school.course.accounts.remember_address(site.url)
@@ -147,10 +167,17 @@ def test_a_launch_in_the_platforms_frame_goes_on_in_a_new_tab(unconnected, page)
         school.launch("teacher")
         school.connection.link(*school.connection.records.known().courses)
         school.connection.fetch_roster()
+        school.lms.enrol("u9")
+        school.launch("u9")
+        page.goto(f"{school.lms.url}/start?user=teacher")
+        page.get_by_role("link", name="LMS").click()
+        page.get_by_role("heading", name="1 account not matched").wait_for()
+        assert_accessible(page)
+
         page.goto(f"{school.lms.url}/activity?user=u2")
         with page.context.expect_page() as opened:
             page.frame_locator("iframe").get_by_role("link", name="Open the class site").click()
         opened.value.wait_for_url(f"{site.url}/")
-        assert "Student Two" in opened.value.inner_text("nav")
+        assert "Student Two" in opened.value.inner_text("header")
     finally:
         site.stop()

@@ -29,6 +29,7 @@ _RECORDS = (
     "staff/submissions/*",
     "staff/amendments.json",
 )
+_SITE_ACCOUNTS = "accounts.sqlite"  # marks the class site's private folder
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,10 @@ class Output:
                 for root in place.parents
                 if ExamFolder(root).key_file.is_file()
             ]
-            if any(fnmatchcase(name, record) for name in inside for record in _RECORDS):
+            of_site = any((root / _SITE_ACCOUNTS).is_file() for root in place.parents)
+            if of_site or any(fnmatchcase(name, record) for name in inside for record in _RECORDS):
                 raise RegquizError(
-                    f"{self.path} is one of an exam's own files, which even --force does not replace."
+                    f"{self.path} is among an exam's or class site's own files, which even --force does not replace."
                     " Choose another name."
                 )
             handed_out = any(name.partition("/")[0] == "students" for name in inside) or (

@@ -5,14 +5,13 @@ from urllib.parse import urlencode
 from flask import Blueprint, jsonify, make_response, redirect, request, url_for
 from werkzeug import Response
 
-from regquiz.errors import RegquizError
 from regquiz.render.html import render
 from regquiz.web.classroom.access import course, for_anyone, sign_in
 from regquiz.web.classroom.limits import MOST_SIGN_INS, spend
 from regquiz.web.guards import cross_site
 from regquiz.web.lti import registration
 from regquiz.web.lti.launch import LOGIN_SECONDS, begin_login
-from regquiz.web.lti.network import LmsError
+from regquiz.web.lti.network import LmsError, Refusal
 from regquiz.web.lti.tool import tool
 from regquiz.web.pages import page
 
@@ -31,7 +30,10 @@ def login() -> Response:
     begun = begin_login(connection.records.known(), asked, connection.urls.launch)
     if request.headers.get("Sec-Fetch-Dest") in ("iframe", "frame"):
         # Browsers withhold a framed site's cookies, and an exam should not be sat inside another site's page.
-        return _notice("The class site opens in a tab of its own.", onward=f"?{urlencode(asked)}")
+        return _notice(
+            "The class site opens in a tab of its own. To open it a second time, reload this page first.",
+            onward=f"?{urlencode(asked)}",
+        )
     response = redirect(begun.url, 303)
     response.set_cookie(
         _cookie(begun.state),
@@ -50,7 +52,7 @@ def login() -> Response:
 @cross_site
 def launch() -> Response:
     if "id_token" not in request.form:
-        raise RegquizError("The LMS did not say who you are. Sign in there again, and open the link once more.")
+        raise Refusal("The LMS did not say who you are. Sign in there again, and open the link once more.")
     connection, cookie = tool().connection, _cookie(request.form.get("state", ""))
     secret = request.cookies.get(cookie, "")
     arrival = tool().verifier.verify(connection.records.known(), request.form["id_token"], secret)
@@ -72,7 +74,7 @@ def keys() -> Response:
 @cross_site
 def register() -> Response:
     if "openid_configuration" not in request.args:
-        raise RegquizError("This URL is not for opening. The LMS's administrator pastes it in where tools are added.")
+        raise Refusal("This URL is not for opening. The LMS's administrator pastes it in where tools are added.")
     connection = tool().connection
     registration.register(
         connection.records,
@@ -91,8 +93,8 @@ def registered_script() -> Response:
     return Response(render("lti/registered.js"), mimetype="text/javascript")
 
 
-@pages.errorhandler(RegquizError)
-def refuse(error: RegquizError) -> Response:
+@pages.errorhandler(Refusal)
+def refuse(error: Refusal) -> Response:
     response = _notice(str(error))
     response.status_code = 502 if isinstance(error, LmsError) else 403
     return response

@@ -14,7 +14,7 @@ from regquiz.errors import RegquizError
 from regquiz.model.exam import Student
 from regquiz.web.lti.launch import Launch
 from regquiz.web.lti.matching import Unmatched, unmatched
-from regquiz.web.lti.network import Session
+from regquiz.web.lti.network import Refusal, Session
 from regquiz.web.lti.records import Account, Link, LmsCourse, Match, Member, Records
 from regquiz.web.lti.registration import ToolUrls
 from regquiz.web.lti.roster_file import add_to_roster
@@ -51,28 +51,31 @@ class Connection:
             yield Services(self.records.known().platform_of(lms_course), lms_course, self.records.key, session)
 
     def admit(self, launch: Launch) -> Person:
-        """Who has arrived. Raises RegquizError, written for them, if they may not come in."""
+        """Who has arrived. Raises Refusal, written for them, if they may not come in."""
         lms_course, member = launch
         known = self.records.known()
         is_linked = known.links.get(lms_course.code)
         if member.role == "instructor" and known.courses.get(lms_course.code) != lms_course:
             self.records.add(lms_course, author=member.label)
-        if (is_linked or member.role == "instructor") and known.members.get((member.course, member.account)) != member:
-            self.records.add(member, author=member.label)
         if not is_linked and member.role == "instructor":
-            raise RegquizError(
+            raise Refusal(
                 f"{lms_course.title} is not linked to this class site yet. Its code is {lms_course.code}. Sign in here"
                 f" with your own link and press Link on the LMS page, or run: regquiz lti link {lms_course.code}"
             )
         if not is_linked:
-            raise RegquizError("Your instructor has not linked this course to the class site yet. Try again later.")
+            raise Refusal("Your instructor has not linked this course to the class site yet. Try again later.")
+        held = known.members.get((member.course, member.account))
+        if member.role == "instructor" and not (held and held.role == "instructor"):
+            member = self._checked_against_list(lms_course, member)
+        if member != held:
+            self.records.add(member, author=member.label)
         if member.is_staff:
             return self.records.known().staff_person(member)
         if member.role is None:
-            raise RegquizError("The class site is for this course's students, instructors and teaching assistants.")
+            raise Refusal("The class site is for this course's students, instructors and teaching assistants.")
         if student := self.course.student(known.matches.get(member.account, "")):
             return as_person(student)
-        raise RegquizError("You are not on this site's roster yet. Ask your instructor to fetch it from the LMS.")
+        raise Refusal("You are not on this site's roster yet. Ask your instructor to fetch it from the LMS.")
 
     def link(self, code: str, by: str = "") -> LmsCourse:
         lms_course = self._lms_course(code)
@@ -143,13 +146,21 @@ class Connection:
             if (earlier := known.matches.get(account)) and earlier != student_id:
                 self.course.accounts.reissue(Person("student", earlier), by)
 
+    def _checked_against_list(self, lms_course: LmsCourse, instructor: Member) -> Member:
+        """Moodle launches a non-editing teacher as an instructor, but lists them as a learner. They are a marker."""
+        if not lms_course.members_url:
+            return instructor
+        with self.services(lms_course) as services:
+            learners = [each.account for each in services.members() if each.role == "student"]
+        return replace(instructor, role="marker") if instructor.account in learners else instructor
+
     def _take_members(self, lms_course: LmsCourse, listed: list[Member], by: str) -> None:
         held = {each.account: each for each in self.records.known().members.values() if each.course == lms_course.code}
         members = {account: replace(each, role=None) for account, each in held.items()}
         for member in listed:
             earlier = held.get(member.account)
-            # Moodle lists a non-editing teacher as a learner, though it launches them as an instructor.
-            members[member.account] = earlier if earlier and earlier.is_staff and member.role == "student" else member
+            assists = earlier and earlier.is_staff and member.role == "student"  # see _checked_against_list
+            members[member.account] = replace(member, role="marker") if assists else member
         self.records.add(*(each for account, each in members.items() if each != held.get(account)), author=by)
         self._sign_out_staff([each for account, each in held.items() if each.role != members[account].role])
 

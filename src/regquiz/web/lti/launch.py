@@ -14,8 +14,7 @@ import jwt
 import msgspec
 import requests
 
-from regquiz.errors import RegquizError
-from regquiz.web.lti.network import Session, explaining_lms_errors
+from regquiz.web.lti.network import Refusal, Session, explaining_lms_errors
 from regquiz.web.lti.records import Account, Known, LmsCourse, Member, Platform
 from regquiz.web.lti.roles import role_of
 
@@ -98,9 +97,7 @@ class Verifier:
 
     def verify(self, known: Known, token: str, secret: str) -> Launch:
         if not secret:
-            raise RegquizError(
-                f"This launch is old, or began in another browser, or your browser refuses cookies. {_AGAIN}"
-            )
+            raise Refusal(f"This launch is old, or began in another browser, or your browser refuses cookies. {_AGAIN}")
         try:
             unchecked = jwt.decode_complete(token, options={"verify_signature": False})
             said = msgspec.convert(unchecked["payload"], _Claims)
@@ -116,9 +113,9 @@ class Verifier:
                 options={"require": ["exp", "iat"]},
             )
         except (jwt.PyJWTError, msgspec.ValidationError) as error:
-            raise RegquizError(f"The LMS's message cannot be accepted: {error}. {_AGAIN}") from error
+            raise Refusal(f"The LMS's message cannot be accepted: {error}. {_AGAIN}") from error
         if said.nonce != _state(secret) or not self._first_use(said):
-            raise RegquizError(f"This launch has been used already, or began in another browser. {_AGAIN}")
+            raise Refusal(f"This launch has been used already, or began in another browser. {_AGAIN}")
         return _launch(platform, said)
 
     def _key(self, platform: Platform, key_id: str | None) -> jwt.PyJWK:
@@ -153,7 +150,7 @@ def _platform(known: Known, issuer: object, client_id: str | None) -> Platform:
     for platform in reversed(known.platforms.values()):
         if platform.issuer == issuer and client_id in (None, platform.client_id):
             return platform
-    raise RegquizError("This LMS is not connected to the class site. Ask your instructor to connect it.")
+    raise Refusal("This LMS is not connected to the class site. Ask your instructor to connect it.")
 
 
 def _launch(platform: Platform, claims: _Claims) -> Launch:

@@ -15,7 +15,11 @@ PATIENCE = 20  # seconds
 _SECURE = re.compile(r"(https://[\w.\[\]:-]+|http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?)([/?]\S*)?", re.ASCII)
 
 
-class LmsError(RegquizError):
+class Refusal(RegquizError):
+    """Its message is fit for a stranger to read, which one that names the server's files is not."""
+
+
+class LmsError(Refusal):
     """The platform could not be reached, or refused with this HTTP `status`."""
 
     def __init__(self, message: str, status: int | None = None) -> None:

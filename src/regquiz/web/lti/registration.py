@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from regquiz.errors import RegquizError
-from regquiz.web.lti.network import LmsError, Session, explaining_lms_errors, require_secure
+from regquiz.web.lti.network import LmsError, Refusal, Session, explaining_lms_errors, require_secure
 from regquiz.web.lti.records import Invitation, Platform, Records
 from regquiz.web.lti.services import GRADE_SERVICE, MEMBERS_SCOPE
 
@@ -104,7 +104,7 @@ def connect(records: Records, platform: Platform, author: str = "") -> None:
 
 def _require_invitation(records: Records, token: str) -> None:
     if records.known().invitations.get(_digest(token), 0) < time.time():
-        raise RegquizError("This registration URL has been used, or has expired. Ask the instructor for a new one.")
+        raise Refusal("This registration URL has been used, or has expired. Ask the instructor for a new one.")
 
 
 def _description(urls: ToolUrls, title: str) -> dict[str, Any]:

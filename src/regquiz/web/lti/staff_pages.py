@@ -63,10 +63,16 @@ def fetch_roster() -> Response:
 @for_instructors
 def match() -> Response:
     """A typed student id wins over the tick that would add the account to the roster."""
-    typed = {name.removeprefix("student "): text.strip() for name, text in request.form.items() if name != "add"}
+    typed = {
+        name.removeprefix("student "): text.strip()
+        for name, text in request.form.items()
+        if name.startswith("student ")
+    }
     students = {account: student for account, student in typed.items() if student}
     tool().connection.match(students, person().id)
-    added = tool().connection.add_newcomers(request.form.getlist("add"), person().id)
+    added = tool().connection.add_newcomers(
+        request.form.getlist("add") + request.form.get("all", "").split(), person().id
+    )
     tool().sender.ask()
     advice = " Build each exam again with --roster to give them papers." if added else ""
     return done(
