@@ -1,7 +1,7 @@
 """How fast `scan` is, and how often it is right, on simulated scans.
 
 Run it by itself to measure accuracy under several conditions. `--ink` takes gzipped JSON with real handwriting:
-{"hands": [{character: [[x, y, x, y, ...] for each stroke] for each sample}]}, with digits 100 high, standing on y = 100.
+{"hands": [{character: [[x, y, x, y, ...] for each stroke] for each sample}]}, with digits from y = 0 to y = 100.
 """
 
 import argparse
@@ -132,7 +132,9 @@ def accuracy(folder: Path, students: int, condition: str, hands: list | None, se
     readings = _rows(exam / "results/readings.csv")
     read = Counter(kinds.get((row["student_id"], row["box"])) for row in readings if row["status"] == "read")
     parts = zip(_rows(exam / "results/parts.csv"), _rows(twin / "results/parts.csv"), strict=True)
-    wrong = sum(ours["marks"] != typed["marks"] for ours, typed in parts if "review" not in (ours["verdict"], typed["verdict"]))
+    wrong = sum(
+        ours["marks"] != typed["marks"] for ours, typed in parts if "review" not in (ours["verdict"], typed["verdict"])
+    )
     waiting = {(row["student_id"], row["box"]) for row in readings if row["status"] != "read"}
     shares = " | ".join(f"{read[kind] / written[kind]:.1%}" for kind in ("write", "tick"))
     return f"| {condition} | {shares} | {len(waiting) / students:.1f} | {wrong} in {written.total():,} |"
@@ -159,7 +161,8 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this new folder, and leave it there")
     options = parser.parse_args()
     hands = json.loads(gzip.decompress(options.ink.read_bytes()))["hands"] if options.ink else None
-    print("| Scans | Numbers read | Ticked boxes read | Answers to confirm, a script | Wrong marks |\n|---|---|---|---|---|")
+    print("| Scans | Numbers read | Ticked boxes read | Answers to confirm, a script | Wrong marks |")
+    print("|---" * 5 + "|")
     with tempfile.TemporaryDirectory() as scratch:
         for condition in options.conditions or CONDITIONS:
             folder = (options.keep or Path(scratch)) / condition

@@ -37,6 +37,8 @@ STROKES = {
     "-": [[(0, 54), (42, 53)]],
     "/": [[(50, -8), (0, 110)]],
     "+": [[(0, 54), (50, 54)], [(25, 27), (25, 81)]],
+    "(": [_arc(30, 50, 30, 68, 240, 120)],
+    ")": [_arc(-15, 50, 30, 68, -60, 60)],
     "=": [[(0, 42), (50, 42)], [(0, 66), (50, 66)]],
     "x": [[(0, 40), (48, 100)], [(48, 40), (0, 100)]],
     "n": [[(0, 42), (0, 100)], [*_arc(22, 66, 22, 24, 180, 360), (44, 100)]],
@@ -180,7 +182,9 @@ def save_pdf(path, images):
     document = pypdfium2.PdfDocument.new()
     for image in images:
         stream = io.BytesIO()
-        image.save(stream, "PDF", resolution=72 * max(image.size) / 842, **({"quality": 60} if image.mode != "1" else {}))
+        image.save(
+            stream, "PDF", resolution=72 * max(image.size) / 842, **({"quality": 60} if image.mode != "1" else {})
+        )
         document.import_pages(pypdfium2.PdfDocument(stream.getvalue()))
     document.save(path)
     return path

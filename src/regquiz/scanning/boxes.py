@@ -15,9 +15,8 @@ from regquiz.scanning.records import CellReading, Doubt
 from regquiz.scanning.writing import Writing
 from regquiz.store.rivals import Rivals
 
-# Shares of a tick box's inside.
-_TICKED = 0.07
-_FILLED = 0.8
+_LEAST_SPAN = 0.45  # of a tick box's side; less is where a pen rested
+_FILLED = 0.8  # of its inside
 # How near stray ink must be to concern a box, across and down, in points.
 _NEAR_ANSWER = (16, 9)
 _NEAR_EMPTY = (45, 22)
@@ -60,7 +59,7 @@ def _read_writing(ink: Ink, area: Area, key: Key) -> tuple[Rivals, Doubt | None]
 
 def _read_ticks(ink: Ink, areas: Sequence[Area], key: Key) -> tuple[Rivals, Doubt | None]:
     shares = {area.option: ink.share_of(area) for area in areas}
-    ticked = {option: share for option, share in shares.items() if share >= _TICKED}
+    ticked = {area.option: shares[area.option] for area in areas if ink.span_of(area) >= _LEAST_SPAN}
     reading = Rivals("; ".join(ticked))
     if any(map(ink.is_obscured, areas)):
         return reading, "obscured"

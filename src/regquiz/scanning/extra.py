@@ -4,11 +4,11 @@ from importlib.util import find_spec
 
 from regquiz.errors import RegquizError
 
-_MODULES = ("cv2", "onnxruntime", "pypdfium2", "rapidocr", "zxingcpp")
+MODULES = ("cv2", "onnxruntime", "pypdfium2", "rapidocr", "zxingcpp")
 
 
 def require_extra() -> None:
-    if not all(map(find_spec, _MODULES)):
+    if not all(map(find_spec, MODULES)):
         raise RegquizError(
             'reading scans needs the `scan` extra. Install it with `pip install "regquiz[scan]"`,'
             ' or with `pip install ".[scan]"` in a copy of the source.'

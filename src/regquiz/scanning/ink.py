@@ -15,6 +15,8 @@ from regquiz.scanning.straightening import Grey, share_found
 _INK = 42
 _FAINT = 16
 _SPECK = 5
+_STROKE = 18
+_DOT_REACH = 51
 _LEAST_STRAY = 25
 _LEAST_WORKING = 200
 # How far ink may run over an area's border, across and down, in points.
@@ -51,11 +53,18 @@ class Ink:
         window = pixels(area.rect)
         return float(_without_specks(self._found[window]).sum() / max(1, (self._near_print[window] == 0).sum()))
 
+    def span_of(self, area: Area) -> float:
+        """How far the ink in a tick box reaches, as a share of its side."""
+        found = _without_specks(self._found[pixels(area.rect)])
+        return max(cv2.boundingRect(found)[2:]) / len(found)
+
     def is_faint(self, area: Area) -> bool:
         """Whether a box with no ink has something paler in it, such as hard pencil."""
         window = pixels(area.rect, -2.5, -2.5)
         inside = cv2.blur(self._darkness[window], (3, 3)).astype(np.int16)
-        return bool(((inside > np.median(inside) + _FAINT) & (self._near_print[window] == 0)).sum() > _LEAST_STRAY)
+        pale = (inside > np.median(inside) + _FAINT) & (self._near_print[window] == 0)
+        stats = cv2.connectedComponentsWithStats(pale.astype(np.uint8))[2]
+        return bool((stats[1:, cv2.CC_STAT_AREA] > 2 * _STROKE).any())
 
     def is_worked(self, area: Area) -> bool:
         return bool(_without_specks(self._found[pixels(area.rect, -2, -2)]).sum() > _LEAST_WORKING)
@@ -96,10 +105,13 @@ def is_blank_page(image: Grey) -> bool:
 
 
 def _without_specks(found: Grey) -> Grey:
+    """A dot counts only if it is near a stroke."""
     if not found.any():
         return found
     _, labels, stats, _ = cv2.connectedComponentsWithStats(found)
-    return np.where((stats[:, cv2.CC_STAT_AREA] >= _SPECK)[labels.astype(np.intp)], found, 0).astype(np.uint8)
+    sizes = np.where(found, stats[:, cv2.CC_STAT_AREA][labels.astype(np.intp)], 0)
+    near_stroke = cv2.dilate((sizes >= _STROKE).astype(np.uint8), _square(_DOT_REACH))
+    return np.where(sizes >= _SPECK, near_stroke, 0).astype(np.uint8)
 
 
 def _square(side: int) -> Grey:

@@ -117,7 +117,7 @@ def place_page(sitting: Sitting, page_id: str, student_id: str, number: int, aut
         )
     code = PageCode(layout.id, page.code.copy if page.code else 0, number)
     read = PageReader(sitting.folder, sitting.exam).place(page, open_image(sitting.folder, page), layout, code)
-    student = seat.paper if sitting.paper_seat(seat.paper).is_spare else seat.student.id
+    student = next((each.student for each in pages_of(sitting.ledger, seat)), seat.student.id)
     placed = replace(read, student=student, paper=seat.paper, by_hand=page.by_hand or not page.paper)
     with sitting.ledger.writing("staff", "a page placed by hand", author) as batch:
         file_pages(sitting, batch, [placed])
@@ -129,8 +129,7 @@ def _layout_for(sitting: Sitting, seat: Seat, page: ScannedPage) -> Layout:
     known = [*([page] if page.paper == seat.paper else []), *pages_of(sitting.ledger, seat)]
     if layouts := layouts_of(sitting.folder, known):
         return next(iter(layouts.values()))
-    sharing = {each.student.id for each in sitting.exam.seats if each.paper == seat.paper}
-    printed = [layout for layout in all_layouts(sitting.folder) if layout.seat in sharing]
+    printed = [layout for layout in all_layouts(sitting.folder) if layout.paper == seat.paper]
     if not printed:
         raise RegquizError(f"the paper of {seat.student.id} was never printed by `regquiz print`.")
     return ([layout for layout in printed if layout.seat == seat.student.id] or printed)[-1]
@@ -148,23 +147,32 @@ def name_script(sitting: Sitting, key: str, student_id: str, author: str = "") -
             return
         if (seat := sitting.seat(assignment.student)) and seat.paper != assignment.paper:
             raise RegquizError(f"{seat.student.id} has another paper, {seat.paper}. Check the id on the script.")
+        others = [page for page in pages_of(sitting.ledger, seat) if page.script != key] if seat else []
+        if _numbers(others) & _numbers(pages):
+            raise RegquizError(
+                f"{assignment.student} already has those pages, from {others[0].source}. Check the id on both scripts."
+            )
         if moved := [replace(page, student=assignment.student) for page in pages if page.student != assignment.student]:
             file_pages(sitting, batch, moved)
 
 
+def _numbers(pages: Sequence[ScannedPage]) -> set[int]:
+    return {page.code.page for page in pages if page.code}
+
+
 def with_owners(sitting: Sitting, pages: Sequence[ScannedPage]) -> list[ScannedPage]:
     """Newly read pages, each with its student or else its script, as far as its code says."""
-    seats = {seat.student.id: seat for seat in sitting.exam.seats}
+    versions = {seat.student.id for seat in sitting.exam.seats if seat.unnamed and not seat.is_spare}
     layouts = layouts_of(sitting.folder, pages)
     named = {page.script: page.student for page in all_pages(sitting.ledger) if page.script and not page.fault}
     owned: list[ScannedPage] = []
     run: list[ScannedPage] = []
     for page in pages:
         if code := page.code:
-            seat = seats[layouts[code.layout].seat]
-            page = replace(page, paper=seat.paper)
-            if not page.fault and (seat.is_spare or not seat.unnamed):
-                page = replace(page, student=seat.student.id)
+            layout = layouts[code.layout]
+            page = replace(page, paper=layout.paper)
+            if not page.fault and layout.seat not in versions:
+                page = replace(page, student=layout.seat)
             elif not page.fault:
                 run = [*run, page] if _continues(run, page) else [page]
                 script = f"{code.layout}-{code.copy or run[0].id}"

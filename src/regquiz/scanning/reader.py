@@ -70,9 +70,8 @@ class PageReader:
 
     def _placed(self, page: ScannedPage, image: Grey, blank: Grey, layout: Layout, code: PageCode) -> ScannedPage:
         printed = layout.pages[code.page - 1]
-        seat = next(seat for seat in self.exam.seats if seat.student.id == layout.seat)
         ink = Ink(image, blank, printed.areas)
-        cells = read_boxes(ink, printed, self.folder.read_paper(self.exam, seat.paper), self.exam.settings.decimal)
+        cells = read_boxes(ink, printed, self.folder.read_paper(self.exam, layout.paper), self.exam.settings.decimal)
         worked = [area.box for area in printed.areas if area.kind == "working" and ink.is_worked(area)]
         page = replace(page, code=code, is_straight=True, cells=tuple(cells), worked=tuple(worked))
         # Paper is made pure white, since its grain would take most of the file.
