@@ -6,7 +6,7 @@
   const KEPT = 30; // saved cards that Back can reach; each holds a picture
   const deck = one("#cards"), finished = one("#finished"), left = one("#left");
   const todo = all("form", deck), saved = [], saving = new Set(), counted = new WeakSet();
-  let shown, fetching = false, mayBeMore = "more" in deck.dataset, timer, lastSave = Promise.resolve();
+  let shown, halted = false, fetching = false, mayBeMore = "more" in deck.dataset, timer, lastSave = Promise.resolve();
 
   const cellsOf = (card) => all('[name="cell"]', card);
   const numberOf = (card) => card.elements.box.value;
@@ -38,9 +38,9 @@
     cell.select();
   }
 
-  function putFirst(card) {
+  function put(card, place) {
     for (const list of [todo, saved]) if (list.includes(card)) list.splice(list.indexOf(card), 1);
-    todo.unshift(card);
+    todo.splice(place, 0, card);
     show();
   }
 
@@ -62,16 +62,16 @@
       deck.insertAdjacentHTML("beforeend", reply.html);
       const added = [...deck.children].slice(before);
       todo.push(...added);
-      if (!added.length) mayBeMore = false;
+      // If the last card was saved meanwhile, this answer is not the final one.
+      mayBeMore = added.length > 0 || (held.length > 0 && !todo.length);
       if (!held.length) left.textContent = reply.left;
-      fetching = false;
-      if (!added.length && held.length && !todo.length) mayBeMore = true;
       tell(one("#trouble"), "");
-      show();
     } catch (error) {
       tell(one("#trouble"), `${error.message} Trying again shortly.`);
-      setTimeout(() => ((fetching = false), show()), 5000);
+      await new Promise((resume) => setTimeout(resume, 5000));
     }
+    fetching = false;
+    show();
   }
 
   async function send(card, fields) {
@@ -81,7 +81,7 @@
     }));
     saving.delete(card);
     if ("seen" in reply) card.elements.seen.value = reply.seen;
-    tell(one(".notice", card), reply.problem ?? "");
+    tell(one(".notice", card), reply.problem ? `${reply.problem} Press Esc to go on.` : "");
     if (reply.problem) return bringBack(card, reply);
     if (!counted.has(card)) left.textContent = Math.max(0, left.textContent - 1);
     counted.add(card);
@@ -94,18 +94,20 @@
   function bringBack(card, reply) {
     const cells = cellsOf(card);
     if (reply.cells?.length === cells.length) cells.forEach((cell, at) => (cell.value = reply.cells[at]));
-    // What was typed since was meant for the card after this one, and may be only half of an answer.
-    if (todo[0] !== card && !saving.has(todo[0]) && !counted.has(todo[0])) todo[0]?.reset();
+    // Cards that come back keep their order. Whatever was begun on the next one may be only half of an answer.
+    const place = todo.filter((each) => each !== card && !one(".notice", each).hidden).length;
+    if (!place && todo[0] !== card && !counted.has(todo[0])) todo[0]?.reset();
     shown = undefined;
-    putFirst(card);
-    // With nothing selected, someone who types on without looking cannot put the next answer in its place.
-    if (reply.unclear) document.activeElement.setSelectionRange(9999, 9999);
+    put(card, place);
+    // Someone who types on without looking up must not put the next answer in this one's place.
+    halted = true;
   }
 
   deck.addEventListener("submit", (event) => {
     event.preventDefault();
     const card = event.target, fields = new URLSearchParams(new FormData(card, event.submitter));
     if (card !== todo[0]) return;
+    halted = false;
     saving.add(card);
     saved.push(todo.shift());
     if (saved.length > KEPT && deck.dataset.task !== "type" && !saving.has(saved[0])) saved.shift().remove();
@@ -119,7 +121,7 @@
   });
 
   function back() {
-    if (saved.length) putFirst(saved.at(-1));
+    if (saved.length) put(saved.at(-1), 0);
   }
 
   function skip() {
@@ -141,8 +143,16 @@
     else card.requestSubmit();
   }
 
+  function whileHalted(event) {
+    if (["Escape", "Backspace", "ArrowLeft", "ArrowRight"].includes(event.key)) halted = false;
+    else if (event.key === "Enter" && event.shiftKey) onEnter(event, todo[0]);
+    else if (event.target.name === "cell" && event.key !== "Tab") event.preventDefault();
+  }
+
+  addEventListener("pointerdown", () => (halted = false));
   addEventListener("keydown", (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey || event.isComposing || event.target.list) return;
+    if (halted) return whileHalted(event);
     const card = todo[0], page = card && one(".whole-page", card), move = { ArrowUp: back, ArrowDown: skip }[event.key];
     if (event.key === "Enter" && card) onEnter(event, card);
     else if (event.key === "Escape" && page) page.open = !page.open;

@@ -78,7 +78,7 @@ def save(exam: Assessment) -> dict[str, object] | Response:
     if len(text) > _MOST_CHARACTERS:
         abort(413)
 
-    reply: dict[str, object] = {"problem": _UNCLEAR, "unclear": True}
+    reply: dict[str, object] = {"problem": _UNCLEAR}
     if "keep" in form or is_readable(parts[box], text, copy.settings.decimal):
         outcome = save_box(exam, standing.seat, box, text, form.get("seen", 0, type=int), task, person().id)
         reply = {"seen": outcome.seen, "text": outcome.text}

@@ -95,8 +95,11 @@ def one_page(exam: Assessment, problem: str = "") -> str:
 @for_staff
 def place(exam: Assessment) -> Outcome:
     scan, number = _named_page(exam), request.form.get("number", 0, type=int)
+    typed = request.form.get("student", "").strip()
+    if not (student := identify([seat.student for seat in exam.sitting.seats()], typed)):
+        return one_page(exam, f"Nobody with the id {typed} has a paper. Check it."), 422
     try:
-        placed = place_page(exam.sitting, scan.id, request.form.get("student", "").strip(), number, person().id)
+        placed = place_page(exam.sitting, scan.id, student.id, number, person().id)
     except RegquizError as error:
         return one_page(exam, _NOT_DONE.format(error)), 422
     return _on_to_the_next(exam, f"{scan.source} is now page {number} of {placed.student}.")
