@@ -88,7 +88,9 @@ def image(exam: Assessment) -> Response:
 def one_page(exam: Assessment, problem: str = "") -> str:
     scan = _named_page(exam)
     fields = request.form or {"student": scan.student, "number": scan.code.page if scan.code and scan.paper else ""}
-    return page("confirming/page", exam=exam, scan=scan, students=known_students(exam), fields=fields, problem=problem)
+    missing = page_problems(exam.sitting).missing if scan.fault else {}
+    shown = {"scan": scan, "missing": missing, "fields": fields, "problem": problem}
+    return page("confirming/page", exam=exam, students=known_students(exam), **shown)
 
 
 @pages.post("/page")
