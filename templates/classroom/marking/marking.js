@@ -99,6 +99,10 @@ desk.addEventListener("input", (event) => {
 });
 
 desk.addEventListener("submit", (event) => {
+  if ("leaves" in form().dataset) {
+    asShown = entered();
+    return;
+  }
   event.preventDefault();
   load(form().action, { method: "POST", body: new URLSearchParams(new FormData(form(), event.submitter)) });
 });

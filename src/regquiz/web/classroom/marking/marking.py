@@ -167,7 +167,9 @@ def decide(exam: Assessment) -> Response:
     desk.catch_up()
     now = (found[0] for each in group if (found := desk.find(each.token)))
     if unsettled := next((each for each in now if each.state != "marked"), None):
-        return redirect(url_for(".show", exam=exam.slug, a=unsettled.token), 303)
+        return redirect(url_for(".show", exam=exam.slug, a=unsettled.token, appeal=_appeal()), 303)
+    if _appeal():
+        return done("The decision is saved. Now reply.", "appeals.show", exam=exam.slug, n=_appeal())
     return redirect(url_for(".next_answer", exam=exam.slug, part=answer.part, saved=answer.token), 303)
 
 
@@ -185,6 +187,11 @@ def whole_page(exam: Assessment) -> Response:
 def _asked_for(desk: Desk) -> tuple[Answer, Pile]:
     gone = "That answer no longer needs a marker: the student or an amendment may have changed it. Go back to Marking."
     return desk.find(request.args.get("a", "")) or abort(404, gone)
+
+
+def _appeal() -> int | None:
+    """The appeal for which one student's answer is being marked again, if that is why."""
+    return request.args.get("appeal", type=int)
 
 
 def _nothing_there(exam: Assessment) -> Response:
@@ -211,14 +218,15 @@ def _answer_panel(desk: Desk, answer: Answer, pile: Pile, saved: Answer | None) 
     judged, held, position = _judged(exam, answer), desk.held_by_others(marker), pile.position(answer)
     script, seat, question = exam.script(judged.standing), judged.standing.seat, judged.marked.question
     history = deciding.decisions_on(exam.sitting.ledger, answer)
-    precedent = pile.precedent(answer)
+    precedent, appeal = pile.precedent(answer), _appeal()
     return _panel(
         "answer",
         desk,
         pile,
         saved,
         judged=judged,
-        group=pile.groups[position],
+        group=[answer] if appeal else pile.groups[position],
+        appeal=appeal,
         siblings=[script.parts[question.part_id(part)] for part in question.parts],
         decision=answer.decision or precedent,
         is_precedent=bool(precedent),
