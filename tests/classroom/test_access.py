@@ -148,13 +148,15 @@ def test_staff_lose_their_access_when_they_are_removed(site, instructor, root):
     assert [each.get("/staff/people").status_code for each in (listed, added)] == [401, 401]
 
 
-def test_the_printed_link_works_once_and_not_for_long(site, wait):
-    token = site.app.extensions["first link"].token
+def test_the_printed_link_works_in_one_browser_that_must_open_it_soon(site, wait):
+    token, browser = site.app.extensions["first link"].token, site.visitor()
     wait(3600)
-    site.visitor().post("/enter", 403, link=token)
+    browser.post("/enter", 403, link=token)
     wait(-3600)
-    assert "Course grades" in site.visitor().post("/enter", link=token)
+    assert "Course grades" in browser.post("/enter", link=token)
     site.visitor().post("/enter", 403, link=token)
+    browser.post("/enter", link=site.link("s1"))
+    assert "Course grades" in browser.post("/enter", link=token)
 
 
 def test_a_page_left_open_cannot_save_into_the_next_persons_paper(site, instructor):

@@ -131,7 +131,7 @@ def test_answers_that_arrive_late_wait_for_staff(site, instructor, root, wait, r
     student.save("quiz", {"1b": "30"})  # typed after the end
     assert "1 answer reached the site after" in student.read("/exams/quiz")
     assert "Late answers" in instructor.read("/staff/exams/quiz")
-    assert total(root, "s1")[1] == 0
+    assert total(root, "s1") == ("provisional", 0)
     seen = re.search(r'name="seen" value="(.*?)"', instructor.get("/staff/exams/quiz/student?id=s1").text)[1]
     instructor.act_on("quiz", "s1", "late", do=ruling, seen=seen)
     student.save("quiz", {"1a": "3/7"}, typed_at=typed_at)  # another tab sends it again
@@ -237,6 +237,31 @@ def test_an_exam_deleted_and_built_again_is_a_new_exam(site, instructor, root):
     assert total(root, "s1") == ("marked", 10)
 
 
+def test_a_backup_of_a_published_exam_is_not_a_second_sitting_but_a_renamed_exam_goes_on(site, instructor, root):
+    instructor.publish("quiz")
+    site.close()
+    shutil.copytree(root / "quiz", root / "backup")
+    student = site.visitor("s1")
+    assert [student.start(each) for each in ("backup", "quiz")] == [False, True]
+    assert "backup is a copy of quiz" in instructor.read("/")
+    shutil.rmtree(root / "backup")
+    site.close()
+    (root / "quiz").rename(root / "renamed")
+    add_exam(root, "quiz")
+    assert "In progress" in student.read("/") and student.start("renamed")
+
+
+def test_versions_built_with_no_roster_are_dealt_on_the_site(site, instructor, root):
+    add_exam(root, "versions", roster=None, variants=3)
+    instructor.publish("versions")
+    assert not site.visitor("s1").start("versions")
+    for _ in range(2):
+        instructor.post("/staff/exams/versions/deal")
+    assert [seat.version for seat in site.course.assessment("versions").seats()] == ["A", "B", "C"]
+    site.visitor("s2").sit("versions")
+    assert grade(root / "versions", workers=1).totals["s2"].marks == 10
+
+
 def test_answers_and_sessions_outlast_a_restart(site, instructor, root):
     instructor.publish("quiz")
     student = site.visitor("s1")
@@ -272,3 +297,10 @@ def test_practice_follows_the_student_and_pauses_for_a_timed_exam(site, instruct
     assert student.get(question).status_code == 409
     student.save("quiz", {}, hand_in=True)
     assert student.get(question).status_code == 200
+
+
+def test_replacing_the_graded_files_leaves_what_was_typed_on_the_site(site, instructor, root):
+    instructor.publish("quiz")
+    site.visitor("s1").sit("quiz")
+    typed = table(root / "typed.csv", [{"student_id": "s2", "fixed.slope": "3/7"}])
+    assert grade(root / "quiz", typed, replace=True, workers=1).totals["s1"].marks == 10

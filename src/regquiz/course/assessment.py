@@ -1,24 +1,28 @@
 """One built exam as the class site sees it: its schedule, and where each student stands."""
 
 import threading
-from collections.abc import Iterator
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from regquiz.collect.identity import fold
 from regquiz.course.entries import Release
 from regquiz.course.work import WORK_KINDS, Work
 from regquiz.grading.deadlines import Schedule, Stage, Timing
-from regquiz.grading.script import Script
+from regquiz.grading.script import Script, mark_script
 from regquiz.grading.sitting import Sitting
-from regquiz.model.exam import Copy, Seat
+from regquiz.model.exam import Copy, Seat, Student
+from regquiz.model.paper import Paper
 from regquiz.store.entries import Assignment
 from regquiz.store.folder import ExamFolder
 from regquiz.store.ledger import Batch, Channel, Ledger
+from regquiz.store.totals import Total
 
-_PAPERS_KEPT = 2000
+_KEPT = 2500  # papers, and marked scripts, across all exams
 
 
 class Standing(NamedTuple):
@@ -63,7 +67,6 @@ class Assessment:
         self.name, self.folder, self.sitting = name, folder, Sitting(folder)
         self.slug = self.slug_of(name)
         self.title = self.sitting.exam.settings.title
-        self._paper = lru_cache(_PAPERS_KEPT)(partial(folder.read_paper, self.sitting.exam))
         # Students' saves queue on this lock. SQLite would make them sleep and try again, which is far slower.
         self._ledger, self._lock = Ledger(folder.ledger_file, one_connection=True), threading.RLock()
         self._intake, self._undos = 0, -1
@@ -72,7 +75,9 @@ class Assessment:
         self._seated_to = 0
         self._work: dict[str, tuple[int, Work]] = {}  # with the id of the last entry taken in
         self._behind: set[str] = set()
-        self._scripts: dict[str, tuple[Stage, Script]] = {}
+        self._students: dict[str, Student] = {}
+        self._changes: Counter[str] = Counter()  # how often each student's marks may have, with "" for everyone's
+        self._totals: dict[str, tuple[object, Total]] = {}
 
     @staticmethod
     def slug_of(name: str) -> str:
@@ -104,6 +109,16 @@ class Assessment:
         with self._current():
             return list(self._seats.values())
 
+    def students(self) -> Mapping[str, Student]:
+        """Those who have a paper, by their folded id."""
+        with self._current():
+            return self._students
+
+    def is_copy_of(self, other: "Assessment") -> bool:
+        """Whether this folder was copied from that one after it was scheduled."""
+        own, others = self.sitting.exam.checksums, other.sitting.exam.checksums
+        return self.schedule.folder == other.name != self.name and not own.items().isdisjoint(others.items())
+
     def standing(self, student_id: str, now: float) -> Standing | None:
         """None for a student who has no paper."""
         with self._current():
@@ -117,26 +132,28 @@ class Assessment:
             yield standing
 
     def copy(self, seat: Seat) -> Copy:
-        return Copy(self.sitting.exam.settings, seat, self._paper(seat.paper))
+        return Copy(self.sitting.exam.settings, seat, _paper(self.sitting, seat.paper))
 
     def script(self, standing: Standing) -> Script:
         """The student's marks, which are worked out again only when they may have changed."""
-        student, stage = standing.student, standing.timing.stage(standing.now)
-        with self._current():
-            intake, known = self._intake, self._scripts.get(student)
-        if known and known[0] == stage:
-            return known[1]
-        script = self.sitting.script(standing.seat)
-        with self._current():
-            if self._intake == intake:
-                self._scripts[student] = stage, script
-        return script
+        return _script(self.sitting, standing.student, self._version(standing))
+
+    def total(self, standing: Standing) -> Total:
+        """Kept for everyone, where there is room for only some scripts."""
+        version, known = self._version(standing), self._totals.get(standing.student)
+        if not known or known[0] != version:
+            known = self._totals[standing.student] = version, self.script(standing).total
+        return known[1]
 
     @contextmanager
     def writing(self, channel: Channel, source: str, author: str) -> Iterator[Batch]:
         """What is read within the block is still true when the batch is stored. Never mark inside it."""
         with self._lock, self._ledger.writing(channel, source, author) as batch:
             yield batch
+
+    def _version(self, standing: Standing) -> object:
+        with self._current():
+            return self._changes[""], self._changes[standing.student], standing.stage == "sitting"
 
     def _standing(self, seat: Seat, now: float) -> Standing:
         work = self._work_of(seat.student.id)
@@ -176,8 +193,20 @@ class Assessment:
         if assigned or any(fold(student) not in self._seats for student in changed):
             self._seats = {fold(seat.student.id): seat for seat in self.sitting.seats() if not seat.unnamed}
             self._seated_to = assigned[-1].id if assigned else self._seated_to
-            self._scripts.clear()
-        for student in changed:
-            self._scripts.pop(student, None)
+            self._students = {key: seat.student for key, seat in self._seats.items()}
+            self._changes[""] += 1
+        self._changes.update(changed)
         self._behind |= changed
         self._undos = undos
+
+
+@lru_cache(_KEPT)
+def _paper(sitting: Sitting, name: str) -> Paper:
+    return sitting.folder.read_paper(sitting.exam, name)
+
+
+@lru_cache(_KEPT)
+def _script(sitting: Sitting, student: str, version: object) -> Script:
+    """`version` differs whenever the marks may."""
+    file = sitting.file(student)
+    return mark_script(Copy(sitting.exam.settings, file.seat, _paper(sitting, file.seat.paper)), file, time.time())

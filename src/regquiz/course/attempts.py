@@ -1,13 +1,16 @@
 """What students and staff can do to an attempt. Each act is one intake in the exam's ledger."""
 
 import hashlib
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
+from regquiz.collect.identity import fold
 from regquiz.course.assessment import Assessment, Standing
-from regquiz.course.entries import LateDeclined
-from regquiz.course.work import LateAnswer, saving, site_response
-from regquiz.grading.deadlines import Started
+from regquiz.course.work import saving, site_response
+from regquiz.grading.deadlines import LateAnswer, LateDeclined, Started
 from regquiz.model import codec
+from regquiz.model.exam import Student
+from regquiz.store.entries import Assignment
 from regquiz.store.ledger import Entry
 
 
@@ -20,11 +23,29 @@ def start(exam: Assessment, student: str, attempt: int, now: float) -> None:
             batch.add(Started(now, student=standing.student), site_response(standing.student, {}))
 
 
+def versions(exam: Assessment) -> list[str]:
+    """The papers that any number of students may share."""
+    return list(dict.fromkeys(seat.paper for seat in exam.sitting.exam.seats if seat.version))
+
+
+def deal_versions(exam: Assessment, students: Iterable[Student], by: str) -> None:
+    """Give each student who has no paper the version that fewest have."""
+    with exam.writing("staff", "dealt versions", by) as batch:
+        seated, held = exam.students(), Counter(seat.paper for seat in exam.seats())
+        papers = versions(exam)
+        for student in students:
+            if papers and fold(student.id) not in seated:
+                scarcest = min(papers, key=lambda paper: held[paper])
+                held[scarcest] += 1
+                batch.add(Assignment(scarcest, student, student=student.id))
+
+
 def rule_on_late(exam: Assessment, student: str, seen: float, by: str, now: float, *, accept: bool) -> bool:
     """Accept or decline the late answers that had arrived by the time `seen`. False if none were waiting."""
     with exam.writing("staff", f"{'accepted' if accept else 'declined'} late answers", by) as batch:
         standing = exam.standing(student, now)
-        late = {box: each for box, each in standing.work.late.items() if each.arrived <= seen} if standing else {}
+        waiting = standing.work.progress.late if standing else {}
+        late = {box: each for box, each in waiting.items() if each.arrived <= seen}
         if late:
             batch.add(*(accepting(student, late) if accept else [LateDeclined(tuple(late), student=student)]))
     return bool(late)

@@ -16,23 +16,6 @@ class Release(Entry, frozen=True, tag="release"):
     appeals: bool = True
 
 
-class LateAnswers(Entry, frozen=True, tag="late answers"):
-    """They reached the server after the attempt was over, and count only if staff accept them.
-
-    `at` is when they arrived, and `typed` is when the browser says that each was typed.
-    """
-
-    at: float
-    answers: dict[str, str]
-    typed: dict[str, float]
-
-
-class LateDeclined(Entry, frozen=True, tag="late declined"):
-    """Staff refused the late answers in these boxes. Accepted ones are saved as any others are."""
-
-    boxes: tuple[str, ...]
-
-
 class Appeal(Entry, frozen=True, tag="appeal"):
     """A student asks for a part, given by its id, to be looked at again."""
 

@@ -64,7 +64,8 @@ class Course:
         self.resources = ExitStack()  # closed with the course
         self._lock = threading.RLock()
         self._open: dict[str, tuple[_Stamp, Assessment]] = {}  # by slug
-        self._damaged: list[str] = []
+        self._listed: dict[str, Assessment] = {}  # by slug, as at the last search
+        self._left_out: list[str] = []  # why, for each exam that is not listed
         self._settings = _Watched(self.root / COURSE_FILE, read_course_file)
         self._roster = _Watched(self.roster_file, self._read_roster)
         if not ((self.root / COURSE_FILE).exists() or self.roster_file.exists() or any(_exam_folders(self.root))):
@@ -125,36 +126,38 @@ class Course:
     def problems(self) -> list[str]:
         """What could not be read, for the instructor to put right."""
         self.students()
-        return [each for each in (self._settings.problem, self._roster.problem, *self._damaged) if each]
+        return [each for each in (self._settings.problem, self._roster.problem, *self._left_out) if each]
 
     def assessments(self) -> list[Assessment]:
-        found, damaged = [], []
+        opened, left_out = [], []
         for path in _exam_folders(self.root):
             name = path.relative_to(self.root).as_posix() if path != self.root else self.root.name
             try:
-                found.append(self._opened(name, ExamFolder(path)))
+                opened.append(self._opened(name, ExamFolder(path)))
             except RegquizError as error:
-                damaged.append(str(error))
-        self._damaged = damaged
-        return found
+                left_out.append(str(error))
+        named, listed = {each.name: each for each in opened}, {}
+        for each in opened:
+            # A backup of a published exam would otherwise offer students a second sitting.
+            if (original := named.get(each.schedule.folder)) and each.is_copy_of(original):
+                left_out.append(f"{each.name} is a copy of {original.name}, so the site leaves it out.")
+            else:
+                listed[each.slug] = each
+        self._listed, self._left_out = listed, left_out
+        return list(listed.values())
 
     def assessment(self, slug: str) -> Assessment | None:
-        stamp, known = self._open.get(slug, (None, None))
-        if known and stamp == _stamp(known.folder.key_file):
+        known = self._listed.get(slug)
+        if known and self._open[slug] == (_stamp(known.folder.key_file), known):
             return known
         return next((each for each in self.assessments() if each.slug == slug), None)
 
     def students(self) -> list[Student]:
         """Those on the roster, then anyone else who has a paper."""
-        students = {fold(each.id): each for each in self._roster.value(self.roster_file)}
-        for assessment in self.assessments():
-            for seat in assessment.seats():
-                students.setdefault(fold(seat.student.id), seat.student)
-        return list(students.values())
+        return list(self._students().values())
 
     def student(self, student_id: str) -> Student | None:
-        wanted = fold(student_id)
-        return next((each for each in self.students() if fold(each.id) == wanted), None)
+        return self._students().get(fold(student_id))
 
     def staff(self) -> list[Person]:
         settings = self.settings
@@ -162,8 +165,15 @@ class Course:
         instructors = [Person("instructor", name) for name in settings.instructors]
         return instructors + [Person("marker", name) for name in dict.fromkeys(markers)]
 
-    def _read_roster(self, path: Path) -> list[Student]:
-        return read_roster(path).students if path.exists() or self.settings.roster else []
+    def _students(self) -> dict[str, Student]:
+        students = dict(self._roster.value(self.roster_file))
+        for assessment in self.assessments():
+            students |= {key: each for key, each in assessment.students().items() if key not in students}
+        return students
+
+    def _read_roster(self, path: Path) -> dict[str, Student]:
+        listed = read_roster(path).students if path.exists() or self.settings.roster else []
+        return {fold(each.id): each for each in listed}
 
     def _opened(self, name: str, folder: ExamFolder) -> Assessment:
         """An exam that was built again, or replaced, is opened afresh."""
@@ -177,6 +187,7 @@ class Course:
             if known:
                 known.close()
             assessment = Assessment(name, folder)
+            assessment.students()  # a damaged ledger shows itself here, and not on everyone's first page
             self._open[assessment.slug] = stamp, assessment
             return assessment
 

@@ -152,7 +152,7 @@ class _Scorer:
         standing = exam.standing(student, self._now)
         stage = standing.stage if standing else None
         if standing and (standing.has_finished or stage == "sitting"):
-            total = exam.script(standing).total
+            total = exam.total(standing)
             if total.marks is not None and not total.out_of:  # every part was dropped
                 return Score(name, "excused")
             if total.marks is not None:

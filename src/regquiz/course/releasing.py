@@ -18,7 +18,7 @@ def release(exam: Assessment, choice: Release, by: str, now: float) -> None:
     with exam.writing("staff", "released the marks" if choice.marks else "withdrew the marks", by) as batch:
         batch.add(choice)
         if choice.marks and not exam.schedule.published:
-            batch.add(replace(exam.schedule, published=True, online=False))
+            batch.add(replace(exam.schedule, published=True, online=False, folder=exam.name))
         if choice.marks:
             # Moving the closing time would otherwise let these students go on, after they have seen their feedback.
             batch.add(
@@ -36,6 +36,11 @@ def sees_marks(exam: Assessment, standing: Standing) -> bool:
     return schedule.published and standing.has_finished and (exam.release.marks or instant)
 
 
+def visible_total(exam: Assessment, standing: Standing) -> Total | None:
+    total = exam.total(standing) if sees_marks(exam, standing) else None
+    return total if total and total.status in ("marked", "provisional") else None
+
+
 def sees_solutions(exam: Assessment, standing: Standing) -> bool:
     """Never while the student could still copy them into an attempt."""
     released = exam.release
@@ -50,8 +55,8 @@ def yet_to_sit(exam: Assessment, now: float) -> Iterator[Standing]:
 
 def released_marks(exam: Assessment, now: float) -> list[Total]:
     """The final marks, after any penalty, that students can see."""
-    totals = (exam.script(each).total for each in exam.standings(now) if sees_marks(exam, each))
-    return [total for total in totals if total.status == "marked"]
+    totals = (visible_total(exam, each) for each in exam.standings(now))
+    return [total for total in totals if total and total.status == "marked"]
 
 
 def may_appeal(exam: Assessment, standing: Standing) -> bool:

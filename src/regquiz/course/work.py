@@ -4,21 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from regquiz.course.entries import SITE, Appeal, AppealAnswer, LateAnswers, LateDeclined
-from regquiz.grading.deadlines import Extension, HandedIn, Progress, Reopened, Saved, Started
+from regquiz.course.entries import SITE, Appeal, AppealAnswer
+from regquiz.grading.deadlines import PROGRESS_KINDS, Progress, Saved
 from regquiz.store.entries import PartMarks, Response, Retraction
 from regquiz.store.ledger import Entry, Recorded
 
-WORK_KINDS = (
-    *(Extension, Started, Saved, HandedIn, Reopened),
-    *(Response, PartMarks, Retraction, LateAnswers, LateDeclined, Appeal, AppealAnswer),
-)
-
-
-class LateAnswer(NamedTuple):
-    text: str
-    typed: float
-    arrived: float
+WORK_KINDS = (*PROGRESS_KINDS, Response, PartMarks, Retraction, Appeal, AppealAnswer)
 
 
 class AppealThread(NamedTuple):
@@ -34,8 +25,6 @@ class Work:
     progress: Progress = field(default_factory=Progress)
     answers: Mapping[str, str] = field(default_factory=dict)
     typed: Mapping[str, float] = field(default_factory=dict)  # when each box was
-    late: Mapping[str, LateAnswer] = field(default_factory=dict)  # waiting for staff
-    declined: Mapping[str, LateAnswer] = field(default_factory=dict)
     elsewhere: frozenset[int] = frozenset()  # the entries that came from a file, a scan or a marker
     appeals: Mapping[int, AppealThread] = field(default_factory=dict)  # by entry
 
@@ -48,16 +37,7 @@ class Work:
             case Retraction():
                 return replace(self, elsewhere=self.elsewhere.difference(entry.responses))
             case Saved():
-                late = {box: each for box, each in self.late.items() if box not in entry.typed}
-                typed = {**self.typed, **entry.typed}
-                return replace(self, progress=self.progress.after(entry), typed=typed, late=late)
-            case LateAnswers():
-                late = {box: LateAnswer(text, entry.typed[box], entry.at) for box, text in entry.answers.items()}
-                return replace(self, late={**self.late, **late})
-            case LateDeclined():
-                late = {box: each for box, each in self.late.items() if box not in entry.boxes}
-                declined = {box: each for box, each in self.late.items() if box in entry.boxes}
-                return replace(self, late=late, declined={**self.declined, **declined})
+                return replace(self, progress=self.progress.after(entry), typed={**self.typed, **entry.typed})
             case Appeal():
                 return replace(self, appeals={**self.appeals, record.id: AppealThread(entry.part, entry.reason)})
             case AppealAnswer() if entry.appeal in self.appeals:

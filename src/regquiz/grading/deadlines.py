@@ -1,7 +1,7 @@
 """When a student may work on the class site, and what lateness costs. Times are seconds since 1970."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -28,6 +28,7 @@ class Schedule(Entry, frozen=True, tag="schedule"):
     late_until: float | None = None
     penalty: Fraction = Fraction(0)  # per cent of the marks available, for each period begun
     period: Period = "day"
+    folder: str = ""  # the exam's name in its course at the time, by which a copy of its folder is told from it
 
 
 class Extension(Entry, frozen=True, tag="extension"):
@@ -63,7 +64,31 @@ class Reopened(Entry, frozen=True, tag="reopened"):
     until: float
 
 
-DEADLINE_KINDS = (Schedule, Extension, Started, Saved, HandedIn, Reopened)
+class LateAnswers(Entry, frozen=True, tag="late answers"):
+    """They reached the server after the attempt was over, and count only if staff accept them.
+
+    `at` is when they arrived, and `typed` is when the browser says that each was typed.
+    """
+
+    at: float
+    answers: dict[str, str]
+    typed: dict[str, float]
+
+
+class LateDeclined(Entry, frozen=True, tag="late declined"):
+    """Staff refused the late answers in these boxes. Accepted ones are saved as any others are."""
+
+    boxes: tuple[str, ...]
+
+
+PROGRESS_KINDS = (Extension, Started, Saved, HandedIn, Reopened, LateAnswers, LateDeclined)
+DEADLINE_KINDS = (Schedule, *PROGRESS_KINDS)
+
+
+class LateAnswer(NamedTuple):
+    text: str
+    typed: float
+    arrived: float
 
 
 class Penalty(NamedTuple):
@@ -80,6 +105,8 @@ class Progress(NamedTuple):
     saved: float | None = None
     handed_in: HandedIn | None = None
     reopened_until: float | None = None
+    late: Mapping[str, LateAnswer] = {}  # by box, waiting for staff
+    declined: Mapping[str, LateAnswer] = {}
 
     def after(self, entry: Entry) -> "Progress":
         match entry:
@@ -88,7 +115,15 @@ class Progress(NamedTuple):
             case Started():
                 return self._replace(attempts=self.attempts + 1, started=entry.at, handed_in=None, reopened_until=None)
             case Saved():
-                return self._replace(saved=max(entry.at, self.saved or entry.at))
+                late = {box: each for box, each in self.late.items() if box not in entry.typed}
+                return self._replace(saved=max(entry.at, self.saved or entry.at), late=late)
+            case LateAnswers():
+                late = {box: LateAnswer(text, entry.typed[box], entry.at) for box, text in entry.answers.items()}
+                return self._replace(late={**self.late, **late})
+            case LateDeclined():
+                late = {box: each for box, each in self.late.items() if box not in entry.boxes}
+                declined = {box: each for box, each in self.late.items() if box in entry.boxes}
+                return self._replace(late=late, declined={**self.declined, **declined})
             case HandedIn():
                 return self._replace(handed_in=entry)
             case Reopened():

@@ -19,7 +19,7 @@ from regquiz.web.classroom.practice import add_practice
 from regquiz.web.pages import Problem, problem, refusal
 
 _PROBLEM_PAGE = "classroom/problem.html"
-_HEADINGS = {401: "Sign in first", 403: "Not for you", 429: "Slow down"}
+_HEADINGS = {401: "Sign in first", 403: "Not for you", 409: "Not just now", 429: "Slow down"}
 
 
 def create_app(course: Course, *, shared: bool = False, names: Iterable[str] = ()) -> Flask:

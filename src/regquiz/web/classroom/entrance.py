@@ -21,17 +21,22 @@ FIRST_LINK_MINUTES = 30
 
 
 class FirstLink:
-    """Lets in whoever started the site. It is printed, and so may be logged: it works once, and not for long."""
+    """Lets in whoever started the site. It is printed, and so may be logged.
+
+    It works only in the first browser to open it, which must do so soon. That browser is known by a cookie.
+    """
 
     def __init__(self) -> None:
-        self.token, self._expires = secrets.token_hex(18), time.time() + 60 * FIRST_LINK_MINUTES
-        self._unused = threading.Semaphore()
+        self.token, self.claim = secrets.token_hex(16), secrets.token_hex(16)
+        self._expires, self._unclaimed = time.time() + 60 * FIRST_LINK_MINUTES, threading.Semaphore()
 
     def matches(self, token: str) -> bool:
         return hmac.compare_digest(token.encode(), self.token.encode())
 
-    def spend(self) -> bool:
-        return time.time() < self._expires and self._unused.acquire(blocking=False)
+    def admits(self, claim: str) -> bool:
+        if hmac.compare_digest(claim.encode(), self.claim.encode()):
+            return True
+        return time.time() < self._expires and self._unclaimed.acquire(blocking=False)
 
 
 @pages.get("/")
@@ -55,18 +60,18 @@ def present_link() -> Reply | tuple[str, int]:
     """The page's script posts the link. Without the script, it is pasted in."""
     token = request.form.get("link", "").rpartition("#")[2].strip(" \t\r\n.,<>()").lower()
     first: FirstLink = current_app.extensions["first link"]
-    present = visitor()
     if first.matches(token):
-        if present and present.role == "instructor":
-            return redirect(url_for(".home"), 303)
-        if first.spend():
-            return sign_in(course().staff()[0])
-        return enter("That link works only once. `regquiz links --staff -o FILE` writes lasting links for staff."), 403
+        if not first.admits(request.cookies.get(f"{cookie_name()}-first", "")):
+            spent = "That link has been used in another browser, or is too old."
+            return enter(f"{spent} For a lasting link, run: regquiz links --staff -o staff.csv"), 403
+        response = sign_in(course().staff()[0])
+        response.set_cookie(f"{cookie_name()}-first", first.claim, httponly=True, samesite="Strict")
+        return response
     owner = _owner(token)
     if owner is None:
         spend("wrong links", request.remote_addr or "", MOST_WRONG_LINKS)
         return enter("That link does not work. It may have been cut short, or replaced by a newer one."), 403
-    if present == owner:  # the paper may be open in another tab
+    if visitor() == owner:  # the paper may be open in another tab
         return redirect(url_for(".home"), 303)
     spend("sign-ins", owner.account, MOST_SIGN_INS)
     return sign_in(owner)

@@ -33,13 +33,16 @@ def classroom(
         with server.listen(host, usual if port is None else port, usual) as listener:
             app = create_app(opened, shared=bool(names) or not is_loopback(host), names=server.host_names(host, names))
             address = server.address(host, listener)
+            earlier = opened.accounts.last_address()
             opened.accounts.remember_address(address)
+            if earlier not in ("", address) and not opened.settings.address:
+                log.warning("warning: the site was at %s before, so links written then do not lead here.", earlier)
             for problem in opened.problems():
                 log.warning("warning: %s", problem)
             first_link = link_to(address, app.extensions["first link"].token)
             print(
                 f"The class site is at {address}\n"
-                f"Sign in as the instructor (this link works once, within {FIRST_LINK_MINUTES} minutes): {first_link}\n"
+                f"Sign in as the instructor (in one browser, within {FIRST_LINK_MINUTES} minutes): {first_link}\n"
                 "`regquiz links -o FILE` writes the students' links; add --staff for lasting staff links.\n"
                 "Press Ctrl+C to stop.",
                 flush=True,

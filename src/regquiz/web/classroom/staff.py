@@ -1,12 +1,13 @@
 """The instructor's pages for one exam: who has sat it, its schedule, extensions, and releasing its marks."""
 
+import math
 import time
 from collections import Counter
 from functools import cache
 from typing import get_args
 from zoneinfo import available_timezones
 
-from flask import Blueprint, request
+from flask import Blueprint, abort, request
 from msgspec.structs import replace
 from werkzeug import Response
 
@@ -27,6 +28,7 @@ Outcome = Response | tuple[str, int]
 def home() -> str:
     now = time.time()
     rows = [(exam, list(exam.standings(now))) for exam in course().assessments()]
+    rows.sort(key=lambda row: row[0].schedule.closes or math.inf)
     return page("staff_home", rows=rows, problems=course().problems() if person().role == "instructor" else [])
 
 
@@ -34,14 +36,24 @@ def home() -> str:
 @for_instructors
 def overview(exam: Assessment) -> str:
     standings = list(exam.standings(time.time()))
-    seated = {fold(each.student) for each in standings}
+    seated = exam.students()
     return page(
         "overview",
         exam=exam,
         standings=standings,
         stages=Counter(each.stage for each in standings),
         unseated=[each for each in course().students() if fold(each.id) not in seated],
+        has_versions=bool(attempts.versions(exam)),
     )
+
+
+@pages.post("/deal")
+@for_instructors
+def deal(exam: Assessment) -> Response:
+    if not attempts.versions(exam):
+        abort(409, "Each student has a paper of their own in this exam. Build it again with the new roster.")
+    attempts.deal_versions(exam, course().students(), person().id)
+    return done("Everyone in the course now has a version.", ".overview", exam=exam.slug)
 
 
 @pages.get("/schedule")
@@ -63,7 +75,7 @@ def set_schedule(exam: Assessment) -> Outcome:
     except RegquizError as error:
         return schedule(exam, str(error)), 422
     with exam.writing("staff", "published" if publishing else "changed the schedule", person().id) as batch:
-        chosen = replace(chosen, published=publishing or exam.schedule.published)
+        chosen = replace(chosen, published=publishing or exam.schedule.published, folder=exam.name)
         if chosen != exam.schedule:
             batch.add(chosen)
     news = "Published. Students can see it now." if publishing else "The schedule is saved."
@@ -89,7 +101,7 @@ def student(exam: Assessment, problem: str = "") -> str:
         exam=exam,
         standing=standing,
         copy=exam.copy(standing.seat),
-        total=exam.script(standing).total,
+        total=exam.total(standing),
         code=attempts.receipt_code(standing),
         fields=request.form if "closes" in request.form else extension,
         problem=problem,
@@ -143,7 +155,7 @@ def rule_on_late(exam: Assessment) -> Response:
 @pages.get("/results")
 @for_instructors
 def results(exam: Assessment) -> str:
-    rows = [(each, exam.script(each).total) for each in exam.standings(time.time())]
+    rows = [(each, exam.total(each)) for each in exam.standings(time.time())]
     statuses = Counter(total.status for _, total in rows)
     waiting = [each.student for each, _ in rows if each.may_yet_work]
     return page("results", exam=exam, rows=rows, statuses=statuses, waiting=waiting)

@@ -1,6 +1,7 @@
 """A student's assessments: starting one, saving answers, handing in, and the receipt."""
 
 import hashlib
+import math
 import time
 
 from flask import Blueprint, abort, redirect, request, url_for
@@ -8,11 +9,10 @@ from werkzeug import Response
 
 from regquiz.course import attempts
 from regquiz.course.assessment import Assessment, Standing
-from regquiz.course.entries import LateAnswers
 from regquiz.course.grades import released_grade
-from regquiz.course.releasing import sees_marks
+from regquiz.course.releasing import visible_total
 from regquiz.course.work import saving
-from regquiz.grading.deadlines import HandedIn
+from regquiz.grading.deadlines import HandedIn, LateAnswers
 from regquiz.model.exam import Student
 from regquiz.web.classroom.access import course, for_students, own_standing, person
 from regquiz.web.classroom.limits import MOST_SAVED_CHARACTERS, spend
@@ -27,8 +27,8 @@ def home() -> str:
     now, rows = time.time(), []
     for exam in course().assessments():
         if exam.schedule.published and (standing := exam.standing(person().id, now)):
-            rows.append((exam, standing, exam.script(standing).total if sees_marks(exam, standing) else None))
-    rows.sort(key=lambda row: row[1].timing.due or float("inf"))
+            rows.append((exam, standing, visible_total(exam, standing)))
+    rows.sort(key=lambda row: (not row[1].may_yet_work, row[1].timing.due or math.inf))
     return page("student_home", rows=rows, grade=released_grade(course(), Student(person().id), now))
 
 
@@ -38,7 +38,7 @@ def show(exam: Assessment) -> str:
     """The cover, the paper or the receipt, as the student's attempt stands."""
     standing = own_standing(exam, time.time())
     context = {"exam": exam, "standing": standing, "copy": exam.copy(standing.seat), "now": standing.now}
-    total = exam.script(standing).total if sees_marks(exam, standing) else None
+    total = visible_total(exam, standing)
     if not standing.work.progress.started:
         return page("cover", total=total, **context)
     form = _form(exam, standing)
@@ -65,9 +65,9 @@ def save(exam: Assessment) -> Response:
         standing = _begun(exam, now)
         form, student = _form(exam, standing), standing.student
         posted = form.receive(now)
-        if standing.stage == "sitting" and standing.work.late:
+        if standing.stage == "sitting" and standing.work.progress.late:
             # The student has been given more time, and sees these answers in their boxes.
-            batch.add(*attempts.accepting(student, standing.work.late))
+            batch.add(*attempts.accepting(student, standing.work.progress.late))
         if posted.edits:
             batch.add(*saving(student, *_texts_and_times(posted.edits), now))
         if posted.late:
@@ -97,7 +97,7 @@ def _form(exam: Assessment, standing: Standing) -> AnswerForm:
     work, copy = standing.work, exam.copy(standing.seat)
     saved = {box: Edit(text, work.typed[box]) for box, text in work.answers.items()}
     # A declined answer stays among them while the form is closed, so that the browser does not send it again.
-    apart = work.late if standing.stage == "sitting" else {**work.declined, **work.late}
+    apart = work.progress.late if standing.stage == "sitting" else {**work.progress.declined, **work.progress.late}
     for box, late in apart.items():
         if box not in saved or late.typed > saved[box].at:
             saved[box] = Edit(late.text, late.typed)
