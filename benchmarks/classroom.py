@@ -110,8 +110,8 @@ class Student:
 
 
 @contextmanager
-def _server(course: Path) -> Iterator[tuple[int, subprocess.Popen[str]]]:
-    command = [sys.executable, "-m", "regquiz", "classroom", str(course), "--no-browser", "--port", "0"]
+def _server(course: Path, port: int = 0) -> Iterator[tuple[int, subprocess.Popen[str]]]:
+    command = [sys.executable, "-m", "regquiz", "classroom", str(course), "--no-browser", "--port", str(port)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield int(re.findall(r":(\d+)/", process.stdout.readline() if process.stdout else "")[0]), process
@@ -158,7 +158,7 @@ def measure(folder: Path, size: int = STUDENTS, seconds: float = SECONDS) -> Ite
     with _server(course) as (port, server):
         entering = asyncio.run(_until_killed(everyone, port, server, seconds))
     lost = count_lost()
-    with _server(course) as (port, _):
+    with _server(course, port):
         asyncio.run(_until_handed_in(everyone, port, seconds))
     lost += count_lost()
 

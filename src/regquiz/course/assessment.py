@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from regquiz.collect.identity import fold
 from regquiz.course.entries import Release
+from regquiz.course.flushing import Flusher
 from regquiz.course.work import WORK_KINDS, Work
 from regquiz.grading.deadlines import Schedule, Stage, Timing
 from regquiz.grading.script import Script, mark_script
@@ -68,7 +69,8 @@ class Assessment:
         self.slug = self.slug_of(name)
         self.title = self.sitting.exam.settings.title
         # Students' saves queue on this lock. SQLite would make them sleep and try again, which is far slower.
-        self._ledger, self._lock = Ledger(folder.ledger_file, one_connection=True), threading.RLock()
+        self._lock, self._flusher = threading.RLock(), Flusher(folder.ledger_file)
+        self._ledger = Ledger(folder.ledger_file, durable=False, one_connection=True)
         self._intake, self._undos = 0, -1
         self._schedule, self._release = Schedule(), Release()
         self._seats: dict[str, Seat] = {}
@@ -147,9 +149,10 @@ class Assessment:
 
     @contextmanager
     def writing(self, channel: Channel, source: str, author: str) -> Iterator[Batch]:
-        """What is read within the block is still true when the batch is stored. Never mark inside it."""
+        """The batch is on the disk when the block ends. What is read within it stays true, so never mark there."""
         with self._lock, self._ledger.writing(channel, source, author) as batch:
             yield batch
+        self._flusher.flush(batch.number or 0)
 
     def _version(self, standing: Standing) -> object:
         with self._current():
