@@ -105,9 +105,9 @@ def test_a_slip_in_a_file_does_not_stop_an_exam_in_progress(root, site, instruct
     instructor.publish("quiz")
     student = site.visitor("s1")
     student.start("quiz")
+    write(add_exam(root, "other", roster=None, variants=1) / "staff/key.json", "{")
     write(root / "course.toml", "title = ")
     write(root / "roster.csv", "")
-    write(add_exam(root, "other", roster=None, variants=1) / "staff/key.json", "{")
     assert student.save("quiz", {"1a": "1"}).status_code == 200
     assert "Test course" in student.read("/") and "TOML" not in student.read("/")
     assert all(words in instructor.read("/") for words in ("not valid TOML", "roster.csv is empty", "is damaged"))
