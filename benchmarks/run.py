@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import classroom
 import copying
 import practice
 from harness import Row, build, python, regquiz
@@ -136,7 +137,7 @@ def scaling(folder: Path) -> Iterator[Row]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "sections", nargs="*", help="builds, marking, commands, practice, copying, scaling (default: all)"
+        "sections", nargs="*", help="builds, marking, commands, practice, classroom, copying, scaling (default: all)"
     )
     parser.add_argument(
         "--text2qti", type=Path, metavar="SCRIPT", help="takes N OUTDIR [--no-plot] and makes the same exam"
@@ -147,6 +148,7 @@ def main() -> None:
         "marking": marking,
         "commands": commands,
         "practice": practice.measure,
+        "classroom": classroom.measure,
         "copying": copying.measure,
         "scaling": scaling,
     }

@@ -4,8 +4,9 @@ from datetime import datetime
 from typing import NamedTuple
 
 from regquiz.course.assessment import Assessment
-from regquiz.course.entries import Appeal, AppealAnswer, LateAnswers
+from regquiz.course.entries import Appeal, AppealAnswer
 from regquiz.grading.amendments import Amendment, Withdrawal
+from regquiz.grading.deadlines import LateAnswers
 from regquiz.model.exam import Seat
 from regquiz.model.numbering import Numbering
 from regquiz.store.entries import Decision, PartMarks, Pick, Response, Retraction
