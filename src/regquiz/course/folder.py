@@ -1,9 +1,8 @@
 """A course's folder: its settings, its built exams and its people, as they are at this moment."""
 
 import logging
-import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
@@ -17,11 +16,10 @@ from regquiz.course.course_file import COURSE_FILE, CourseFile, read_course_file
 from regquiz.errors import RegquizError
 from regquiz.files.writing import explaining_write_errors
 from regquiz.model.exam import Student
-from regquiz.store.folder import ExamFolder
+from regquiz.store.folder import ExamFolder, exam_folders
 
 T = TypeVar("T")
 USUAL_PORT = 8643
-_DEEPEST = 3  # levels of folders in which exams are looked for
 _Stamp = tuple[int, int, int] | None
 log = logging.getLogger("regquiz")
 
@@ -68,7 +66,7 @@ class Course:
         self._left_out: list[str] = []  # why, for each exam that is not listed
         self._settings = _Watched(self.root / COURSE_FILE, read_course_file)
         self._roster = _Watched(self.roster_file, self._read_roster)
-        if not ((self.root / COURSE_FILE).exists() or self.roster_file.exists() or any(_exam_folders(self.root))):
+        if not ((self.root / COURSE_FILE).exists() or self.roster_file.exists() or any(exam_folders(self.root))):
             raise RegquizError(
                 f"{root} is not a course: it has no {COURSE_FILE}, roster.csv or built exam. Give a course's folder,"
                 " or start one with `regquiz init`."
@@ -130,7 +128,7 @@ class Course:
 
     def assessments(self) -> list[Assessment]:
         opened, left_out = [], []
-        for path in _exam_folders(self.root):
+        for path in exam_folders(self.root):
             name = path.relative_to(self.root).as_posix() if path != self.root else self.root.name
             try:
                 opened.append(self._opened(name, ExamFolder(path)))
@@ -190,17 +188,3 @@ class Course:
             assessment.students()  # a damaged ledger shows itself here, and not on everyone's first page
             self._open[assessment.slug] = stamp, assessment
             return assessment
-
-
-def _exam_folders(folder: Path, depth: int = _DEEPEST) -> Iterator[Path]:
-    with suppress(OSError):  # a folder that may not be read, or that has just been removed
-        is_exam = ExamFolder(folder).key_file.is_file()
-        if is_exam:
-            yield folder
-        if depth:
-            passed_over = ("students", "staff", "results") if is_exam else ()
-            with os.scandir(folder) as entries:
-                names = sorted(each.name for each in entries if each.is_dir() and not each.name.startswith("."))
-            for name in names:
-                if name not in passed_over:
-                    yield from _exam_folders(folder / name, depth - 1)

@@ -1,7 +1,8 @@
 """Where everything is in an exam's folder, and reading its frozen key."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from regquiz.model.exam import Copy, Exam, Seat
 from regquiz.model.paper import Paper
 from regquiz.store.formats import Format, checksum
 
+_DEEPEST = 3  # levels of folders in which exams are looked for
 _RESTORE = "Restore it from a backup, or build into a new folder with the seed in staff/secret.txt."
 # Its version covers the papers too, since each is tied to this file by its checksum.
 KEY = Format("regquiz-key", 2, Exam, _RESTORE)
@@ -94,3 +96,18 @@ class ExamFolder:
 
     def read_copy(self, exam: Exam, seat: Seat) -> Copy:
         return Copy(exam.settings, seat, self.read_paper(exam, seat.paper))
+
+
+def exam_folders(folder: Path, depth: int = _DEEPEST) -> Iterator[Path]:
+    """The built exams in or under a folder."""
+    with suppress(OSError):  # a folder that may not be read, or that has just been removed
+        is_exam = ExamFolder(folder).key_file.is_file()
+        if is_exam:
+            yield folder
+        if depth:
+            passed_over = ("students", "staff", "results") if is_exam else ()
+            with os.scandir(folder) as entries:
+                names = sorted(each.name for each in entries if each.is_dir() and not each.name.startswith("."))
+            for name in names:
+                if name not in passed_over:
+                    yield from exam_folders(folder / name, depth - 1)

@@ -14,6 +14,7 @@ from regquiz.exams.blueprint import is_written
 from regquiz.exams.composer import with_marks
 from regquiz.model.paper import Question
 from regquiz.study.dealing import Booklet, Dealer, document_output, require_count, topic_rank
+from regquiz.study.withholding import for_revision
 
 QA_PURPOSE = "question-and-answer booklet"
 
@@ -36,8 +37,8 @@ def questions_and_answers(
     asked = {marks} if isinstance(marks, int) else set(marks)
     if unknown := asked - set(SIZES):
         raise RegquizError(f"questions carry 2, 5 or 10 marks, not {min(unknown)!r}.")
-    dealer = Dealer("qa", seed)
-    families = dealer.shuffled(Bank(banks, convention).in_topics(topics))
+    bank, dealer = Bank(banks, convention), Dealer("qa", seed)
+    families = dealer.shuffled(for_revision(bank, bank.in_topics(topics)))
     written = [family for family in families if is_written(family)]
     worked = [family for family in families if family.about.mode in ("hand", "derive") and family not in written]
     size_of = cache(lambda family: _size(dealer.drawer(family)))

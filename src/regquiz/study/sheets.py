@@ -13,6 +13,7 @@ from regquiz.exams.blueprint import is_written
 from regquiz.model.paper import Question
 from regquiz.resources import QUESTION_BANK
 from regquiz.study.dealing import Booklet, Dealer, document_output, require_count, topic_rank
+from regquiz.study.withholding import for_revision
 
 SHEET_PURPOSE = "revision sheet"
 
@@ -70,7 +71,7 @@ def _families(bank: Bank, ids: Sequence[str], topics: Iterable[str], difficultie
     ]
     if not families:
         raise RegquizError("no question has those topics and difficulties. `regquiz list` shows what there is.")
-    return families
+    return for_revision(bank, families)
 
 
 def _notes(bank: Bank, topics: Iterable[str], seed: str) -> list[Question]:

@@ -1,12 +1,12 @@
 """Practice within the class site, under the same identity."""
 
-import re
 import threading
 import time
 
 from flask import Flask, abort, g
 
 from regquiz.course.folder import Course
+from regquiz.study.withholding import in_exams_of
 from regquiz.web.classroom.access import for_members, person
 from regquiz.web.practice.app import mount
 from regquiz.web.practice.history import History
@@ -30,16 +30,12 @@ def add_practice(app: Flask, course: Course) -> None:
         g.has_practice_turn = True
         return person().account
 
-    def in_exams() -> set[str]:
-        labels = [column.label for exam in course.assessments() for column in exam.sitting.exam.columns]
-        return {*labels, *(re.sub(r"_\d+$", "", label) for label in labels)}
-
     @app.teardown_request
     def end_turn(_: BaseException | None) -> None:
         if g.pop("has_practice_turn", False):
             turns.release()
 
-    mount(app, library, history, prefix="/practice", learner=learner, withheld=in_exams)
+    mount(app, library, history, prefix="/practice", learner=learner, withheld=lambda: in_exams_of(course.root))
     for endpoint, view in app.view_functions.items():
         if endpoint.startswith("practice."):
             for_members(view)

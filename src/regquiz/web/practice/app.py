@@ -1,10 +1,12 @@
 """Practice as a site of its own, or as part of another."""
 
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 
 from flask import Blueprint, Flask, g
 
 from regquiz.errors import RegquizError
+from regquiz.study.withholding import in_exams_near
 from regquiz.web.app import new_app
 from regquiz.web.pages import Problem, problem
 from regquiz.web.practice import home_pages, mock_pages, question_pages
@@ -22,10 +24,11 @@ for module in (home_pages, question_pages, mock_pages):
 def create_app(library: Library, history: History, *, shared: bool = False, names: Iterable[str] = ()) -> Flask:
     """With `shared`, each browser has its own history, and `names` are the host names that the site answers to."""
     app = new_app(shared=shared, names=names, problem_page=_PROBLEM_PAGE)
+    in_exams = partial(in_exams_near, library.bank)
     if shared:
-        mount(app, library, history, prefix="", learner=learner_by_cookie, audience="browsers")
+        mount(app, library, history, prefix="", learner=learner_by_cookie, withheld=in_exams, audience="browsers")
     else:
-        mount(app, library, history, prefix="", learner=only_learner, audience="alone")
+        mount(app, library, history, prefix="", learner=only_learner, withheld=in_exams, audience="alone")
     return app
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from flask import current_app, g
 
 from regquiz.authoring.bank import Family
-from regquiz.resources import QUESTION_BANK
+from regquiz.study import withholding
 from regquiz.web import pages
 from regquiz.web.practice import mocks
 from regquiz.web.practice.diary import Diary
@@ -58,9 +58,8 @@ def in_mock(family_id: str) -> bool:
 
 
 def is_withheld(family_id: str) -> bool:
-    """Whether it is an instructor's own question that an exam uses. The bundled questions are public anyway."""
     bank = practice().library.bank
-    return family_id in g.in_exams and (family_id not in bank or bank[family_id].root != QUESTION_BANK)
+    return withholding.is_withheld(bank[family_id], g.in_exams) if family_id in bank else family_id in g.in_exams
 
 
 def on_offer() -> list[Family]:
