@@ -36,7 +36,9 @@ def doubted(parts, **cells):
     def mark(texts):
         return {part.name: each for part, each in zip(parts, mark_question(question, texts), strict=True)}
 
-    return open_readings(question, answers, {f"q.{name}": each for name, each in cells.items()}, mark)
+    return open_readings(
+        question, answers, {f"q.{name}": each for name, each in cells.items()}, mark, has_other_keys=False
+    )
 
 
 def number(value, name="a", mistakes=(), **more):

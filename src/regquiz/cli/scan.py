@@ -40,7 +40,7 @@ def scan(options: Options) -> int:
         answers, students = count(sum(done.waiting.values()), "answer"), count(len(done.waiting), "student")
         print(f"To confirm: {answers} of {students}, whose totals are provisional until then.")
     if done.waiting or done.problems.need_a_person:
-        print("Settle these in the marking pages of `regquiz classroom`.")
+        print("Settle these under Paper scripts in `regquiz classroom`.")
     if done.pages:
         print(f"Run `regquiz grade {options.folder}` for the marks.")
     for message in done.refused:

@@ -5,11 +5,12 @@ The key decides here what a person should see. It never changes what was read.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import combinations, product
+from functools import lru_cache
+from itertools import combinations
 
-from regquiz.kinds import Mark, VectorKey
+from regquiz.kinds import Mark, NumericKey, Tolerance
 from regquiz.model.paper import Part, Question
-from regquiz.parsing import Unreadable, read_number
+from regquiz.parsing import symbols_in
 from regquiz.store.rivals import Rivals, joined
 
 OPEN = "It could be read another way, which would change the mark."
@@ -23,10 +24,13 @@ def open_readings(
     answers: Mapping[str, str],
     alternatives: Mapping[str, Sequence[Rivals]],
     mark: Callable[[Mapping[str, str]], Marks],
+    *,
+    has_other_keys: bool = True,
 ) -> dict[str, frozenset[int]]:
     """The boxes that must wait for a person, each with the positions of the cells in doubt.
 
-    `mark` marks the question, with any amendments, and leaves out the parts that do not count.
+    `mark` marks the question, with any amendments, and leaves out the parts that do not count. `has_other_keys`
+    says whether an amendment accepts answers that the question does not list.
     """
     scanned = [(part, box) for part in question.parts for box in question.boxes(part) if box in alternatives]
     if not scanned:
@@ -43,8 +47,12 @@ def open_readings(
         for swap in _single_swaps([cell.close for cell in cells]):
             if not swap.keys() <= doubted and _differs(marks_with(part, box, swap), standing):
                 doubted |= swap.keys()
-        if part.name not in standing or standing[part.name].boxes[question.boxes(part).index(box)].credit < 1:
-            for swap in _hopeful_swaps(part, cells):
+        position = question.boxes(part).index(box)
+        if part.name not in standing or standing[part.name].boxes[position].credit < 1:
+            swaps = _swaps_to_credit(part, position, cells)
+            if has_other_keys or part.key.carry_rules or _feeds_lost_marks(question, part, standing):
+                swaps += _any_swaps(cells)
+            for swap in swaps:
                 if doubted.isdisjoint(swap) and _gains(marks_with(part, box, swap), standing):
                     doubted |= swap.keys()
         if doubted:
@@ -72,24 +80,40 @@ def _single_swaps(readings: Sequence[Sequence[str]]) -> Iterator[Swap]:
     return ({at: text} for at, texts in enumerate(readings) for text in texts)
 
 
-def _hopeful_swaps(part: Part, cells: Sequence[Rivals]) -> Iterator[Swap]:
-    """A vector earns nothing until all its cells are right, so its cells' rivals are tried together too."""
+def _feeds_lost_marks(question: Question, part: Part, standing: Marks) -> bool:
+    """Whether a later answer that is not right could follow through from this one."""
+    later = (each for each in question.parts if each.name in standing)
+    rules = (
+        rule for each in later if standing[each.name].verdict in ("wrong", "partial") for rule in each.key.carry_rules
+    )
+    return any(name.startswith(f"{part.name}[") for rule in rules for name in symbols_in(rule))
+
+
+def _any_swaps(cells: Sequence[Rivals]) -> list[Swap]:
+    """Each rival by itself, and the likeliest of any two cells together."""
     readings = [cell.close + cell.remote for cell in cells]
-    if isinstance(key := part.key, VectorKey):
-        for target in (key.values, *(mistake.values for mistake in part.mistakes if mistake.credit)):
-            yield _swap_towards(key, target, cells)
-    yield from _single_swaps(readings)
-    for first, second in combinations(range(len(cells)), 2):
-        for one, other in product(readings[first][:1], readings[second][:1]):
-            yield {first: one, second: other}
+    firsts = [(at, texts[0]) for at, texts in enumerate(readings) if texts]
+    return [*_single_swaps(readings), *map(dict, combinations(firsts, 2))]
 
 
-def _swap_towards(key: VectorKey, target: Sequence[Fraction], cells: Sequence[Rivals]) -> Swap:
-    """The rivals that together give the target, or nothing if there are none."""
+def _swaps_to_credit(part: Part, position: int, cells: Sequence[Rivals]) -> list[Swap]:
+    """The rivals that give the key, or a mistake that earns credit. Finding them needs no marking, which is slow."""
+    if not isinstance(key := part.key, NumericKey):
+        return []
+    own = slice(position * len(cells), (position + 1) * len(cells))
+    targets = (key.values, *(mistake.values for mistake in part.mistakes if mistake.credit))
+    return [swap for target in targets if (swap := _swap_towards(key.tolerance, target[own], cells))]
+
+
+def _swap_towards(tolerance: Tolerance, target: Sequence[Fraction], cells: Sequence[Rivals]) -> Swap:
+    """Nothing unless every cell can be made to fit."""
     swap = {}
     for at, (value, cell) in enumerate(zip(target, cells, strict=True)):
+        low, high = value - tolerance.around(value), value + tolerance.around(value)
         readings = (cell.text, *cell.close, *cell.remote)
-        fitting = next((text for text in readings if _fits(key, value, text)), None)
+        fitting = next(
+            (text for text in readings if (given := _value(text)) is not None and low <= given <= high), None
+        )
         if fitting is None:
             return {}
         if fitting != cell.text:
@@ -97,8 +121,10 @@ def _swap_towards(key: VectorKey, target: Sequence[Fraction], cells: Sequence[Ri
     return swap
 
 
-def _fits(key: VectorKey, target: Fraction, text: str) -> bool:
+@lru_cache(maxsize=4096)
+def _value(text: str) -> Fraction | None:
+    top, _, bottom = text.replace(",", ".").partition("/")
     try:
-        return key.tolerance.accepts(target, read_number(text.replace(",", "."), "point").value[-1])
-    except Unreadable:
-        return False
+        return Fraction(top) / Fraction(bottom) if bottom else Fraction(top)
+    except (ValueError, ZeroDivisionError):
+        return None

@@ -19,14 +19,28 @@ _COLUMNS = bytes.maketrans(f" {ALPHABET}".encode(), bytes(range(1 + len(ALPHABET
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 # Costs that are added to readings by their form alone. The recogniser overlooks points more often than it invents them.
 _HABITS = ((re.compile(r"[^.]*$"), 1.5), (re.compile(r"-?0\d"), 4.0), (re.compile(r".*\.$|-?\."), 3.0))
+# And for each of these characters, which it sees too seldom or too often.
+_BIAS = {".": -1.0, "0": -0.7, "1": -0.7, "2": -0.5, "4": -1.5, "7": 1.0}
 
 # How much more than the best reading a rival may cost.
-_CLOSE = 0.5
-_REMOTE = 7.0
+_CLOSE = 0.25
+_REMOTE = 6.5
 _REMOTE_SIGN = 5.0  # a minus sign is seldom missed or imagined
-_IF_UNCLEAR = 8.0  # at most this much more, as the best reading gets less clear
-_IF_ALIKE = 3.5  # this much more between characters that many hands write alike
-_ALIKE = {frozenset(pair) for pair in ("17", "14", "1/", "49", "06", "59", "39")}
+_IF_UNCLEAR = 7.0  # at most this much more, as the best reading gets less clear
+_CLOSE_SIGN = 3.0  # but one that runs into a digit is
+# What each character may really be, however sure the recogniser is: some hands write them no differently.
+_MISTAKEN_FOR = {
+    "0": "6",
+    "1": "0247/",
+    "2": "37",
+    "3": "79",
+    "4": "17",
+    "5": "39",
+    "6": "04",
+    "7": "12",
+    "8": "02",
+    "9": "47",
+}
 _ABSURD = 40.0
 _MOST_RIVALS = 80
 _LEADERS = 5  # the readings whose own neighbours are tried too
@@ -49,17 +63,30 @@ def decode(views: Sequence[Frames]) -> Rivals | None:
     unclear = _IF_UNCLEAR * min(1.0, np.sqrt(max(0.0, costs[best] - _habit_cost(best)) + foreign / 4))
     limit = costs[best] + _REMOTE + _IF_UNCLEAR
     others = sorted((text for text in costs if costs[text] < limit and text != best), key=costs.__getitem__)
-    close = [text for text in others if costs[text] - costs[best] < _CLOSE]
-    remote = [text for text in others if costs[text] - costs[best] < _reach(best, text, unclear)][:_MOST_RIVALS]
-    remote += [text for text in _with_other_points(best) if text not in remote]
-    return Rivals(best, tuple(close), tuple(text for text in remote if text not in close))
+    close = [text for text in others if costs[text] - costs[best] < _close_limit(best, text)]
+    remote = [text for text in others if costs[text] - costs[best] < _remote_limit(best, text, unclear)]
+    remote = [*remote[:_MOST_RIVALS], *_with_other_points(best), *_with_like_characters(best)]
+    return Rivals(best, tuple(close), tuple(text for text in dict.fromkeys(remote) if text not in close))
 
 
-def _reach(best: str, rival: str, unclear: float) -> float:
+def _close_limit(best: str, rival: str) -> float:
+    return _CLOSE_SIGN if rival == f"-{best}" else _CLOSE
+
+
+def _remote_limit(best: str, rival: str, unclear: float) -> float:
     if best.removeprefix("-") == rival.removeprefix("-"):
         return _REMOTE_SIGN + unclear / 2
-    changes = {frozenset(pair) for pair in zip(best, rival, strict=False) if pair[0] != pair[1]}
-    return _REMOTE + max(unclear, _IF_ALIKE if len(best) == len(rival) and changes <= _ALIKE else 0)
+    return _REMOTE + unclear
+
+
+def _with_like_characters(text: str) -> list[str]:
+    """With one of them changed, or with a second upright stroke that ran into a 1."""
+    changes = (
+        text[:at] + other + text[at + 1 :]
+        for at, character in enumerate(text)
+        for other in (*_MISTAKEN_FOR.get(character, ""), *(["11"] if character == "1" else []))
+    )
+    return list(filter(_NUMBER.fullmatch, changes))
 
 
 def _with_other_points(text: str) -> list[str]:
@@ -85,7 +112,8 @@ def _neighbours(text: str) -> Iterator[str]:
 
 
 def _habit_cost(text: str) -> float:
-    return sum(cost for form, cost in _HABITS if form.match(text))
+    by_form = sum(cost for form, cost in _HABITS if form.match(text))
+    return by_form + sum(cost * text.count(character) for character, cost in _BIAS.items())
 
 
 def _costs(views: Sequence[Frames], texts: set[str]) -> dict[str, float]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from regquiz.model.layout import Rect
+from regquiz.model.layout import Rect, around
 from regquiz.model.paper import Paper
 from regquiz.scanning.filing import box_readings, layouts_of
 from regquiz.scanning.records import ScannedPage
@@ -50,14 +50,8 @@ def handwriting(
             continue
         image = open_image(folder, page)
         for part_id, own in rects.items():
-            around = _around(own) if page.is_straight else Rect(0, 0, image.width, image.height)
-            width = round(min(around.width + 2 * _MARGIN, layout.width))
+            shown = around(own) if page.is_straight else Rect(0, 0, image.width, image.height)
+            width = round(min(shown.width + 2 * _MARGIN, layout.width))
             alt = f"The answer on page {page.code.page}, as it was scanned"
-            pictures[part_id].append(Picture(crop(image, around, _MARGIN), alt, width))
+            pictures[part_id].append(Picture(crop(image, shown, _MARGIN), alt, width))
     return dict(pictures)
-
-
-def _around(rects: Sequence[Rect]) -> Rect:
-    left, top = min(rect.x for rect in rects), min(rect.y for rect in rects)
-    right, bottom = max(rect.x + rect.width for rect in rects), max(rect.y + rect.height for rect in rects)
-    return Rect(left, top, right - left, bottom - top)

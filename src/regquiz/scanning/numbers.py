@@ -15,7 +15,6 @@ _LEADING_ZERO = re.compile(r"-?0\d")
 # Gaps between digits, in heights of the writing.
 _MAY_PART_ANSWERS = 0.3
 _PARTS_ANSWERS = 1.1
-_SHORT_STRIKE, _LONG_STRIKE = 0.8, 1.45  # heights
 _LONGEST = 16  # heights; no number is as long, and the recogniser's time grows with the length
 
 
@@ -55,10 +54,11 @@ def _last_answer(writing: Writing) -> str:
 
 def _is_crossed_out(writing: Writing, views: list[Frames]) -> bool:
     """A short line may be only the bar of a 7 or a 4, so it needs some other sign."""
-    if writing.is_struck_out(_LONG_STRIKE) or writing.is_struck_out(1, crossings=2):
+    if writing.is_struck_out(1.45) or writing.is_struck_out(1.2, crossings=2):
         return True
-    is_strange = np.mean([view.foreign.max() for view in views]) > 0.6
-    return bool(is_strange or writing.after_gap(_MAY_PART_ANSWERS)) and writing.is_struck_out(_SHORT_STRIKE)
+    if np.mean([view.unlike.max() for view in views]) > 0.6:
+        return writing.is_struck_out(0.9)
+    return writing.after_gap(_MAY_PART_ANSWERS) is not None and writing.is_struck_out(0.95, crossings=2)
 
 
 def _is_more_than_a_number(views: list[Frames], text: str) -> bool:
