@@ -1,4 +1,4 @@
-"""Where the bundled templates and questions are."""
+"""Where the templates and questions are."""
 
 from pathlib import Path
 
@@ -8,3 +8,4 @@ _ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1]
 
 TEMPLATES = _ROOT / "templates"
 QUESTION_BANK = _ROOT / "question_bank"
+OWN_QUESTIONS = Path("questions")  # where an instructor's are looked for

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from regquiz.authoring.source import read_text
+from regquiz.resources import QUESTION_BANK
 
 
 class Program:
@@ -40,12 +41,17 @@ class Program:
 
 
 def _run(path: Path, root: Path) -> ModuleType:
-    """The bank's folder acts as a package, so that questions can share code by relative imports."""
-    package = "regquiz_bank_" + hashlib.sha256(str(root).encode()).hexdigest()[:8]
-    if package not in sys.modules:
-        spec = ModuleSpec(package, None, is_package=True)
-        spec.submodule_search_locations = [str(root)]
-        sys.modules[package] = module_from_spec(spec)
+    """The bank's folder acts as a package, so that questions can share code by relative imports.
+
+    The bundled bank lies behind it, so a copy of a bundled question finds the helpers that it was not copied with.
+    The package is within another like it, for a copy that is in no topic's folder.
+    """
+    outer = "regquiz_bank_" + hashlib.sha256(str(root).encode()).hexdigest()[:8]
+    package = f"{outer}.bank"
+    for name in {outer, package} - sys.modules.keys():
+        spec = ModuleSpec(name, None, is_package=True)
+        spec.submodule_search_locations = [str(root), str(QUESTION_BANK)]
+        sys.modules[name] = module_from_spec(spec)
     parent = ".".join([package, *path.parent.relative_to(root).parts])
     module = module_from_spec(ModuleSpec(f"{parent}.{path.stem}", None))
     module.__file__ = str(path)

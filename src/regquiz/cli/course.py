@@ -3,7 +3,9 @@
 import shlex
 from pathlib import Path
 
-from regquiz.cli.options import OWN_QUESTIONS, Commands, Options, add_command, add_workers, print_table, workers
+from regquiz.cli.options import Commands, Options, add_command, add_workers, print_table, workers
+from regquiz.errors import RegquizError
+from regquiz.resources import OWN_QUESTIONS
 
 
 def add_commands(commands: Commands) -> None:
@@ -15,10 +17,14 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR")
 
     parser = add_command(commands, "new", new)
-    parser.add_argument("id", metavar="ID", help="such as my-question")
-    parser.add_argument("--topic", default="my-topic", metavar="T", help="its folder within the bank")
+    parser.add_argument("id", nargs="?", metavar="ID", help="such as my-question (default: that of --from)")
+    parser.add_argument(
+        "--topic", metavar="T", help="its folder within the bank (default: my-topic, or the original's)"
+    )
     parser.add_argument("--bank", type=Path, default=OWN_QUESTIONS, metavar="DIR", help="default: ./questions")
-    parser.add_argument("--concept", action="store_true", help="a question with no Python")
+    start = parser.add_mutually_exclusive_group()
+    start.add_argument("--concept", action="store_true", help="a question with no Python")
+    start.add_argument("--from", dest="copy_of", metavar="ID", help="start from a copy of this question")
 
 
 def demo(options: Options) -> None:
@@ -46,9 +52,14 @@ def new(options: Options) -> None:
     """Start a working question in your own folder."""
     from regquiz.course.starting import new
 
-    for path in new(options.id, bank=options.bank, topic=options.topic, concept=options.concept):
+    name = options.id or options.copy_of
+    if not name:
+        raise RegquizError("give the new question an id, as in `regquiz new my-question`, or give --from ID.")
+    for path in new(name, bank=options.bank, topic=options.topic, concept=options.concept, copy_of=options.copy_of):
         print(f"Wrote {path}")
-    rest = options.id.replace("_", "-") + (
-        f" --bank {shlex.quote(str(options.bank))}" * (options.bank != OWN_QUESTIONS)
-    )
+    if name == options.copy_of:
+        print(f"This copy now takes the place of the bundled {name}.")
+    rest = name.replace("_", "-")
+    if options.bank != OWN_QUESTIONS:
+        rest += f" --bank {shlex.quote(str(options.bank))}"
     print(f"Edit, then: regquiz show {rest} && regquiz check {rest}")

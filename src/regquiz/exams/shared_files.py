@@ -1,9 +1,12 @@
-"""The files of a bank that a question uses beside its own, such as those in _shared/."""
+"""The files of a bank that a question uses beside its own, such as images and those in _shared/."""
 
 import hashlib
+import os
 import re
 from pathlib import Path
+from urllib.parse import unquote
 
+from regquiz.authoring import images
 from regquiz.authoring.bank import Family
 from regquiz.authoring.source import read_text
 from regquiz.resources import QUESTION_BANK
@@ -21,6 +24,10 @@ def shared_files(family: Family) -> dict[str, str]:
     }
     found: dict[str, str] = {}
     texts = [read_text(path) for path in (family.path, family.script) if path]
+    own, folder = unquote(" ".join(texts)), family.path.parent
+    for path in family.root.rglob("*.*"):
+        if path.suffix.lower() in images.SUFFIXES and os.path.relpath(path, folder).replace(os.sep, "/") in own:
+            found[path.relative_to(family.root).as_posix()] = hashlib.sha256(path.read_bytes()).hexdigest()[:12]
     while texts:
         words = set(re.findall(r"[\w-]+", " ".join(_USE.findall(texts.pop()))))
         for name, path in offered.items():

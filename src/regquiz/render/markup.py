@@ -21,21 +21,38 @@ if TYPE_CHECKING:
 
 _FIRST_SLOT = 0xF0000  # a private-use plane: one character stands for each slot
 SLOT = re.compile("[\U000f0000-\U000ffffd]")
-# A dollar opens maths only before a non-space and closes it only before a non-digit, so "$5 or $6" stays text.
+_FENCED = r"```.*?```|~~~.*?~~~"
+_CODE = rf"{_FENCED}|``[^\n]+?``|`[^`\n]+`"
+# Dollars that cannot open maths: "($)", "$/kg", R's "df$x + df$y", and "$5 or 6$".
+_NOT_OPENING = (
+    r"""(?!\$[\s),;:/'"’”?!]|\$\.\s|(?<=\w)\$\w[^$]*\w\$[^\W\d]|\$\d[\d,.]*[kKmM]?,? (?:[a-z]{3}|or |to |in ))"""
+)
+# Maths closes only after a non-space and before a non-digit, so "$5 or $6" stays text.
 SPANS = (
-    r"(?P<code>```.*?```|`[^`\n]+`)"
+    rf"(?P<code>{_CODE})"
     r"|(?P<dollar>\\\$)"
     r"|\$\$(?P<display>.+?)\$\$"
-    r"|\$(?P<inline>(?!\s)(?:[^$\n]|\n(?!\n))+?(?<!\s))\$(?!\d)"
+    rf"|{_NOT_OPENING}\$(?P<inline>(?:[^$\n]|\n(?!\n))+?(?<![\s(]))\$(?!\d)"
 )
+# These are lifted out as text, so that `check` finds only the dollars that may be maths left open.
+_MONEY = r"(?<=\()\$(?=[^$\n]*\))|\$(?=[)/]|\d[\d,.]*[kKmM]?(?![\w^\\]))|(?<=[\dA-Z])\$(?![\w\\])"
 FIGURE = re.compile(r"!\[(?P<alt>[^\]]*)\]\((?P<figure>[\w-]+)\)")
 # Any number, or a feature's name such as x3, but not the one that starts an item of a numbered list.
 _NUMBER = r"(?<![\w&#])(?!(?<![^\n])\d+\. )[−x]?\d++(?:\.\d++)?+(?!_)"
-_ANY_PIECE = re.sub(r"\?P<\w+>", "?:", "|".join([_NUMBER, SPANS, FIGURE.pattern, SLOT.pattern]))
-_PIECES = re.compile(rf"(?=[`\\$!−x\d\U000f0000-\U000ffffd])({_ANY_PIECE})", re.DOTALL)
+_ANY_PIECE = re.sub(r"\?P<\w+>", "?:", "|".join([_NUMBER, SPANS, _MONEY, FIGURE.pattern, SLOT.pattern]))
+_PIECES = re.compile(rf"(?=[`~\\$!−x\d\U000f0000-\U000ffffd])({_ANY_PIECE})", re.DOTALL)
 # Words that start with a letter or a slot, and have none of Markdown's punctuation; perhaps after some in bold.
 _WORDS = r"[A-Za-z\U000f0000-\U000ffffd][^\\`*_\[<>&\x00-\x1f]*(?<!\s)"
 _PLAIN = re.compile(rf"(?:\*\*(?P<bold>{_WORDS})\*\*(?P<gap>:? ))?(?P<rest>{_WORDS})")
+_INDENTED_CODE = re.compile(
+    # Indented lines that go on from a list's item, or lie within other code or maths, are passed over.
+    rf"{_FENCED}|\$\$.+?\$\$|^ {{0,3}}(?:[-*+]|\d+\.) [^\n]*(?:\n+[ \t][^\n]*|\n[^\n#]+)*"
+    r"|(?:\A\n?|(?<=\n\n))(?P<lines>(?: {4}|\t) *\S[^\n]*(?:\n+(?: {4}|\t)[^\n]*)*)",
+    re.DOTALL | re.MULTILINE,
+)
+_STARS = re.compile(rf"{_CODE}|\\.|\n\n|(?P<stars>\*+)", re.DOTALL)
+_ENDS_A_TERM = re.compile(r"[\w)\]\U000f0000-\U000ffffd]")
+_STARTS_A_TERM = re.compile(r"[-−+.]?[\w(\U000f0000-\U000ffffd]")
 _ONE_AT_A_TIME = threading.Lock()
 _MATHML = math_core.LatexToMathML(fancy_error=False)
 
@@ -51,10 +68,10 @@ class Slot(msgspec.Struct, frozen=True):
 def outline(text: str) -> tuple[str, list[Slot]]:
     """The skeleton of some Markdown, and what fills it. `slot_number` says which slot a SLOT character stands for."""
     slots: list[Slot] = []
-    pieces = _PIECES.split(text)
+    pieces = _PIECES.split(fence_code(text))
     for at in range(1, len(pieces), 2):
         piece = pieces[at]
-        if piece[0] == "`":
+        if piece[0] in "`~":
             pieces[at] = SLOT.sub("\ufffd", piece)
         else:
             pieces[at] = chr(_FIRST_SLOT + len(slots))
@@ -62,8 +79,19 @@ def outline(text: str) -> tuple[str, list[Slot]]:
     return "".join(pieces), slots
 
 
+def fence_code(text: str) -> str:
+    """With each indented code block between fences instead, which is how everything else knows to leave it alone."""
+
+    def fenced(match: re.Match[str]) -> str:
+        if not match["lines"]:
+            return match[0]
+        return "```\n" + re.sub(r"^(?: {4}|\t)", "", match["lines"], flags=re.MULTILINE) + "\n```"
+
+    return _INDENTED_CODE.sub(fenced, text) if "    " in text or "\t" in text else text
+
+
 def _slot(piece: str) -> Slot:
-    if piece[0] == "$":
+    if piece[0] == "$" and piece[1:]:
         return Slot("display", piece[2:-2]) if piece[1] == "$" else Slot("inline", piece[1:-1])
     figure = FIGURE.match(piece)
     return Slot("figure", figure["figure"], " ".join(figure["alt"].split())) if figure else Slot("text", "$")
@@ -94,7 +122,29 @@ def skeleton_html(skeleton: str) -> str:
         lead = f"<strong>{plain['bold']}</strong>{plain['gap']}" if plain["bold"] else ""
         return f"<p>{lead}{plain['rest']}</p>"
     with _ONE_AT_A_TIME:
-        return _parser().reset().convert(skeleton)
+        return _parser().reset().convert(_escape_products(skeleton))
+
+
+def _escape_products(skeleton: str) -> str:
+    """Stars that follow a term, as in 2*3*4, x**2 and w*, are text unless they end an emphasis."""
+    opened = 0
+
+    def settled(match: re.Match[str]) -> str:
+        nonlocal opened
+        if not match["stars"]:
+            opened = 0 if match[0] == "\n\n" else opened
+            return match[0]
+        start, end = match.span()
+        before, count = skeleton[start - 1 : start], end - start
+        if _ENDS_A_TERM.match(before) and (not opened or _STARTS_A_TERM.match(skeleton, end)):
+            return r"\*" * count
+        if opened and before.strip():
+            opened = max(0, opened - count)
+        elif skeleton[end : end + 1].strip():
+            opened += count
+        return match[0]
+
+    return _STARS.sub(settled, skeleton)
 
 
 @lru_cache(maxsize=4096)

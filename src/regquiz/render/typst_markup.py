@@ -74,9 +74,9 @@ class _Converter:
             case "p":
                 return f"\n\n{self._paragraph(node)}\n\n"
             case "code":
-                return f"#code({literal(node.text or '')});"
+                return f"#code({literal(self._plain(node))});"
             case "pre":
-                return f"#raw(block:true,{literal(''.join(node.itertext()).rstrip())});"
+                return f"#raw(block:true,{literal(self._plain(node).rstrip())});"
             case "ul" | "ol":
                 start = "list(" if node.tag == "ul" else f"enum(start:{int(node.get('start', 1))},"
                 return f"#{start}{','.join(f'[{self._inside(item).strip()}]' for item in node)});"
