@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from regquiz.authoring import plots as plots
     from regquiz.authoring.bank import list_questions as list_questions
     from regquiz.authoring.checking.sweep import check as check
+    from regquiz.authoring.code_parts import Code as Code
     from regquiz.authoring.fairness import require as require
     from regquiz.authoring.formula_parts import Formula as Formula
     from regquiz.authoring.numeric_parts import Integer as Integer
@@ -57,6 +58,7 @@ _HOMES = {
     "authoring.datasets": ["datasets"],
     "authoring.fairness": ["fairness", "require"],
     "authoring.plots": ["plots"],
+    "authoring.code_parts": ["Code"],
     "authoring.formula_parts": ["Formula"],
     "authoring.numeric_parts": ["Integer", "Number", "Table", "Vector"],
     "authoring.option_parts": ["Choice", "Matching", "Ordering", "Selection", "shuffled"],

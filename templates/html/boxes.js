@@ -61,6 +61,27 @@ function browserStore(prefix) {
   return store;
 }
 
+// A starter's result file fills the boxes of the functions that it ran, as if they had been typed in, and no others.
+document.addEventListener("change", async ({ target }) => {
+  const place = target.closest?.(".program");
+  if (!place || target.type !== "file" || !target.files[0]) return;
+  const file = await target.files[0].text().then(JSON.parse).catch(() => null), { exercise } = place.dataset;
+  const programs = all(".program").filter((each) => each.dataset.exercise === exercise);
+  const report = (text) => programs.forEach((each) => (one("[role=status]", each).textContent = each === place ? text : ""));
+  target.value = "";
+  if (!file?.exercise) return report("That is not a result file. Run the starter's last cell, and open the file that it saves.");
+  if (file.exercise !== exercise) return report("That result is for another question, or for other inputs. Use the starter above.");
+  const filled = [];
+  for (const each of programs) {
+    const box = one("textarea", each), text = file.answers?.[each.dataset.box];
+    if (typeof text !== "string" || box.matches(":disabled")) continue;
+    box.value = text;
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    filled.push(one("h3", each.closest(".part")).textContent + (text.startsWith("error") ? ", which stopped with an error" : ""));
+  }
+  report(filled.length ? `Filled in from that file: ${filled.join("; ")}.` : "That file answers no part that is open.");
+});
+
 // A box prints only the text that fits in it, so a copy that grows is printed in its place.
 addEventListener("beforeprint", () => {
   for (const field of all('.answer :is(textarea, input[type="text"])').filter((each) => each.value)) {

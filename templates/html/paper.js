@@ -82,6 +82,7 @@ const forEmptyBoxes = (texts) => Object.fromEntries(Object.entries(texts).filter
 async function reopenFile({ target }) {
   const file = await target.files[0]?.text().then(JSON.parse).catch(() => null);
   target.value = "";
+  if (file?.exercise) return tell("That is a program's result file. Open it under its own question.");
   if (file?.paper_code !== code || !file.answers || (studentId() && file.student_id !== studentId())) {
     return tell("That is not an answers file of yours for this paper.");
   }

@@ -2,10 +2,10 @@
 {% from "pdf/boxes.typ" import boxes %}
 
 {% macro answer_sheet(questions) %}
-{% for question in questions if question.parts | rejectattr("key.widget", "eq", "essay") | list %}
+{% for question in questions if question.parts | rejectattr("key.widget", "in", ("essay", "program")) | list %}
 {% set number = questions.index(question) + 1 %}
 #sheet-question(
-{% for part in question.parts if part.key.widget != "essay" %}
+{% for part in question.parts if part.key.widget not in ("essay", "program") %}
 sheet-part({{ number ~ "(" ~ question.letter(part.name) ~ ")" }}, {{ boxes(question, part, place="sheet") }}),
 {% endfor %}
 )

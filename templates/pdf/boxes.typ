@@ -5,7 +5,7 @@
 {# Lines of working space for each mark. Questions done on a computer or from memory need none. #}
 {% set WORKING = {"hand": 2, "derive": 3, "read": 1} %}
 
-{% set WITHOUT_A_VALUE_BOX = ("choose", "tick", "match", "essay") %}
+{% set WITHOUT_A_VALUE_BOX = ("choose", "tick", "match", "essay", "program") %}
 
 {# Each widget has one macro. `place` is "here" for boxes under the prompt. With an answer sheet, it is called once with
    "booklet", for what stays under the prompt, and once with "sheet", for a Typst function that gives the boxes. #}
@@ -83,6 +83,9 @@ _ => {{ ruled }}
 {% endif %}
 {% endmacro %}
 
+{# Its answer is a file, so paper has no box for it. #}
+{% macro program(question, part, place, lines) %}{% endmacro %}
+
 {# The caller gives the boxes. #}
 {% macro written_in(question, part, place, lines) %}
 {% if place == "sheet" %}
@@ -114,7 +117,7 @@ _ => {{ row }}
 {# What to do, where paper needs other words than a screen does. #}
 {% macro instruction(part) %}
 {% set key = part.key %}
-{% if key.shape is defined %}
+{% if key.shape is defined and not key.call %}
 {{ ("Give the entries in order, " if key.shape | length == 1 else "Give each entry ") ~ key.tolerance.phrase() ~ "." }}
 {%- elif key.widget == "match" %}
 "Tick one option for each item."
@@ -135,7 +138,7 @@ _ => {{ row }}
 
 {% endmacro %}
 
-{% set WIDGETS = {"short": short, "long": long, "grid": grid, "choose": choose, "tick": tick, "order": order, "match": match, "essay": essay} %}
+{% set WIDGETS = {"short": short, "long": long, "grid": grid, "choose": choose, "tick": tick, "order": order, "match": match, "essay": essay, "program": program} %}
 
 {# `instructed` says that `frame` was given one of the two macros above. #}
 {% macro boxes(question, part, working=true, place="here", instructed=false) %}

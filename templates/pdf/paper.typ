@@ -43,6 +43,7 @@ grid(columns: (auto, 1fr), gutter: 0.75em, align: horizon, text(fill: grey, "Nam
 [*To change an answer,* cross it out and write the new one beside it. To take back a tick, strike through its box with a long line and write “no” beside it. Do not write on the black squares or codes at the edges of a page.],
 {{ settings.decimal | how_to_write_numbers }},
 {% if data %}{{ "You need the data that came with this paper: " ~ data ~ "." }},{% endif %}
+{% if questions | selectattr("asks_for_code") | list %}"Write the functions in the starters that came with this paper, and hand in the result files that they save.",{% endif %}
 )
 {% if sheet %}
 #label-line("Answer sheet")
@@ -56,7 +57,7 @@ grid(columns: (auto, 1fr), gutter: 0.75em, align: horizon, text(fill: grey, "Nam
 {% endif %}
 #colbreak()
 {% for question in questions %}
-{% call(part) frame(question, loop.index, spare=11 if large else 24, aside=after_prompt if sheet else unless_beside_box) %}{{ boxes(question, part, place="booklet" if sheet else "here", instructed=true) }}{% endcall %}
+{% call(part) frame(question, loop.index, spare=11 if large else 24, aside=after_prompt if sheet else unless_beside_box, seat=seat) %}{{ boxes(question, part, place="booklet" if sheet else "here", instructed=true) }}{% endcall %}
 {% if sheet %}{{ shared_working(question) }}{% endif %}
 {% endfor %}
 #place(center, dy: 0.7em, strong("End of paper"))

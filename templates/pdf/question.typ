@@ -22,15 +22,22 @@ Macros write markup, so they take no #. The Typst functions (note, tag, label-li
 {# The caller gets each part, and adds its boxes, solution or feedback. For a document to write on, give `spare`: the
    lines that a page has left beside the tallest thing the caller adds. A question's stem then stays with its first
    part, and pages break between parts. `aside` is a macro that may add a few words to a part's prompt.
-   Two questions with one label need attach=false. #}
-{% macro frame(question, number="", spare=0, attach=true, aside=none) %}
+   Two questions with one label need attach=false. On a built paper, `seat` tells a starter whose it is. #}
+{% macro frame(question, number="", spare=0, attach=true, aside=none, seat=none) %}
 #question-head({{ (number ~ ". " if number else "") ~ question.title }}, {{ question.marks | marks_phrase }})
-{% if question.stem or question.data %}
+{% if question.stem or question.data or question.asks_for_code %}
 #stem(sticky: {{ spare > 0 or question.stem | length < 600 and not question.figures }})[#{{ question.stem | md(question) }}
 {% if question.data and attach %}
 
 #pdf.attach({{ question.data_name }}, bytes({{ question.data }}), mime-type: "text/csv")
 #note({{ "Data file: " ~ question.data_name ~ " (attached to the PDF)." }})
+{% endif %}
+{% if question.asks_for_code and attach %}
+{% set files = starters(question, seat) %}
+
+{% for each in files %}#pdf.attach({{ each.name }}, bytes({{ each.text }}), mime-type: {{ each.media_type }}){% endfor %}
+
+#note({{ "Use one starter (attached to the PDF): " ~ files | map(attribute="name") | join(", ") ~ ". Its last cell saves a result file." }})
 {% endif %}
 ]
 {% endif %}

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from regquiz import Choice, Formula, Matching, Number, Ordering, Selection, Table, Vector
+from regquiz import Choice, Code, Formula, Matching, Number, Ordering, Selection, Table, Vector
 from regquiz.errors import RegquizError
 from regquiz.exports.lms.exporting import check_exports
 from regquiz.kinds import AnswerKey, Criterion, Key, Mark, NumberKey, Tolerance, Widget, WrittenKey
@@ -24,6 +24,7 @@ OPTIONS = {"r": "Ridge", "l": "Lasso", "e": "Elastic net"}
 EXAMPLES = {
     "number": (Number(2.5, mistakes={"slip": 4}), "4"),
     "vector": (Vector([1, 2], mistakes={"slip": [2, 1]}), "(2, 1)"),
+    "code": (Code([1, 2], "solve", {"X": [[1, 0], [0, 1]], "y": [1, 2]}, mistakes={"slip": [2, 1]}), "(2, 1)"),
     "table": (Table([1, 2], rows=["a", "b"], columns=["c"], mistakes={"slip": [3, 4]}), "3, 4"),
     "choice": (Choice("r", options=OPTIONS, mistakes={"slip": "l"}), "B"),
     "selection": (Selection(["r", "l"], options=OPTIONS, mistakes={"slip": ["e"]}), "C"),

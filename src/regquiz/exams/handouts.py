@@ -1,4 +1,4 @@
-"""The files that one seat gets: the paper, its data and its worked solutions."""
+"""The files that one seat gets: the paper, its data and starters, and its worked solutions."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from regquiz.model.exam import Copy
 from regquiz.render.documents import render_document
+from regquiz.render.starters import starters
 from regquiz.store.folder import ExamFolder
 from regquiz.store.layouts import keep_layout
 
@@ -37,3 +38,5 @@ def handouts(
     for question in copy.paper.questions:
         if question.data:
             yield own / question.data_name, question.data.encode
+        for starter in starters(question, copy.seat):
+            yield own / starter.name, starter.text.encode

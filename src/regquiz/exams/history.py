@@ -116,7 +116,7 @@ def pick(
     with changing(folder, dry_run) as change:
         student_id = change.sitting.find(student).student.id
         script = change.sitting.script(student_id)
-        offered = {each.id: each.entry for each in script.answers.submissions}
+        offered = {each.id: each.entry for each in (*script.answers.submissions, *script.answers.program_results)}
         if number not in offered and (number is not None or len(offered) > 1):
             lines = "".join(f"\n  {at}: {each.source} {each.time}".rstrip() for at, each in offered.items())
             raise RegquizError(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from regquiz.collect.records import Notice, NoticeKind, filled, is_clear, notice, some_of
+from regquiz.grading.program_results import ProgramResults
 from regquiz.grading.submissions import Chosen, Submission, beside, choose, doubt
 from regquiz.model.exam import Copy, Seat
 from regquiz.model.numbering import Numbering
@@ -45,6 +46,7 @@ class Answers:
     alternatives: dict[str, tuple[Rivals, ...]] = field(default_factory=dict)
     set_by: dict[str, int] = field(default_factory=dict)  # the id of the entry that last set each box
     submissions: list[Submission] = field(default_factory=list)
+    program_results: list[Submission] = field(default_factory=list)
     doubts: list[Notice] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     unverified: Chosen | None = None  # a choice among submissions that bear nothing but a typed id
@@ -84,11 +86,16 @@ class _Replay:
         self._boxes = {
             box for question in copy.paper.questions for part in question.parts for box in question.boxes(part)
         }
+        self._program_boxes = {
+            question.part_id(part) for question in copy.paper.questions for part in question.parts if part.key.call
+        }
         self._said: dict[tuple[str, str, int], dict[str, str]] = {}  # what each table's row said before
         self._rows: Counter[tuple[int, str, str]] = Counter()
         self._known: dict[object, Submission] = {}
         self._contenders: list[int] = []
         self._chosen = Chosen()
+        self._results = ProgramResults(self._repeats)
+        self._handed_in: dict[str, str] = {}  # by the chosen submissions and results together
         self._has_new_claims = False
         self._cut_off: dict[str, Response] = {}
         self._misfiled: dict[str, Response] = {}
@@ -117,6 +124,10 @@ class _Replay:
         cells = self.by_box(response.answers)
         if response.in_table:
             self._receive_row(record, cells)
+        elif response.from_program:
+            own = {box: text for box, text in cells.items() if box in self._program_boxes}
+            self._results.add(record._replace(entry=replace(response, answers=own)))
+            self._choose()
         elif response.whole:
             self._submit((response.time, *sorted(filled(response).items())), record, cells)
         else:
@@ -170,6 +181,10 @@ class _Replay:
         self._choose()
 
     def pick(self, picked: int) -> None:
+        for each in (*self._results.files, *self._known.values()):
+            if each.id == picked:
+                self._results.pick(each)
+                self._choose()
         identity = next((key for key, each in self._known.items() if each.id == picked), None)
         if identity is not None:
             kept = beside(self._known[identity], self._submissions())
@@ -183,8 +198,10 @@ class _Replay:
 
     def _choose(self) -> None:
         """A correction to a box outlasts a resubmission that leaves that box as it was."""
-        before, self._chosen = self._chosen.answers, choose(self._submissions(), self._repeats)
-        after = self._chosen.answers
+        self._chosen = choose(self._submissions(), self._repeats) if self._contenders else Chosen()
+        results = {box: each.answers[box] for box, each in self._results.contests(self._chosen.used).items()}
+        before, after = self._handed_in, self._chosen.answers | results
+        self._handed_in = after
         self._set({box: after.get(box, "") for box in before | after if before.get(box) != after.get(box)})
 
     def _set(self, cells: Mapping[str, str]) -> None:
@@ -203,6 +220,8 @@ class _Replay:
         answers.submissions = list(self._known.values())
         if len(self._contenders) > 1:
             self._report_repeats()
+        if self._results.files:
+            self._report_results()
         for response in {each.source: each for each in self._cut_off.values()}.values():
             what = f"the row of {self._student} stops short. Grade a whole copy, or accept it with `regquiz pick`."
             answers.doubts.append(self._notice("cut_off", response.source, what))
@@ -217,10 +236,29 @@ class _Replay:
             answers.notices.append(self._notice("unknown_box", next(iter(self._strays.values())), what))
         return answers
 
+    @property
+    def _shares_paper(self) -> bool:
+        return self._file.seat.paper != self._student or self._file.seat.unnamed
+
+    def _report_results(self) -> None:
+        answers = self.answers
+        answers.program_results = self._results.files
+        contests = (each for each in self._results.contests(self._chosen.used).values() if each.rivals)
+        by_claims = {tuple(claim.id for claim in (*each.used, *each.rivals)): each for each in contests}
+        for chosen in by_claims.values():
+            claims = sorted((*chosen.used, *chosen.rivals), key=lambda each: each.id)
+            if why := doubt(chosen, claims, self._repeats, self._shares_paper):
+                answers.doubts.append(undecided(self._student, claims, why))
+            else:
+                what = f"Where their code differs, the {self._repeats} counts: {chosen.used[0].entry.source}."
+                answers.notices.append(_about_repeats("repeated", self._student, claims, what, serious=False))
+        if (others := self._boxes - self._program_boxes) and not self._known and not others & answers.texts.keys():
+            what = f"only the results of programs have come from {self._student}. Ask for their other answers."
+            answers.notices.append(self._notice("empty", self._results.files[-1].entry.source, what))
+
     def _report_repeats(self) -> None:
-        chosen, submissions, seat = self._chosen, self._submissions(), self._file.seat
-        shares_paper = seat.paper != self._student or seat.unnamed
-        if self._has_new_claims and (why := doubt(chosen, submissions, self._repeats, shares_paper)):
+        chosen, submissions = self._chosen, self._submissions()
+        if self._has_new_claims and (why := doubt(chosen, submissions, self._repeats, self._shares_paper)):
             self.answers.doubts.append(undecided(self._student, submissions, why))
             return
         for blank in (each.entry for each in submissions if not filled(each.entry)):

@@ -54,7 +54,7 @@ class Comparison:
         for old in self._files_of[kept.student]:
             source = old.entry.source
             was_beside = is_within(source, given) or Path(source).parent == Path(kept.source).parent
-            if was_beside and source not in present and not Path(source).exists():
+            if was_beside and _may_stand_for(kept, old.entry) and source not in present and not Path(source).exists():
                 what = f"it has been removed, so it no longer counts for {kept.student}. If it should, put it back."
                 self._retract([old], "removed", what)
 
@@ -121,6 +121,13 @@ class Comparison:
             self._retracted.update(fresh)
             self.entries.append(Retraction(fresh, student=last.student))
             self._notices.append(notice(kind, last.source, what, last.student, serious=False))
+
+
+def _may_stand_for(kept: Response, old: Response) -> bool:
+    """A program's result is no rival of an answers file, nor of the result of another question."""
+    if kept.from_program != old.from_program:
+        return False
+    return not old.from_program or old.answers.keys() <= kept.answers.keys()
 
 
 def _corrects(file: Response, old: Response) -> bool:

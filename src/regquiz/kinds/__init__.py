@@ -1,7 +1,8 @@
 """One module for each kind of answer: its key, boxes, reading, marking and wording. `base` says what each must give."""
 
-from regquiz.kinds.base import AnswerGrid, AnswerKey, Cell, Criterion, Marking, Option, Widget
+from regquiz.kinds.base import AnswerGrid, AnswerKey, Call, Cell, Criterion, Input, Marking, Option, Widget
 from regquiz.kinds.choice import ChoiceKey
+from regquiz.kinds.code import CodeKey
 from regquiz.kinds.follow_through import Earlier, cell_name
 from regquiz.kinds.formula import FormulaKey
 from regquiz.kinds.mark import FULL, NOTHING, BoxMark, Mark, Mistake, Verdict
@@ -17,7 +18,18 @@ from regquiz.kinds.vector import VectorKey
 from regquiz.kinds.written import WrittenKey
 
 # Every kind there is. A stored paper that names any other is refused.
-Key = NumberKey | VectorKey | TableKey | ChoiceKey | SelectionKey | OrderingKey | MatchingKey | FormulaKey | WrittenKey
+Key = (
+    NumberKey
+    | VectorKey
+    | TableKey
+    | ChoiceKey
+    | SelectionKey
+    | OrderingKey
+    | MatchingKey
+    | FormulaKey
+    | WrittenKey
+    | CodeKey
+)
 
 __all__ = [
     "FULL",
@@ -26,11 +38,14 @@ __all__ = [
     "AnswerGrid",
     "AnswerKey",
     "BoxMark",
+    "Call",
     "Cell",
     "ChoiceKey",
+    "CodeKey",
     "Criterion",
     "Earlier",
     "FormulaKey",
+    "Input",
     "Key",
     "Mark",
     "Marking",

@@ -16,7 +16,7 @@ from regquiz.kinds.tolerance import Tolerance
 from regquiz.parsing import DecimalMark, Node, Reading, is_blank
 
 # What a student fills in. Each format has a layout for each of these; docs/architecture.md describes them.
-Widget = Literal["short", "long", "grid", "choose", "tick", "order", "match", "essay"]
+Widget = Literal["short", "long", "grid", "choose", "tick", "order", "match", "essay", "program"]
 
 
 class Option(Frozen, frozen=True):
@@ -40,6 +40,29 @@ class Criterion(Frozen, frozen=True):
     weight: Fraction
     text: str
     marks: Fraction | None = None
+
+
+class Input(Frozen, frozen=True):
+    """An argument of a function that students write: a number, a list, or a matrix whose `values` run row by row."""
+
+    name: str
+    shape: tuple[int, ...]
+    values: tuple[int | float, ...]
+
+
+class Call(Frozen, frozen=True):
+    """A function that students write, and what it is run on."""
+
+    name: str
+    inputs: tuple[Input, ...]
+
+    @property
+    def parameters(self) -> list[str]:
+        return [each.name for each in self.inputs]
+
+    @property
+    def signature(self) -> str:
+        return f"{self.name}({', '.join(self.parameters)})"
 
 
 class AnswerGrid(NamedTuple):
@@ -134,7 +157,16 @@ class AnswerKey(Frozen, frozen=True, tag_field="kind", metaclass=_AbstractStruct
         """Its table, with dots in the cells or else `filled` with the answer."""
         return None
 
+    @property
+    def call(self) -> Call | None:
+        """The function that the student writes in a starter."""
+        return None
+
     # Reading and marking.
+
+    def split_source(self, text: str) -> tuple[str, str]:
+        """A box's text, as the answer and any program that came with it."""
+        return text, ""
 
     @abstractmethod
     def read(self, text: str, decimal: DecimalMark = "auto") -> Reading[object]:

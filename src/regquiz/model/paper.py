@@ -27,7 +27,7 @@ class Part(Frozen, frozen=True):
 
     @property
     def kind(self) -> str:
-        """number, vector, table, choice, selection, ordering, matching, formula or written."""
+        """number, vector, table, choice, selection, ordering, matching, formula, written or code."""
         return str(self.key.__struct_config__.tag)
 
     @property
@@ -94,6 +94,10 @@ class Question(Frozen, frozen=True):
     def data_name(self) -> str:
         return f"{self.label}.csv"
 
+    @property
+    def asks_for_code(self) -> bool:
+        return any(part.key.call for part in self.parts)
+
     def part_id(self, part: Part) -> str:
         return f"{self.label}.{part.name}"
 
@@ -116,6 +120,8 @@ class Question(Frozen, frozen=True):
             asked.append(part.prompt.replace(self.data_name, ""))
             if grid := part.key.grid():
                 asked += [*grid.rows, *grid.columns]
+            if call := part.key.call:
+                asked += [f"{each.name} {each.values}" for each in call.inputs]
             asked += sorted(option.words for option in part.shown_options)
         return hashlib.sha256("\0".join(asked).encode()).hexdigest()[:16]
 

@@ -12,6 +12,7 @@ from regquiz.errors import RegquizError
 from regquiz.kinds import NONE_OF_THESE
 from regquiz.model.paper import Part
 from regquiz.render import feedback, views, wording
+from regquiz.render.starters import starters
 from regquiz.resources import TEMPLATES
 
 
@@ -55,6 +56,7 @@ def new_environment(folders: Sequence[str], *, autoescape: bool) -> Environment:
     environment.globals.update(
         NONE_OF_THESE=NONE_OF_THESE,
         marking_notes=wording.marking_notes,
+        starters=starters,
         unknown_widget=unknown_widget,
         views=views,
         feedback=feedback,

@@ -157,7 +157,8 @@ def _responses(
     }
     paper = sitting.copy(seat).paper
     readings = box_readings(sitting.folder, paper, pages)
-    boxes = [box for question in paper.questions for part in question.parts for box in question.boxes(part)]
+    # A function is handed in as a file, so no page is awaited for it.
+    boxes = [box for each in paper.questions for part in each.parts if not part.key.call for box in each.boxes(part)]
     said = {}
     for box in boxes:
         reading = readings.get(box)

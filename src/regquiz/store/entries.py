@@ -25,6 +25,7 @@ class Response(Entry, frozen=True, tag="response"):
     named: tuple[str, ...] = ()  # the students to whom its file's name points
     vouched: bool = False  # a platform says that this student uploaded it
     cut_off: tuple[str, ...] = ()  # the boxes that a row which stops short may have lost
+    from_program: bool = False  # a starter saved it, so it contends only for the boxes that it fills
     scanned: bool = False  # a machine read it, so it gives way to whatever a person has set
     awaited: tuple[str, ...] = ()  # the paper's other boxes, which wait for their pages unless something sets them
     unsure: dict[str, str] = {}  # noqa: RUF012 - why each of these boxes must wait for a person
