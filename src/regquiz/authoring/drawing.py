@@ -21,6 +21,7 @@ from regquiz.authoring.bank import Family
 from regquiz.authoring.datasets import Dataset
 from regquiz.authoring.fairness import Unfair, require_fair
 from regquiz.authoring.filters import MINUS
+from regquiz.authoring.images import with_images
 from regquiz.authoring.pools import pool_part, written_part
 from regquiz.authoring.program import Program
 from regquiz.authoring.prose import Prose, compile_prose
@@ -91,6 +92,8 @@ class Drawer:
             except _DISCARDED as reason:
                 redraws[str(reason)] += 1
                 continue
+            with self._blame("images", seed):
+                question = with_images(question, self.family.path.parent)
             renaming = renaming_for(question, self.convention.symbols, variant.plots.values())
             printed = self._with_figures(renaming.question(question), variant, renaming, seed, figures)
             return Drawn(printed, variant, redraws, question)
@@ -180,8 +183,9 @@ class Drawer:
     def _with_figures(
         self, question: Question, variant: Variant, renaming: Renaming, seed: str, drawn: bool
     ) -> Question:
-        figures = {}
-        for name in dict.fromkeys(name for _, name in FIGURE.findall("\n".join(question.texts()))):
+        figures = dict(question.figures)
+        shown = FIGURE.findall("\n".join(question.texts()))
+        for name in dict.fromkeys(name for _, name in shown if name not in figures):
             with self._blame(f"figure '{name}'", seed):
                 if name not in variant.plots:
                     raise ValueError("draw() returns no plot of that name")

@@ -10,6 +10,7 @@ import msgspec
 
 from regquiz.authoring.conventions import Followed
 from regquiz.errors import AuthoringError
+from regquiz.render.markup import fence_code
 
 Mode = Literal["hand", "read", "code", "concept", "derive"]
 Difficulty = Literal["easy", "medium", "hard"]
@@ -17,7 +18,7 @@ PoolKind = Literal["choice", "selection", "ordering", "matching"]
 Setting = dict[str, object]
 
 _FRONT_MATTER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$", re.DOTALL | re.MULTILINE)
-_HEADING_OR_CODE = re.compile(r"^```.*?^```|^(#{2,3}) +([^\n]+?)[ \t]*$", re.DOTALL | re.MULTILINE)
+_HEADING_OR_CODE = re.compile(r"^```.*?^```|^~~~.*?^~~~|^(#{2,3}) +([^\n]+?)[ \t]*$", re.DOTALL | re.MULTILINE)
 # A pool starts at its first item, or at the Jinja statements directly above that.
 _POOL_START = re.compile(r"^(?:<%[^\n]*%>\n)*[-*] \[[^\n]*?\](?!\()", re.MULTILINE)
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
@@ -75,6 +76,7 @@ def split_front_matter(path: Path, text: str) -> tuple[FrontMatter, str]:
 
 def split_sections(path: Path, body: str) -> tuple[str, dict[str, Section]]:
     """The stem, and each part's section in order."""
+    body = fence_code(body)
     headings = [match for match in _HEADING_OR_CODE.finditer(body) if match[1]]
     if not headings or headings[0][1] != "##":
         raise AuthoringError(f"{path}: after the stem, start each part with a heading such as '## slope'.")

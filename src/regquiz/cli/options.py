@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, TypeAlias
 if TYPE_CHECKING:
     from regquiz.authoring.conventions import Convention
 
+from regquiz.resources import OWN_QUESTIONS
+
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options: TypeAlias = argparse.Namespace
-OWN_QUESTIONS = Path("questions")
 
 
 def add_command(commands: Commands, name: str, run: Callable[[Options], int | None]) -> argparse.ArgumentParser:

@@ -11,6 +11,7 @@ from regquiz.errors import RegquizError
 from regquiz.files.settings import read_settings
 from regquiz.frozen import Frozen
 from regquiz.model.exam import Settings
+from regquiz.resources import OWN_QUESTIONS
 
 Marks = Annotated[float, msgspec.Meta(gt=0, le=1000)]
 Absolute = Annotated[float, msgspec.Meta(ge=0, le=1e12)]
@@ -55,7 +56,10 @@ class ExamFile(Settings, frozen=True, kw_only=True):
 
 
 def read_exam_file(path: Path) -> ExamFile:
-    """Paths in the result are absolute; in the file they are relative to it."""
+    """Paths in the result are absolute; in the file they are relative to it.
+
+    Its `banks` start with any folder called questions, here or beside the file, since `show` and `check` use that.
+    """
     exam = read_settings(path, ExamFile, {"questions": Entry})
     for number, entry in enumerate(exam.questions, 1):
         if problem := _problem(entry):
@@ -67,10 +71,12 @@ def read_exam_file(path: Path) -> ExamFile:
     for name in (*exam.banks, *exam.templates):
         if not Path(beside(name)).is_dir():
             raise RegquizError(f"{path}: there is no folder {name!r} beside it. Create it, or correct the name.")
+    own = [str(each.resolve()) for each in (OWN_QUESTIONS, path.parent / OWN_QUESTIONS) if each.is_dir()]
+    named = [beside(name) for name in exam.banks]
     return replace(
         exam,
         questions=tuple(replace(entry, data=beside(entry.data)) if entry.data else entry for entry in exam.questions),
-        banks=tuple(map(beside, exam.banks)),
+        banks=(*dict.fromkeys(folder for folder in own if folder not in named), *named),
         templates=tuple(map(beside, exam.templates)),
     )
 
