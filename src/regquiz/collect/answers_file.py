@@ -1,4 +1,4 @@
-"""The JSON file that a paper saves."""
+"""The JSON file that a paper saves, and the result file that a starter saves."""
 
 import msgspec
 
@@ -9,13 +9,15 @@ from regquiz.files.reading import MEGABYTE, decode
 from regquiz.store.entries import Response
 
 FORMAT = "regquiz-answers"
-VERSION = 2  # Version 1 names each box; version 2 gives its number on the paper.
+# Version 1 names each box, and version 2 gives its number on the paper. Version 3 can be a result file.
+VERSION = 3
 MAX_BYTES = 5 * MEGABYTE
 
 
 class _Label(msgspec.Struct):
     format: object = None
     version: int = VERSION
+    nbformat: object = None
 
 
 class AnswersFile(msgspec.Struct, frozen=True, kw_only=True):
@@ -25,6 +27,7 @@ class AnswersFile(msgspec.Struct, frozen=True, kw_only=True):
     paper_code: str
     saved_at: str = ""
     answers: dict[str, str]
+    exercise: str = ""  # only in a result file: the fingerprint of the one question that it answers
 
 
 def looks_like_json(head: bytes) -> bool:
@@ -36,12 +39,21 @@ def read_answers_file(data: bytes, source: str, students: ClassList, notices: li
     saved = _parse(data, source, notices)
     if saved is None:
         return None
+    if saved.exercise and not saved.paper_code:
+        what = (
+            "its starter did not come with a paper of this build. Not marked: ask for a result from their own starter."
+        )
+        notices.append(notice("other_exam", source, what))
+        return None
     # A file with no code at all is no more this exam's than one with another exam's.
     found = students.place({"student_id": saved.student_id}, saved.paper_code or "?", source, notices)
     if found is None:
         return None
     student_id, code = found
-    return Response(saved.answers, source, source, code, whole=True, time=saved.saved_at[:80], student=student_id)
+    is_result, time = bool(saved.exercise), saved.saved_at[:80]
+    return Response(
+        saved.answers, source, source, code, whole=not is_result, from_program=is_result, time=time, student=student_id
+    )
 
 
 def _parse(data: bytes, source: str, notices: list[Notice]) -> AnswersFile | None:
@@ -51,7 +63,10 @@ def _parse(data: bytes, source: str, notices: list[Notice]) -> AnswersFile | Non
             notices.append(notice("ignored", source, "not an answers file.", serious=False))
             return None
         label = msgspec.json.decode(text, type=_Label, strict=False)
-        if label.format != FORMAT:
+        if label.nbformat:
+            what = "a notebook is never run. Only the result file that its last cell saves is marked."
+            notices.append(notice("ignored", source, what, serious=False))
+        elif label.format != FORMAT:
             notices.append(notice("ignored", source, f'not an answers file: it lacks "format": "{FORMAT}".'))
         elif label.version > VERSION:
             what = f"saved in version {label.version} of the answers format. Not marked: upgrade regquiz."

@@ -34,13 +34,14 @@ SPANS = (
     r"|\$\$(?P<display>.+?)\$\$"
     rf"|{_NOT_OPENING}\$(?P<inline>(?:[^$\n]|\n(?!\n))+?(?<![\s(]))\$(?!\d)"
 )
-# These are lifted out as text, so that `check` finds only the dollars that may be maths left open.
+# These are lifted out as text, so that `check` finds only the dollars and stars that may be markup left open.
 _MONEY = r"(?<=\()\$(?=[^$\n]*\))|\$(?=[)/]|\d[\d,.]*[kKmM]?(?![\w^\\]))|(?<=[\dA-Z])\$(?![\w\\])"
+_POWER = r"(?<=[\w)])\*\*(?=[\w(])"
 FIGURE = re.compile(r"!\[(?P<alt>[^\]]*)\]\((?P<figure>[\w-]+)\)")
 # Any number, or a feature's name such as x3, but not the one that starts an item of a numbered list.
 _NUMBER = r"(?<![\w&#])(?!(?<![^\n])\d+\. )[−x]?\d++(?:\.\d++)?+(?!_)"
-_ANY_PIECE = re.sub(r"\?P<\w+>", "?:", "|".join([_NUMBER, SPANS, _MONEY, FIGURE.pattern, SLOT.pattern]))
-_PIECES = re.compile(rf"(?=[`~\\$!−x\d\U000f0000-\U000ffffd])({_ANY_PIECE})", re.DOTALL)
+_ANY_PIECE = re.sub(r"\?P<\w+>", "?:", "|".join([_NUMBER, SPANS, _MONEY, _POWER, FIGURE.pattern, SLOT.pattern]))
+_PIECES = re.compile(rf"(?=[`~*\\$!−x\d\U000f0000-\U000ffffd])({_ANY_PIECE})", re.DOTALL)
 # Words that start with a letter or a slot, and have none of Markdown's punctuation; perhaps after some in bold.
 _WORDS = r"[A-Za-z\U000f0000-\U000ffffd][^\\`*_\[<>&\x00-\x1f]*(?<!\s)"
 _PLAIN = re.compile(rf"(?:\*\*(?P<bold>{_WORDS})\*\*(?P<gap>:? ))?(?P<rest>{_WORDS})")
@@ -80,14 +81,16 @@ def outline(text: str) -> tuple[str, list[Slot]]:
 
 
 def fence_code(text: str) -> str:
-    """With each indented code block between fences instead, which is how everything else knows to leave it alone."""
+    """With every code block between backticks, which is how everything else knows to leave it alone."""
 
     def fenced(match: re.Match[str]) -> str:
+        if match[0].startswith("~~~"):
+            return f"```{match[0].strip('~')}```"
         if not match["lines"]:
             return match[0]
         return "```\n" + re.sub(r"^(?: {4}|\t)", "", match["lines"], flags=re.MULTILINE) + "\n```"
 
-    return _INDENTED_CODE.sub(fenced, text) if "    " in text or "\t" in text else text
+    return _INDENTED_CODE.sub(fenced, text) if "    " in text or "\t" in text or "~~~" in text else text
 
 
 def _slot(piece: str) -> Slot:

@@ -1,7 +1,6 @@
 """The notebooks and scripts in which students write a question's functions. They hold its inputs, and no key."""
 
 import json
-import re
 import textwrap
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from regquiz.decimals import marks_text
+from regquiz.errors import AuthoringError
 from regquiz.kinds.code import ERROR, OUTPUTS
 from regquiz.model.exam import Seat
 from regquiz.model.paper import Question
@@ -50,10 +50,13 @@ def starters(question: Question, seat: Seat | None = None, *, typed_in: bool = F
 
 def _cells(language: str, question: Question, seat: Seat | None, typed_in: bool) -> list[_Cell]:
     asked = [(part, part.key.call) for part in question.parts if part.key.call]
-    inputs = {each.name: each for _, call in asked for each in call.inputs}
+    inputs = dict.fromkeys(each for _, call in asked for each in call.inputs)
+    for names in ([each.name for each in inputs], [call.name for _, call in asked]):
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise AuthoringError(f"{question.id}: two parts use the name {twice[0]} for different things. Rename one.")
     code, words = _macros(language), _macros("words")
     owner = {"student": seat.student.id if seat and not seat.unnamed else "", "paper": seat.code if seat else ""}
-    cells = [_Cell(words["opening"](question, typed_in, **owner), False), _Cell(code["inputs"](inputs.values()), True)]
+    cells = [_Cell(words["opening"](question, typed_in, **owner), False), _Cell(code["inputs"](inputs), True)]
     for part, call in asked:
         cells += [_Cell(words["task"](question, part), False), _Cell(code["stub"](call), True)]
     cells += [
@@ -100,8 +103,8 @@ def _script(cells: Sequence[_Cell]) -> str:
 
 
 def _quoted(text: str) -> str:
-    """A string in both languages. R has no escape for a null, and a backtick could end a chunk of R Markdown."""
-    return re.sub("`", r"\\u0060", json.dumps(text.replace("\0", ""), ensure_ascii=False))
+    """A string in both languages. R has no escape for a null."""
+    return json.dumps(text.replace("\0", ""), ensure_ascii=False)
 
 
 @cache

@@ -64,7 +64,7 @@ def settle(exam: Assessment) -> Reply:
 def _doubtful(exam: Assessment, standing: Standing) -> Doubtful:
     seen = _latest(exam, standing.student)
     script, copy, file = exam.script(standing), exam.copy(standing.seat), exam.sitting.file(standing.seat)
-    submissions = script.answers.submissions
+    submissions = [*script.answers.submissions, *script.answers.program_results]
     earned = [
         (each, mark_script(copy, file, standing.now, Answers(each.entry.answers)).total.raw) for each in submissions
     ]
