@@ -210,8 +210,8 @@ def test_scanned_prose_is_never_taken_for_identical_and_other_scans_are_left_to_
 
 
 def test_one_decision_marks_only_its_own_student_again(essays, instructor, marker, monkeypatch):
-    tab, marked, script = start(marker), [], Sitting.script
-    monkeypatch.setattr(Sitting, "script", lambda self, seat: marked.append(seat.student.id) or script(self, seat))
+    tab, marked, file = start(marker), [], Sitting.file
+    monkeypatch.setattr(Sitting, "file", lambda self, student: marked.append(student) or file(self, student))
     tab = tab.send(point="0")
     assert marked == ["id-ann"]
     preview(instructor, ESSAY, "rubric", point="Bias rises.", marks="1").send(do="confirm")
@@ -245,3 +245,14 @@ def test_answers_for_a_spare_paper_can_be_given_to_their_student(root, instructo
     assert f"They sat {spare.paper}" in tab.text
     tab.send(paper=spare.paper)
     assert totals(root) == {"ann": 10}
+
+
+def test_a_spare_that_nobody_has_claimed_is_marked_once_it_is_assigned(root, instructor):
+    hand_in(root, bob={})
+    submit(root, ExamFolder(root / "quiz").read_exam().seats[-1].paper, {**RIGHT, "1g": "On a spare"})
+    tab = open_tab(instructor, f"{EXAM}/marking").follow("Say what counts")
+    assert "Nobody in the course" in tab.send(422, student="id-an").text
+    assert "already has answers" in tab.send(422, student="id-bob").text
+    assert "Nothing is in doubt" in tab.send(student="id-ann").text
+    start(instructor).send(point="0")
+    assert totals(root) == {"ann": 11, "bob": 10}

@@ -36,6 +36,7 @@ async function load(address, request) {
     if (!one("[data-address]", panel)) throw new Error("There is nothing more here. Reload the page.");
     const before = desk.firstElementChild.dataset.variant;
     desk.replaceChildren(panel);
+    for (const news of all("#start > .notice")) news.remove();
     if (before && one("#changed")) one("#changed").hidden = before === desk.firstElementChild.dataset.variant;
     arrive();
     say(one("#saved")?.textContent ?? "");
@@ -151,8 +152,10 @@ document.addEventListener("keydown", (event) => {
   if (!control || isTaken(target, key, event.shiftKey)) return;
   event.preventDefault();
   if (busy || (event.repeat && !key.startsWith("arrow"))) return;
-  if (control.matches(".deciding :is(input, [data-comment])")) control.scrollIntoView({ block: "nearest" });
-  if (!isText(control)) return control.click();
+  if (!isText(control)) {
+    control.click();
+    return control.closest("details, .point, [data-comment]")?.scrollIntoView({ block: "nearest" });
+  }
   control.focus();
   if (control.matches("input")) return control.select();
   if (control.value.trim()) control.value = `${control.value.trimEnd()}\n`;

@@ -84,6 +84,11 @@ class Desk:
         """The students about whose submissions a person must decide."""
         return [student for student, folder in self._folders.items() if folder.is_in_doubt]
 
+    def unclaimed(self) -> list[Seat]:
+        """The spare papers that have answers but no student."""
+        sitting = self.exam.sitting
+        return [seat for seat in sitting.seats() if seat.is_spare and sitting.file(seat).has_answers]
+
     @property
     def sitting(self) -> int:
         return sum(folder.is_sitting for folder in self._folders.values())

@@ -15,7 +15,7 @@ from regquiz.grading.script import Script, mark_script
 from regquiz.grading.submissions import Submission
 from regquiz.model.exam import Seat
 from regquiz.store.entries import Pick, Response
-from regquiz.web.classroom.access import for_instructors, named_standing, person
+from regquiz.web.classroom.access import course, for_instructors, named_standing, person
 from regquiz.web.classroom.marking.desk import desk_of
 from regquiz.web.classroom.pages import done, page
 
@@ -36,8 +36,28 @@ class Doubtful(NamedTuple):
 @pages.get("")
 @for_instructors
 def doubts(exam: Assessment) -> str:
-    standings = (exam.standing(student, time.time()) for student in desk_of(exam).in_doubt)
-    return page("marking/doubts", exam=exam, doubtful=[_doubtful(exam, each) for each in standings if each])
+    desk = desk_of(exam)
+    standings = (exam.standing(student, time.time()) for student in desk.in_doubt)
+    doubtful = [_doubtful(exam, each) for each in standings if each]
+    return page("marking/doubts", exam=exam, doubtful=doubtful, unclaimed=desk.unclaimed())
+
+
+@pages.post("/spare")
+@for_instructors
+def assign(exam: Assessment) -> Reply:
+    """Only to somebody on the roster who has no answers yet, so that a slip in the id takes nobody's marks away."""
+    student = course().student(request.form.get("student", "").strip())
+    if student is None:
+        abort(422, "Nobody in the course has that id. Go back and check it, or add them to the roster.")
+    paper, own = request.form.get("paper", ""), exam.sitting.seat(student.id)
+    if own and own.paper != paper and exam.sitting.file(own).has_answers:
+        abort(422, f"{student.id} already has answers. If they did sit {paper}, say so with `regquiz assign`.")
+    try:
+        with exam.writing("staff", f"assign {student.id}", person().id) as batch:
+            batch.add(make_assignment(exam.sitting, student.id, paper, student))
+    except RegquizError as error:
+        abort(422, str(error))
+    return done(f"{student.name or student.id} has {paper}.", ".doubts", exam=exam.slug)
 
 
 @pages.post("")

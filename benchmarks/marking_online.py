@@ -2,7 +2,7 @@
 
 Every student has their own paper, of the benchmark exam and one written question, and has written something different.
 
-    python benchmarks/marking.py [STUDENTS]
+    python benchmarks/marking_online.py [STUDENTS]
 """
 
 import html
@@ -48,8 +48,7 @@ def _hand_in(course: Course) -> None:
 def measure(folder: Path, size: int = STUDENTS) -> Iterator[Row]:
     root, exam_file = folder / "marking", folder / "marking.toml"
     exam_file.write_text((EXAMS / "exam.toml").read_text() + '\n[[questions]]\nid = "explain-fit"\n')
-    if not (root / "exam").exists():
-        regquiz("build", exam_file, "--roster", roster(folder, size), "--out", root / "exam")
+    regquiz("build", exam_file, "--roster", roster(folder, size), "--out", root / "exam")
     with closing(Course(root)) as course:
         _hand_in(course)
     with closing(Course(root)) as course:
@@ -71,7 +70,9 @@ def measure(folder: Path, size: int = STUDENTS) -> Iterator[Row]:
     slow = statistics.quantiles(times, n=20)[-1]
     yield Row(f"Marking {size:,} scripts: the first page after the site starts", f"{opening:.1f} s", "")
     figure = f"{statistics.median(times):.0f} ms; {slow:.0f} ms"
-    yield Row("Marking: saving and getting the next answer, median; 95th percentile", figure, "under 100 ms", slow < 100)
+    yield Row(
+        "Marking: saving and getting the next answer, median; 95th percentile", figure, "under 100 ms", slow < 100
+    )
     yield Row("Marking: listing a part's answers; previewing an amendment", f"{listing:.1f} s; {previewing:.1f} s", "")
 
 
