@@ -28,4 +28,4 @@ def offset_data(rng: Generator, rows: int, features: int) -> tuple[Floats, Float
 
 def fold_labels(rng: Generator, rows: int, folds: int) -> datasets.Integers:
     """From 1, equally often."""
-    return rng.permutation(np.arange(rows) % folds) + 1
+    return np.asarray(rng.permutation(np.arange(rows) % folds + 1))

@@ -13,11 +13,11 @@ ROWS, SAMPLES, NEW_POINTS = 12, 20, 5
 
 def squared_bias(predictions: Floats, truth: Floats) -> Floats:
     """`predictions` ends in an axis of samples and one of points."""
-    return ((predictions.mean(axis=-2) - truth) ** 2).mean(axis=-1)
+    return np.asarray(((predictions.mean(axis=-2) - truth) ** 2).mean(axis=-1))
 
 
 def variance(predictions: Floats, ddof: int = 0) -> Floats:
-    return predictions.var(axis=-2, ddof=ddof).mean(axis=-1)
+    return np.asarray(predictions.var(axis=-2, ddof=ddof).mean(axis=-1))
 
 
 def draw(rng: Generator) -> Variant:

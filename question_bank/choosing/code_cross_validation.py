@@ -32,10 +32,10 @@ def draw(rng: Generator) -> Variant:
     }
     given = {"X": X, "y": y, "folds": folds}
     at = int(rng.choice([each for each in range(CANDIDATES) if 0.5 <= lams[each] <= 50]))
-    slips = told_apart(errors[at], {name: each[at] for name, each in wrong.items()} | {"root": errors[at] ** 0.5})
-    require(slips["leak"] is not None, "leakage makes no difference")
+    mistakes = told_apart(errors[at], {name: each[at] for name, each in wrong.items()} | {"root": errors[at] ** 0.5})
+    require(mistakes["leak"] is not None, "leakage makes no difference")
     by_fold = Code(
-        errors[at], "fold_errors", given | {"lam": lams[at]}, marks=4, mistakes=slips, credit={"sample_sd": 0.75}
+        errors[at], "fold_errors", given | {"lam": lams[at]}, marks=4, mistakes=mistakes, credit={"sample_sd": 0.75}
     )
 
     def chosen(curve: Floats) -> Floats:

@@ -74,7 +74,7 @@ def draw(rng: Generator) -> Variant:
 
     def minimum(strength: float, intercept: solver.Intercept = "free") -> Floats:
         fit = solver.ridge(X, y, strength, intercept=intercept)
-        return np.r_[fit.intercept, fit.coef]
+        return np.append(fit.intercept, fit.coef)
 
     best = minimum(decay / error)
     slips = {"plain_ridge": minimum(lam), "intercept_penalised": minimum(decay / error, "penalized")}

@@ -9,7 +9,7 @@ ROWS, NEW_ROWS, FEATURES = 15, 6, 3
 
 
 def weights(fit: solver.Fit) -> datasets.Floats:
-    return np.r_[fit.intercept, fit.coef]
+    return np.append(fit.intercept, fit.coef)
 
 
 def draw(rng: Generator) -> Variant:

@@ -82,10 +82,11 @@ def test_an_image_is_frozen_with_the_paper_in_every_format(tmp_path, name):
     exam = exam_file(tmp_path, "q")
     assert check("q", 3, banks=[tmp_path / "questions"])[0].faults == []
     assert f"topic/{name}" in shared_files(Bank([tmp_path / "questions"])["q"])
-    export(exam, "moodle", tmp_path / "quiz.xml", variants=1, seed="s", workers=1)
+    page = paper(tmp_path, exam, formats=["html", "pdf"])
+    file.unlink()
+    export(tmp_path / "out", "moodle", tmp_path / "quiz.xml", workers=1)
     (png,) = set(re.findall(r'encoding="base64">([^<]+)', (tmp_path / "quiz.xml").read_text()))
     assert shows_red(Image.open(io.BytesIO(base64.b64decode(png))))
-    page = paper(tmp_path, exam, formats=["html", "pdf"])
     assert 'alt="A path"' in page and "lasso" not in page
     pages = pypdfium2.PdfDocument(tmp_path / "out/students/A/paper.pdf")
     assert any(shows_red(each.render().to_pil()) for each in pages)

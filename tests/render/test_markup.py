@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -37,6 +38,7 @@ def test_lifting_numbers_out_changes_nothing():
     pieces = ["\n1. ", "12", "0.5", "−3", "\n", "\n\n", " ", "**", "*", "x1", "_", "- ", "a", "b. ", "`"]
     for _ in range(500):
         text = "".join(rng.choices(pieces, k=12))
+        text = re.sub(r"(?<=\w)\*", " *", text)  # after a term, a star is a product
         assert to_html(text) == markdown(text, extensions=["sane_lists"]), text
 
 
@@ -50,4 +52,4 @@ def test_the_short_cut_for_plain_lines_agrees_with_the_parser():
     for _ in range(3000):
         first, second = ("a" + "".join(rng.choices(characters, k=rng.randrange(7))) for _ in range(2))
         text = rng.choice([first, f"**{first}**: {second}", f"**{first}** {second}"])
-        assert markup.skeleton_html(text) == markup._parser().reset().convert(text)
+        assert markup.skeleton_html(text) == markup._parser().reset().convert(markup._escape_products(text))

@@ -7,7 +7,6 @@ from fractions import Fraction
 from typing import SupportsFloat
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from regquiz.authoring.numeric_parts import Numbers, Vector
 from regquiz.authoring.part import Names
@@ -30,7 +29,7 @@ class Code(Vector):
         self,
         value: Numbers,
         name: str,
-        inputs: Mapping[str, ArrayLike],
+        inputs: Mapping[str, object],
         *,
         abs_tol: SupportsFloat | None = None,
         rel_tol: SupportsFloat | None = None,
@@ -55,7 +54,7 @@ class Code(Vector):
         return CodeKey(self.shape, function=self._call, values=self._values, tolerance=self.tolerance, rules=rules)
 
 
-def _input(name: str, given: ArrayLike) -> Input:
+def _input(name: str, given: object) -> Input:
     array = np.asarray(given)
     array = array if array.dtype.kind in "iu" else array.astype(float) + 0.0
     if array.ndim > 2 or not 1 <= array.size <= MOST_INPUTS or not np.isfinite(array).all():

@@ -40,6 +40,7 @@ class FrontMatter(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     mode: Mode = "concept"
     difficulty: Difficulty = "medium"
     minutes: Annotated[int, msgspec.Meta(gt=0)] = 5
+    withhold: bool = False  # one solution answers every variant, so revision leaves it out while an exam uses it
     settings: str | list[Setting] = ""
     parts: dict[str, PoolSettings] = {}
     follows: tuple[Followed, ...] = ("symbols",)  # of the course's convention
