@@ -14,10 +14,7 @@ SECRET_ANSWER = "271828"
 # All that a stranger may reach. Whatever else is not under /exams or /practice is for staff.
 OPEN = re.compile(r"/$|/enter$|/leave$|/[\w/-]+\.js$|/lti/")
 FOR_STUDENTS = re.compile(r"/exams/|/practice")
-INSTRUCTORS_ONLY = (
-    *("staff.", "people.", "grades.", "lms.", "feedback.for_instructor"),
-    *("amending.", "appeals.", "doubts.", "marking.share"),
-)
+FOR_MARKERS = re.compile(r"practice\.|confirming\.|marking\.(?!share)")  # endpoints
 ASKING_FOR_S1 = {"id": "s1", "student": "s1", "student_id": "s1", "account": "student:s1"}
 
 
@@ -87,8 +84,7 @@ def test_a_student_cannot_tell_an_unpublished_exam_from_none(term):
 def test_a_marker_sees_no_link_and_changes_no_setting(term):
     tokens = "|".join(term.link(each).partition("#")[2] for each in ("s1", "Instructor"))
     for rule, _, reply in walk(term, "Marker A"):
-        if rule.endpoint.startswith(INSTRUCTORS_ONLY) or rule.rule.startswith("/exams/"):
-            assert reply.status_code == 403, rule
+        assert OPEN.match(rule.rule) or FOR_MARKERS.match(rule.endpoint) or reply.status_code == 403, rule
         assert not re.search(tokens, reply.text), rule
 
 

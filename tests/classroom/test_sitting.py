@@ -131,7 +131,7 @@ def test_answers_that_arrive_late_wait_for_staff(site, instructor, root, wait, r
     student.save("quiz", {"1b": "30"})  # typed after the end
     assert "1 answer reached the site after" in student.read("/exams/quiz")
     assert "Late answers" in instructor.read("/staff/exams/quiz")
-    assert total(root, "s1")[1] == 0
+    assert total(root, "s1") == ("provisional", 0)
     seen = re.search(r'name="seen" value="(.*?)"', instructor.get("/staff/exams/quiz/student?id=s1").text)[1]
     instructor.act_on("quiz", "s1", "late", do=ruling, seen=seen)
     student.save("quiz", {"1a": "3/7"}, typed_at=typed_at)  # another tab sends it again

@@ -20,6 +20,7 @@ NoticeKind = Literal[
     "identical",
     "merged",
     "sitting",
+    "late_answers",
     "corrected",
     "removed",
     "copy",

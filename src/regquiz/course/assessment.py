@@ -1,7 +1,6 @@
 """One built exam as the class site sees it: its schedule, and where each student stands."""
 
 import threading
-import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ from regquiz.course.entries import Release
 from regquiz.course.flushing import Flusher
 from regquiz.course.work import WORK_KINDS, Work
 from regquiz.grading.deadlines import Schedule, Stage, Timing
-from regquiz.grading.script import Script, mark_script
+from regquiz.grading.script import Script
 from regquiz.grading.sitting import Sitting
 from regquiz.model.exam import Copy, Seat, Student
 from regquiz.model.paper import Paper
@@ -211,5 +210,4 @@ def _paper(sitting: Sitting, name: str) -> Paper:
 @lru_cache(_KEPT)
 def _script(sitting: Sitting, student: str, version: object) -> Script:
     """`version` differs whenever the marks may."""
-    file = sitting.file(student)
-    return mark_script(Copy(sitting.exam.settings, file.seat, _paper(sitting, file.seat.paper)), file, time.time())
+    return sitting.script(sitting.find(student))

@@ -65,6 +65,9 @@ def mark_script(copy: Copy, file: StudentFile, now: float, answers: Answers | No
     clock = timing(file.entries, seat)
     if clock.stage(now) == "sitting":
         doubts.append(notice("sitting", "class site", f"{seat.student.id} is still sitting.", seat.student.id))
+    elif clock.progress.late:
+        what = f"answers from {seat.student.id} arrived late. Accept or decline them from the exam's Overview page."
+        doubts.append(notice("late_answers", "class site", what, seat.student.id))
     listed: Sequence[tuple[Query, bool]] = [each for question in questions for each in question.queries(numbers)]
     queries = [query for query, waits in listed if waits]
     waiting = {query.box for query in queries}
