@@ -88,11 +88,13 @@ def test_a_student_asks_for_a_part_to_be_looked_at_again(site, student, instruct
         assert student.post(address, part="1a", reason="I used λ = 0.").count("I used λ = 0.") == 1
     assert "My second thought" in student.post(address, 422, part="1a", reason="My second thought")
 
+    assert "1 appeal is waiting" in instructor.read("/") and "1 request of yours is waiting" in student.read("/")
     exam = site.course.assessment("quiz")
     ((number, thread),) = exam.standing("s1", 0).work.appeals.items()
     assert thread.part == "fixed.slope"
     with exam.writing("staff", "answered", "Instructor") as batch:
         batch.add(AppealAnswer(number, "The paper gives λ.", student="s1"))
     assert "Reply The paper gives λ." in student.read(FEEDBACK)
+    assert "is waiting" not in instructor.read("/") and "has a reply to 1 request" in student.read("/")
     instructor.post("/staff/exams/quiz/release", do="release")
     student.post(address, 422, part="1b", reason="Closed now")

@@ -46,6 +46,7 @@ def init(options: Options) -> None:
     for path in init(options.folder):
         print(f"Wrote {path}")
     print(f"Next: cd {shlex.quote(str(options.folder))} && regquiz build exam.toml --roster roster.csv --out built")
+    print("Then print the papers, or hand them out on the class site with `regquiz classroom`.")
 
 
 def new(options: Options) -> None:

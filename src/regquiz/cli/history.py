@@ -11,7 +11,16 @@ if TYPE_CHECKING:
     from regquiz.exams.history import Logged
 
 # What to call the kinds of entry whose own names would not do.
-_NOUNS = {"marks": "mark", "trial": "trial row"}
+_NOUNS = {
+    "started": "start",
+    "saved": "save",
+    "handed in": "hand-in",
+    "reopened": "reopening",
+    "late answers": "late save",
+    "late declined": "declined late save",
+    "marks": "mark",
+    "trial": "trial row",
+}
 
 
 def add_commands(commands: Commands) -> None:

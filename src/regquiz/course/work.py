@@ -28,6 +28,10 @@ class Work:
     elsewhere: frozenset[int] = frozenset()  # the entries that came from a file, a scan or a marker
     appeals: Mapping[int, AppealThread] = field(default_factory=dict)  # by entry
 
+    @property
+    def appeals_waiting(self) -> int:
+        return sum(each.reply is None for each in self.appeals.values())
+
     def after(self, record: Recorded[Entry]) -> "Work":
         match entry := record.entry:
             case Response() if entry.origin == SITE:
