@@ -9,6 +9,7 @@ from course_files import fixed_exam, rows, table
 from lxml import html
 
 import regquiz
+from regquiz.cli import main
 from regquiz.store.entries import Response
 from regquiz.web.classroom.confirming import desk
 
@@ -59,6 +60,24 @@ def test_a_confirmed_reading_earns_its_marks_and_leaves_the_queue(scanned):
     listed = rows(scanned.root / "quiz/results/readings.csv")
     lasso = [(row["text"], row["status"]) for row in listed if row["student_id"] == "s1" and "lasso" in row["box"]]
     assert lasso == [(text, "confirmed") for text in ("4", "5.5", "0", "2")]
+
+
+def test_undoing_the_scan_does_not_leave_a_final_mark_of_the_confirmed_boxes_alone(scanned):
+    marker = scanned.visitor("Marker A")
+    save(marker, cards(marker, "confirm")["s1", "1a"], "3/7")
+    [intake] = scanned.course.assessment("quiz").sitting.ledger.intakes("scan")
+    assert main(["undo", str(scanned.root / "quiz"), str(intake.number)]) == 0
+    total = script(scanned, "s1").total
+    assert (total.status, total.marks) == ("provisional", 2)
+    assert not cards(marker, "confirm")
+
+
+def test_a_student_sees_their_handwriting_beside_how_it_was_read(scanned):
+    instructor = scanned.visitor("Instructor")
+    save(instructor, cards(instructor, "confirm")["s1", "1a"], "6/14")
+    instructor.release("quiz")
+    first = html.fromstring(scanned.visitor("s1").get("/exams/quiz/feedback").text).find_class("part")[0]
+    assert first.xpath(".//img[starts-with(@src, 'data:image/jpeg')]") and "6/14" in first.text_content()
 
 
 def test_a_card_never_shows_the_key(scanned):

@@ -96,6 +96,16 @@ def test_a_file_that_print_did_not_write_is_replaced_only_by_force(exam, tmp_pat
     assert edited.read_bytes() == (exam / "staff/print/layout.csv").read_bytes()
 
 
+def test_a_pack_from_the_first_release_is_replaced_and_its_other_files_are_named(tmp_path, capsys):
+    pack = built(tmp_path, "student_id\n01\n") / "staff/print"
+    pack.mkdir()
+    for name in ("papers.pdf", "papers-Old-Hall.pdf"):
+        (pack / name).write_bytes(b"%PDF-1.7\n%\x80\x80\x80\x80\n3 0 obj")
+    assert main(["print", str(pack.parents[1])]) == 0
+    assert "Midterm" in text_of(pack / "papers.pdf")
+    assert "papers-Old-Hall.pdf is not part of this pack" in capsys.readouterr().err
+
+
 def test_a_key_gives_its_own_students_answers(exam):
     keys = pages(exam / "staff/print/keys-Hall-A.pdf")
     for student, key in zip(("01", "02", "04"), keys, strict=True):

@@ -11,7 +11,7 @@ from regquiz.web.classroom.confirming.cards import real
 Task = Literal["confirm", "audit", "type"]
 _SOURCES: dict[Task, str] = {"confirm": "confirmed a scan", "audit": "audited a scan", "type": "typed from paper"}
 # These origins are stored, so they must never change.
-_AGREED, _CORRECTED, _ON_SCREEN = "audit: agreed", "audit: corrected", "on screen"
+_ORIGINS = _AGREED, _CORRECTED, _ON_SCREEN = "audit: agreed", "audit: corrected", "on screen"
 
 
 class Outcome(NamedTuple):
@@ -29,16 +29,19 @@ def save_box(exam: Assessment, seat: Seat, box: str, text: str, seen: int, task:
         file = sitting.file(seat)
         answers = real(count_answers(copy, file))
         current, set_by = answers.texts.get(box), answers.set_by.get(box, 0)
-        setter = next((each for each in unretracted(file.entries) if each.id == set_by), None)
+        responses = unretracted(file.entries)
+        setter = next((each for each in responses if each.id == set_by), None)
         by_a_person = setter is not None and not setter.entry.scanned
         if set_by != seen and current != text:
             return Outcome(current or "", set_by, setter.intake.author if setter and by_a_person else "")
         if current == text and by_a_person:
             return Outcome(text, set_by)
         origin = _ON_SCREEN if task != "audit" else _AGREED if current == text else _CORRECTED
-        # Until a script is typed in to its end, the boxes still to come must not count as blank.
+        # The other boxes must not count as blank while the script is half typed in, or if its scan is undone.
+        # A table or the site's form has already said all that there is to say of them.
         boxes = [name for each in copy.paper.questions for part in each.parts for name in each.boxes(part)]
-        awaited = () if answers.present else tuple(boxes)
+        only_paper = all(each.entry.scanned or each.entry.origin in _ORIGINS for each in responses)
+        awaited = tuple(boxes) if only_paper else ()
         response = Response({box: text}, _SOURCES[task], origin, seat.code, awaited=awaited, student=seat.student.id)
         batch.add(response)
     # Not the last entry, which may be somebody else's by now.
