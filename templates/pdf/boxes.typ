@@ -133,8 +133,8 @@ _ => {{ row }}
 {# With an answer sheet, a question's parts share one space for working. #}
 {% macro shared_working(question) %}
 {% set marks = question.parts | selectattr("key.widget", "in", ("short", "long", "grid")) | sum(attribute="marks") %}
-{% set lines = [WORKING.get(question.mode, 0) * marks, 10] | min | int %}
-{% if lines > 1 %}#block(above: 1em, pad(left: hanging, working({{ question.label }}, {{ lines }} * 5mm))){% endif %}
+{% set lines = [WORKING.get(question.mode, 0) * marks, 12] | min | int %}
+{% if lines > 1 %}#block(above: 1em, pad(left: hanging, working({{ question.label }}, {{ lines }} * 4.5mm))){% endif %}
 
 {% endmacro %}
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from class_site import RIGHT, Site, make_course, text_of
-from course_files import fixed_exam, rows, table
+from course_files import exam_file, fixed_exam, rows, table
 from lxml import html
 
 import regquiz
@@ -207,6 +207,19 @@ def test_a_script_that_is_half_typed_in_is_provisional(printed):
         save(typist, card, *[""] * len(cells(card)))
     total = script(printed, "s1").total
     assert (total.status, total.marks) == ("marked", 10)
+
+
+def test_a_function_is_neither_typed_in_nor_waited_for(tmp_path):
+    root = make_course(tmp_path)
+    regquiz.build(exam_file(root, "code-ridge", "soft-threshold"), root / "quiz", roster=root / "roster.csv", workers=1)
+    site = Site(root)
+    typist = site.visitor("Marker A")
+    for card in cards(typist, "type?id=s1").values():
+        save(typist, card)
+    marked = script(site, "s1")
+    assert marked.total.status == "marked"
+    assert not [name for name, part in marked.parts.items() if part.part.key.call and name in marked.answers.texts]
+    site.close()
 
 
 def test_a_trial_does_not_fill_the_boxes_with_the_key(printed):

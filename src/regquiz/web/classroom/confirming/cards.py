@@ -59,13 +59,18 @@ def real(answers: Answers) -> Answers:
     return Answers(present=False) if answers.is_trial else answers
 
 
+def parts_on_paper(question: Question) -> list[Part]:
+    """A function is handed in as a file."""
+    return [part for part in question.parts if not part.key.call]
+
+
 def cards_of(exam: Assessment, standing: Standing, boxes: Collection[str] | None = None) -> Iterator[Card]:
     """In the paper's order. A written answer that was scanned has none, since it is marked from its picture."""
     paper, script, scissors = exam.copy(standing.seat).paper, exam.script(standing), Scissors(exam.folder)
     answers = real(script.answers)
     readings = box_readings(exam.folder, paper, pages_of(exam.sitting.ledger, standing.seat))
     for question in paper.questions:
-        for part in question.parts:
+        for part in parts_on_paper(question):
             for position, box in enumerate(question.boxes(part)):
                 reading = readings.get(box)
                 if (boxes is not None and box not in boxes) or (reading and part.key.needs_marker):

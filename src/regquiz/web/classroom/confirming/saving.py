@@ -6,7 +6,7 @@ from regquiz.course.assessment import Assessment
 from regquiz.grading.answers import count_answers, unretracted
 from regquiz.model.exam import Seat
 from regquiz.store.entries import Response
-from regquiz.web.classroom.confirming.cards import real
+from regquiz.web.classroom.confirming.cards import parts_on_paper, real
 
 Task = Literal["confirm", "audit", "type"]
 _SOURCES: dict[Task, str] = {"confirm": "confirmed a scan", "audit": "audited a scan", "type": "typed from paper"}
@@ -39,7 +39,7 @@ def save_box(exam: Assessment, seat: Seat, box: str, text: str, seen: int, task:
         origin = _ON_SCREEN if task != "audit" else _AGREED if current == text else _CORRECTED
         # The other boxes must not count as blank while the script is half typed in, or if its scan is undone.
         # A table or the site's form has already said all that there is to say of them.
-        boxes = [name for each in copy.paper.questions for part in each.parts for name in each.boxes(part)]
+        boxes = [name for each in copy.paper.questions for part in parts_on_paper(each) for name in each.boxes(part)]
         only_paper = all(each.entry.scanned or each.entry.origin in _ORIGINS for each in responses)
         awaited = tuple(boxes) if only_paper else ()
         response = Response({box: text}, _SOURCES[task], origin, seat.code, awaited=awaited, student=seat.student.id)
