@@ -94,6 +94,8 @@ def check_geometry(copy, **options):
                     assert len(own) == len(part.key.options) + (1 if part.kind == "selection" else 0)
                 elif part.kind == "vector":
                     assert [area.entry for area in own] == list(range(1, len(part.key.values) + 1))
+                elif part.kind == "code":
+                    assert not own
                 else:
                     assert {(area.kind, area.entry) for area in own} == {("write", None)}
     return layout
