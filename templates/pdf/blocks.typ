@@ -32,6 +32,8 @@
 {{ show(block.blocks, question) }}]
 {% endmacro %}
 
+{% macro folded(block, question) %}{% if block.printed %}{{ show(block.blocks, question) }}{% endif %}{% endmacro %}
+
 {% macro screen_only(block, _) %}{% endmacro %}
 
 {% macro heading(block, _) %}
@@ -85,7 +87,7 @@
 {% macro areas(block, question) %}{{ boxes(question, block.part, working=block.room_to_work) }}{% endmacro %}
 
 {% set LAYOUTS = {
-  "Division": division, "Section": section, "Frame": framed, "Panel": panel, "Folded": screen_only,
+  "Division": division, "Section": section, "Frame": framed, "Panel": panel, "Folded": folded,
   "Contents": screen_only, "Heading": heading, "Label": label, "Prose": prose, "Note": note, "Hint": hint,
   "Bullets": bullets, "Scheme": scheme, "AnswerLine": answer_line, "Table": table, "Options": listed, "Boxes": areas,
 } %}

@@ -1,5 +1,6 @@
 """Commands that write study material."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from regquiz.cli.options import (
@@ -23,19 +24,19 @@ if TYPE_CHECKING:
 
 
 def add_commands(commands: Commands) -> None:
-    for name, run, questions in (("sheet", sheet, 10), ("qa", qa, 9)):
+    for name, run, questions in (("sheet", sheet, None), ("qa", qa, 9)):
         parser = add_command(commands, name, run)
         add_output(parser, ".html, .md or .pdf")
         add_topic(parser)
         if run is sheet:
             levels = "only easy, medium or hard; may be repeated"
             parser.add_argument("--difficulty", action="append", default=[], metavar="D", help=levels)
+            parser.add_argument("--exam", type=Path, metavar="FILE", help="ask the families of this exam file")
         else:
             sizes = "only questions of 2, 5 or 10 marks; may be repeated"
             parser.add_argument("--marks", action="append", default=[], type=int, metavar="M", help=sizes)
-        parser.add_argument(
-            "--count", type=int, default=questions, metavar="N", help="questions (default: %(default)s)"
-        )
+        usual = questions or "5, or one of each in --exam"
+        parser.add_argument("--count", type=int, default=questions, metavar="N", help=f"questions (default: {usual})")
         add_seed(parser)
         add_bank(parser)
         add_convention(parser)
@@ -54,7 +55,8 @@ def sheet(options: Options) -> None:
         count=options.count,
         seed=seed_or_new(options.seed),
         banks=banks(options),
-        convention=convention(options),
+        convention=None if options.exam and not options.convention else convention(options),
+        exam=options.exam,
     )
     _save(booklet, output)
 
@@ -81,4 +83,4 @@ def qa(options: Options) -> None:
 def _save(booklet: "Booklet", output: "Output") -> None:
     booklet.save(output)
     print(f"Wrote {output.path}: {count(len(booklet.questions), 'question')} (seed {booklet.seed}).")
-    print_notes(filter(None, [booklet.shortfall]))
+    print_notes(filter(None, [booklet.shortfall, *booklet.advice]))

@@ -85,10 +85,11 @@ class Panel(Block, frozen=True):
 
 
 class Folded(Block, frozen=True):
-    """Only on a screen, where it opens on request."""
+    """On a screen it opens on request. Elsewhere it is left out, unless it is `printed`."""
 
     label: str
     blocks: Blocks
+    printed: bool = False
 
 
 # Blocks of text.

@@ -34,9 +34,7 @@ from regquiz.render.blocks import (
 from regquiz.render.wording import marking_notes, marks_phrase, mistake_line
 
 _USING_SHEET = "Work each part before you look at its hint or solution. In print, both are at the back."
-_USING_ANSWERS = (
-    "Cover the answer and write your own first. Then mark it by the scheme: a point counts in any correct wording."
-)
+_USING_ANSWERS = "Write your own answer first. Then mark it by the scheme: a point counts in any correct wording."
 
 
 def cover_facts(copy: Copy, to_be_sat: bool = False) -> list[tuple[str, str]]:
@@ -157,8 +155,8 @@ def questions_and_answers(questions: Sequence[Question], seed: str, remark: str)
 
 
 def _question_and_answer(question: Question, number: int) -> Block:
-    # A lone part needs no letter. Only a frame offers the data file.
-    lettered = len(question.parts) > 1 or bool(question.data)
+    # A lone part needs no letter. Only a frame offers the data file and starters.
+    lettered = len(question.parts) > 1 or bool(question.data) or question.asks_for_code
     model: list[Block] = []
     scheme: list[Line] = []
     for part in question.parts:
@@ -166,7 +164,8 @@ def _question_and_answer(question: Question, number: int) -> Block:
         model += [*([Label(letter)] if lettered else []), *_working(part), *answer(part)]
         lead = f"**{letter}** " if lettered else ""
         scheme += [line._replace(text=lead + line.text) for line in _awards(question, part)]
-    answers = Panel([Heading("Model answer"), *model, Heading("Mark scheme"), Scheme(("Award for", "Marks"), scheme)])
+    panel = Panel([Heading("Model answer"), *model, Heading("Mark scheme"), Scheme(("Award for", "Marks"), scheme)])
+    answers = Folded("Show the answer", [panel], printed=True)
     bodies = {part.name: [] if part.key.needs_marker else task(part) for part in question.parts}
     if lettered:
         return Frame(question, number, bodies, [answers])

@@ -28,6 +28,7 @@ class Booklet:
     questions: Sequence[Question]
     wanted: int
     notes: Sequence[Question] = ()
+    advice: Sequence[str] = ()  # for whoever made it, and not printed in it
 
     @property
     def shortfall(self) -> str:

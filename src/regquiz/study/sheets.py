@@ -1,24 +1,28 @@
-"""Revision sheets: notes on each topic covered, then fresh questions with their solutions."""
+"""Revision sheets: notes on what they ask, then fresh questions with their solutions."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import get_args
 
 from regquiz.authoring.bank import Bank, Family
 from regquiz.authoring.conventions import GivenConvention
-from regquiz.authoring.drawing import Drawer, seed_or_new
+from regquiz.authoring.drawing import seed_or_new
 from regquiz.authoring.source import Difficulty
 from regquiz.errors import RegquizError
 from regquiz.exams.blueprint import is_written
+from regquiz.exams.exam_file import read_exam_file
 from regquiz.model.paper import Question
-from regquiz.resources import QUESTION_BANK
 from regquiz.study.dealing import Booklet, Dealer, document_output, require_count, topic_rank
-from regquiz.study.withholding import for_revision
+from regquiz.study.notes import notes_for
+from regquiz.study.withholding import for_revision, in_exams_near, is_withheld
 
 SHEET_PURPOSE = "revision sheet"
 
 DIFFICULTIES = get_args(Difficulty)
-_GROUNDWORK = "objective"  # its notes open every sheet, since they set the notation for the rest
+USUAL_COUNT = 5
+# What the penalty is, then the five core questions.
+BASICS = ("evaluate-objective", "ridge-one-feature", "ridge-or-lasso", "pick-lambda", "compute-sweep", "lasso-zero-set")
 
 
 def revision_sheet(
@@ -26,18 +30,28 @@ def revision_sheet(
     ids: Sequence[str] = (),
     topics: Iterable[str] = (),
     difficulties: Iterable[str] = (),
-    count: int = 10,
+    count: int | None = None,
     seed: str,
     banks: Iterable[str | Path] = (),
-    convention: GivenConvention = "default",
+    convention: GivenConvention | None = None,
+    exam: str | Path | None = None,
 ) -> Booklet:
+    """With an `exam` file, it asks that exam's families in its notation, but never draws as an exam does."""
+    dealer, advice = Dealer("sheet", seed), []
+    if exam is None:
+        bank = Bank(banks, convention or "default")
+    else:
+        exam_file = read_exam_file(Path(exam))
+        bank = Bank([*banks, *exam_file.banks], convention or Path(exam))
+        ids, advice = _like(bank, dealer, [each for entry in exam_file.questions for each in entry.ids])
+    families = dealer.shuffled(_families(bank, ids, topics, difficulties))
+    if count is None:
+        count = USUAL_COUNT if exam is None else len(families)
     require_count(count)
-    bank, dealer = Bank(banks, convention), Dealer("sheet", seed)
-    # Written questions vary least, so they come in only once a topic's others have been used.
-    families = sorted(dealer.shuffled(_families(bank, ids, topics, difficulties)), key=is_written)
-    questions = [question for _ in range(count) if (question := dealer.deal(families))]
-    questions.sort(key=lambda question: (topic_rank(question.topic), DIFFICULTIES.index(question.difficulty)))
-    return Booklet("sheet", seed, questions, count, _notes(bank, (question.topic for question in questions), seed))
+    questions = _dealt(dealer, families, count)
+    questions.sort(key=lambda question: (DIFFICULTIES.index(question.difficulty), topic_rank(question.topic)))
+    notes = notes_for(bank, [bank[question.id] for question in questions], seed)
+    return Booklet("sheet", seed, questions, count, notes, advice)
 
 
 def sheet(
@@ -45,18 +59,56 @@ def sheet(
     *,
     topics: Iterable[str] = (),
     difficulties: Iterable[str] = (),
-    count: int = 10,
+    count: int | None = None,
     seed: str | int | None = None,
     banks: Iterable[str | Path] = (),
-    convention: GivenConvention = "default",
+    convention: GivenConvention | None = None,
+    exam: str | Path | None = None,
     force: bool = False,
 ) -> str:
-    """Write a revision sheet. Returns the seed that reproduces it."""
+    """Write a revision sheet, from the basics or to match an `exam` file. Returns the seed that reproduces it."""
     output, seed = document_output(out, SHEET_PURPOSE, force), seed_or_new(seed)
     revision_sheet(
-        topics=topics, difficulties=difficulties, count=count, seed=seed, banks=banks, convention=convention
+        topics=topics, difficulties=difficulties, count=count, seed=seed, banks=banks, convention=convention, exam=exam
     ).save(output)
     return seed
+
+
+def _stage(family: Family) -> tuple[bool, ...]:
+    """Sorts the basics first, then what is done without a marker or a computer. Hard questions come last."""
+    about = family.about
+    is_laborious = about.mode == "code" or is_written(family)
+    return family.id not in BASICS, about.difficulty == "hard", is_laborious, about.difficulty != "easy"
+
+
+def _dealt(dealer: Dealer, families: Sequence[Family], count: int) -> list[Question]:
+    """Each family once, stage by stage, and then further variants of them all."""
+    stages = [list(stage) for _, stage in groupby(sorted(families, key=_stage), _stage)]
+    turns = [stage for stage in stages for _ in stage] + [list(families)] * count
+    return [question for turn in turns[:count] if (question := dealer.deal(turn))]
+
+
+def _like(bank: Bank, dealer: Dealer, in_exam: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The families to revise for an exam, and a line about each that must be withheld and what stands in for it."""
+    kept_out, ids, advice = {*in_exam, *in_exams_near(bank)}, [], []
+    for family in (bank[each] for each in dict.fromkeys(in_exam)):
+        if not is_withheld(family, kept_out):
+            ids.append(family.id)
+            continue
+        others = [
+            each
+            for each in dealer.shuffled(bank.in_topics([family.topic]))
+            if each.id not in (*in_exam, *ids) and not is_withheld(each, kept_out)
+        ]
+        others.sort(
+            key=lambda each: (each.about.mode != family.about.mode, each.about.difficulty != family.about.difficulty)
+        )
+        ids += [each.id for each in others[:1]]
+        instead = f"{others[0].id} takes its place" if others else "its topic has no other question"
+        advice.append(f"{family.id} is left out, since its solution could give the exam away; {instead}.")
+    if not ids:
+        raise RegquizError(f"no question can go on a sheet for this exam: {' '.join(advice)} Write one by --topic.")
+    return ids, advice
 
 
 def _families(bank: Bank, ids: Sequence[str], topics: Iterable[str], difficulties: Iterable[str]) -> list[Family]:
@@ -72,12 +124,3 @@ def _families(bank: Bank, ids: Sequence[str], topics: Iterable[str], difficultie
     if not families:
         raise RegquizError("no question has those topics and difficulties. `regquiz list` shows what there is.")
     return for_revision(bank, families)
-
-
-def _notes(bank: Bank, topics: Iterable[str], seed: str) -> list[Question]:
-    """Each topic's file in _notes/, where it has one. A later bank's notes replace an earlier one's."""
-    roots = (QUESTION_BANK, *bank.folders)
-    files = [Family(path, root, bank.convention) for root in roots for path in sorted(root.glob("_notes/*.md"))]
-    by_topic = {file.id.lower(): file for file in files}
-    covered = [topic for topic in dict.fromkeys([_GROUNDWORK, *map(str.lower, topics)]) if topic in by_topic]
-    return [Drawer(by_topic[topic], all_stem=True).study(seed).question for topic in covered]

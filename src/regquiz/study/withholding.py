@@ -15,8 +15,8 @@ from regquiz.store.folder import ExamFolder, exam_folders
 
 
 def is_withheld(family: Family, in_exams: Collection[str]) -> bool:
-    """The bundled questions are public anyway, so they are never withheld."""
-    return family.id in in_exams and family.root != QUESTION_BANK
+    """The bundled questions are public anyway, so one is withheld only if its front matter asks."""
+    return family.id in in_exams and (family.root != QUESTION_BANK or family.about.withhold)
 
 
 def for_revision(bank: Bank, families: Iterable[Family]) -> list[Family]:
@@ -25,8 +25,8 @@ def for_revision(bank: Bank, families: Iterable[Family]) -> list[Family]:
     offered = [family for family in families if not is_withheld(family, in_exams)]
     if families and not offered:
         raise RegquizError(
-            f"an exam of this course uses {', '.join(family.id for family in families)}, and your own questions are"
-            " kept out of revision while it does. Add a topic, or take them out of the exam."
+            f"an exam of this course uses {', '.join(family.id for family in families)}, so revision would"
+            " give it away. Add a topic, or take them out of the exam."
         )
     return offered
 
