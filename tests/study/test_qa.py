@@ -63,7 +63,8 @@ def test_the_printed_seed_reproduces_the_file(tmp_path, capsys, suffix):
     assert qa(again, topics=["units"], marks=[2, 10], count=2, seed=seed) == seed
     assert first.read_bytes() == again.read_bytes()
     assert f"Seed {seed}" in text_of(first)
-    assert re.findall("Model answer|Mark scheme", text_of(first)) == ["Model answer", "Mark scheme"] * 2
+    copies = 4 if suffix == ".html" else 2  # a page has each answer folded, and again for printing
+    assert re.findall("Model answer|Mark scheme", text_of(first)) == ["Model answer", "Mark scheme"] * copies
 
 
 def test_each_printed_scheme_adds_up_and_names_follow_through():
