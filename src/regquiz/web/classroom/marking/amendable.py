@@ -30,7 +30,7 @@ class Target:
     def label(self) -> str:
         number, *others = self.numbers
         what = "all of it" if self.is_whole else self.parts[0].name.replace("_", " ")
-        return f"{'' if others else number} {self.title}: {what}".strip()
+        return f"{'' if others else number} {self.title} ({what})".strip()
 
     @property
     def actions(self) -> list[Action]:

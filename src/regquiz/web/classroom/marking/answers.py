@@ -11,6 +11,7 @@ from regquiz.grading.questions import MarkedPart
 from regquiz.grading.script import Script
 from regquiz.model.exam import Seat
 from regquiz.parsing import DecimalMark, Unreadable
+from regquiz.scanning.records import REASONS
 from regquiz.store.entries import Decision
 
 State = Literal["waiting", "clash", "marked"]
@@ -91,7 +92,7 @@ def answers_in(script: Script, seat: Seat, decisions: Decisions, decimal: Decima
             variant=digest(*rubric or [part.prompt])[:8] if is_written else "",
             meaning=digest(query.box, same_words(query.typed), context, *rubric)[:16],
             state="marked" if not waits else "clash" if standing.clashing else "waiting",
-            # Marks that were given against a key since replaced no longer stand, and the query leaves them out.
+            # Marks that were given before the key or the scan was replaced no longer stand.
             decision=standing.decision if any(_filled(query)) else None,
             clashing=tuple(standing.clashing) if waits else (),
             seen=query.seen,
@@ -100,8 +101,8 @@ def answers_in(script: Script, seat: Seat, decisions: Decisions, decimal: Decima
 
 def is_for_scanning(script: Script, query: Query) -> bool:
     """Its reading has yet to be confirmed, or its page to be scanned. Prose is marked straight from the scan."""
-    is_prose = script.parts[part_of(query.box)].part.key.needs_marker and query.box in script.answers.set_by
-    return query.box in script.unsure and not is_prose
+    is_missing = query.box not in script.answers.set_by or script.unsure.get(query.box) == REASONS["page missing"]
+    return query.box in script.unsure and (is_missing or not script.parts[part_of(query.box)].part.key.needs_marker)
 
 
 def _filled(query: Query) -> tuple[str, ...]:

@@ -144,7 +144,7 @@ class Desk:
                 for each in parts
             },
             to_confirm=sum(is_for_scanning(script, query) for query in script.queries),
-            is_in_doubt=any(doubt.kind != "sitting" for doubt in script.doubts),
+            is_in_doubt=any(doubt.kind not in ("sitting", "late_answers") for doubt in script.doubts),
         )
 
     def _sort(self, folders: dict[str, _Folder]) -> None:

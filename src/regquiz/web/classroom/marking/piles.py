@@ -37,7 +37,8 @@ class Pile:
 
     @property
     def name(self) -> str:
-        return f"{self.heading.number} {self.heading.title}".strip()
+        number, title, _ = self.heading
+        return f"{number} {title}" if number else f"{title} ({self.part})"
 
     @property
     def counts(self) -> Counter[str]:

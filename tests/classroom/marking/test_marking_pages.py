@@ -9,6 +9,7 @@ from marking_desk import ESSAY, EXAM, SLOPE, STUDENTS, hand_in, look_up, open_ta
 
 from regquiz import amend, build, grade, undo
 from regquiz.grading.sitting import Sitting
+from regquiz.scanning.records import REASONS
 from regquiz.store.entries import Decision, Response
 from regquiz.store.folder import ExamFolder
 from regquiz.store.ledger import Ledger
@@ -113,12 +114,12 @@ def test_in_any_order_of_tabs_no_decision_is_lost_unseen(root, essays, marker, o
 
 
 def test_an_answer_that_arrives_or_changes_meanwhile_is_not_marked_unseen(root, marker):
-    hand_in(root, ann={"1g": "Same"}, bob={"1g": "Same"})
-    tab = start(marker)
+    hand_in(root, ann={"1g": "Same"}, bob={"1g": "Draft"})
+    same, draft = look_up(marker, "Same"), look_up(marker, "Draft")
     hand_in(root, "more.csv", bob={"1g": "Something better"}, cy={"1g": "Same"})
-    tab.send(point="none")
-    found = totals(root)
-    assert (found["bob"], found["cy"]) == ("10 so far", "10 so far")
+    same.send(point="none")
+    draft.send(404, point="none")
+    assert totals(root) == {"ann": 10, "bob": "10 so far", "cy": "10 so far"}
 
 
 def test_a_new_value_for_a_point_reaches_everyone_who_has_it(root, essays, instructor):
@@ -207,6 +208,22 @@ def test_scanned_prose_is_never_taken_for_identical_and_other_scans_are_left_to_
     assert listed.text.count("Scanned answer") == 2
     listed.follow("Scanned answer").send(point="1")
     assert sorted(totals(root).values()) == ["0 so far", "1 so far", "2 so far"]
+
+
+def test_marks_given_to_one_scan_do_not_pass_to_another(root, marker):
+    def scan(why):
+        append(root, Response({ESSAY: ""}, scanned=True, unsure={ESSAY: why}, student="id-ann"))
+
+    scan(REASONS["for a person"])
+    start(marker).send(point="1")
+    scan(REASONS["page missing"])
+    assert "Nothing is waiting" in marker.read(f"{EXAM}/marking")
+    assert totals(root) == {"ann": "0 so far"}
+    scan(REASONS["for a person"])
+    assert totals(root) == {"ann": "0 so far"}
+    tab = start(marker)
+    tab.send(keep=re.search(r'name="keep" value="(\d+)"', tab.html)[1])
+    assert totals(root) == {"ann": 2}
 
 
 def test_one_decision_marks_only_its_own_student_again(essays, instructor, marker, monkeypatch):
