@@ -67,7 +67,7 @@ class MarkedQuestion:
         self.unsure: dict[str, str] = {}
         for part, changes in zip(self._question.parts, self._changes, strict=True):
             for box in sat.boxes(part):
-                self._follow_decisions(box, changes)
+                self._follow_decisions(box, changes, answers.set_by.get(box, 0) if box in answers.unsure else 0)
                 if box in answers.unsure and not self._reading(box):
                     self.unsure[box] = answers.unsure[box]
         scanned = {
@@ -77,15 +77,18 @@ class MarkedQuestion:
         self.unsure |= dict.fromkeys(self.open_cells, OPEN)
         self.parts = self._mark(self._texts)
 
-    def _follow_decisions(self, box: str, changes: Mapping[int, Amendment]) -> None:
-        """What a person reads an answer as may itself need a decision, and so on."""
+    def _follow_decisions(self, box: str, changes: Mapping[int, Amendment], scanned: int) -> None:
+        """What a person reads an answer as may itself need a decision, and so on.
+
+        `scanned` is the entry that gave the box ink which no machine could read, if one did.
+        """
         rekeyed = max((at for at, each in changes.items() if each.action == "rekey"), default=0)
         text = self._typed.get(box, "")
         steps = self._steps[box] = []
         while self._decisions and all(same_words(text) != same_words(earlier) for earlier, _ in steps):
             standing = self._decisions.about(box, text)
-            if standing.decision and standing.decision.gives_marks and standing.latest < rekeyed:
-                standing = Standing(latest=standing.latest)  # those marks were given against the wrong key
+            if standing.decision and standing.decision.gives_marks and standing.latest < max(rekeyed, scanned):
+                standing = Standing(latest=standing.latest)  # those marks were given against another key, or ink
             steps.append((text, standing))
             if standing.decision and standing.decision.read_as:
                 text = standing.decision.read_as

@@ -10,8 +10,8 @@ SITE_MENU = [
 EXAM_TABS = [
     ("staff.overview", "Overview"),
     ("staff.schedule", "Schedule"),
-    ("confirming.overview", "Paper scripts"),
     ("marking.questions", "Marking"),
+    ("confirming.overview", "Paper scripts"),
     ("amending.amendments", "Amend"),
     ("staff.results", "Marks and release"),
     ("appeals.appeals", "Appeals"),
