@@ -12,6 +12,7 @@ from pathlib import Path
 
 import classroom
 import copying
+import marking_online
 import practice
 from harness import Row, build, python, regquiz
 
@@ -137,7 +138,9 @@ def scaling(folder: Path) -> Iterator[Row]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "sections", nargs="*", help="builds, marking, commands, practice, classroom, copying, scaling (default: all)"
+        "sections",
+        nargs="*",
+        help="builds, marking, commands, practice, classroom, marking-online, copying, scaling (default: all)",
     )
     parser.add_argument(
         "--text2qti", type=Path, metavar="SCRIPT", help="takes N OUTDIR [--no-plot] and makes the same exam"
@@ -149,6 +152,7 @@ def main() -> None:
         "commands": commands,
         "practice": practice.measure,
         "classroom": classroom.measure,
+        "marking-online": marking_online.measure,
         "copying": copying.measure,
         "scaling": scaling,
     }
