@@ -87,7 +87,8 @@ def marks(graded, student="007"):
 
 @both_languages
 def test_a_result_file_is_marked_and_its_source_is_shown(out, language):
-    file = result(out, CODE[language] + TOP[language], "work", ODD_ID, language, LC_ALL="C")
+    code = CODE[language] + TOP[language] + "inputs = inputs()"
+    file = result(out, code, "work", ODD_ID, language, LC_ALL="C")
     assert marks(grade(out, file), ODD_ID) == (6, "marked")
     typed = next(row["typed"] for row in rows(out / "results/parts.csv") if row["student_id"] == ODD_ID)
     assert "row_sums" in typed and re.search(r"def total|total <-", typed) and "top" not in typed
