@@ -9,11 +9,24 @@ import numpy as np
 
 from regquiz import parsing
 from regquiz.authoring.bank import Bank
+from regquiz.authoring.conventions import PRESETS, ConventionTable
 from regquiz.authoring.drawing import Drawer
 from regquiz.decimals import exact
 from regquiz.model.marking import mark_part, mark_question
 
 NUMBER = r"-?\d+(?:\.\d+)?"
+# Each preset's scaling and some others, all in the bank's own symbols.
+SCALINGS = [
+    *(ConventionTable(preset=name, strength="lambda", weight="w", rows="n") for name in PRESETS),
+    *(
+        ConventionTable(error=error, penalty=penalty)
+        for error, penalty in [("1/n", "1"), ("1/2n", "1/2n"), ("1/2", "1"), ("1", "1/2")]
+    ),
+]
+_OBJECTIVE = re.compile(
+    r"(?:\\frac\{1\}\{(\w+)\})?(?:\\text\{RSS\}|\\sum_i \(y_i[^)]*\)\^2|\\lVert y - Xw \\rVert\^2)"
+    r" \+ (?:\\lambda|\\frac\{\\lambda\}\{([^}]+)\}) ([^$]*)"
+)
 
 
 def numbers(text):
@@ -21,19 +34,27 @@ def numbers(text):
 
 
 @cache
-def _drawer(family_id):
-    return Drawer(Bank()[family_id])
+def _drawer(family_id, convention="default"):
+    return Drawer(Bank((), convention)[family_id])
 
 
-def papers(family_id, count=25, data=None):
-    drawer = Drawer(Bank()[family_id], data) if data else _drawer(family_id)
+def papers(family_id, count=25, data=None, convention="default"):
+    drawer = Drawer(Bank((), convention)[family_id], data) if data else _drawer(family_id, convention)
     return [Printed(drawer.study(f"test {seed}", figures=False)) for seed in range(count)]
+
+
+def in_every_scaling(family_id, count=16, data=None):
+    """Different variants, shared among the scalings. Read each one's own with `Printed.factor`."""
+    drawers = [Drawer(Bank((), each)[family_id], data) if data else _drawer(family_id, each) for each in SCALINGS]
+    seeds = range(max(count, len(drawers)))
+    return [Printed(drawers[seed % len(drawers)].study(f"test {seed}", figures=False)) for seed in seeds]
 
 
 class Printed:
     def __init__(self, drawn):
         self.question = drawn.question
         self.plots = drawn.variant.plots  # what the figures show
+        self.experiment = drawn.variant.experiment
         self._parts = {part.name: part for part in self.question.parts}
         self.text = "\n\n".join([self.question.stem, *(part.prompt for part in self.question.parts)]).replace("−", "-")
 
@@ -43,6 +64,23 @@ class Printed:
         assert match, f"{pattern!r} is not printed in:\n{self.text}"
         found = [float(group) for group in match.groups()]
         return found[0] if len(found) == 1 else found
+
+    def divisors(self, rows, lasso=False, y=None):
+        """What the printed objective divides the RSS and the penalty by. Of several, that of the method named."""
+        found = _OBJECTIVE.findall(self.text)
+        assert found, f"no objective is printed in:\n{self.text}"
+        error, penalty, _ = min(found, key=lambda each: ("|" in each[2]) != lasso)
+        return [
+            (2 if "2" in text else 1) * (rows if "n" in text else 1) * (np.std(y) if "s_y" in text else 1)
+            for text in (error, penalty)
+        ]
+
+    def factor(self, rows=None, lasso=False, y=None):
+        """What turns the printed λ into that of RSS + λ × penalty. Without `rows`, any n must be printed."""
+        if rows is None and "$n = " in self.text:
+            rows = self.find("$n = #$")
+        error, penalty = self.divisors(rows, lasso, y)
+        return error / penalty
 
     def table(self, index=0):
         """A printed table's rows of text, header first."""
@@ -120,7 +158,9 @@ def _typed(part, answer):
 def _typed_cell(key, cell):
     if isinstance(cell, str):
         return cell
-    unit, digits = key.tolerance.precision() if hasattr(key, "tolerance") else ("exact", 0)
-    if unit == "exact":  # to ten places, which drops a numerical route's rounding error
-        return np.format_float_positional(round(float(cell), 10) + 0.0, trim="-")
+    if not hasattr(key, "tolerance"):
+        return np.format_float_positional(float(cell), trim="-")
+    unit, digits = key.tolerance.precision()
+    if unit == "exact":  # to six places, which drops a numerical route's error
+        return np.format_float_positional(round(float(cell), 6) + 0.0, trim="-")
     return format(float(cell), f".{digits}g" if unit == "figures" else f".{digits}f")

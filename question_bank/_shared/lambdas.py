@@ -1,12 +1,19 @@
 """Round values of λ: 1, 2, 3 or 5 times a power of ten."""
 
+import math
 from collections.abc import Iterable
 
+import numpy as np
 from numpy.random import Generator
+
+from regquiz import fairness
+from regquiz.authoring.datasets import Floats
 
 from .picks import one_of
 
 LEADING_DIGITS = (1, 2, 3, 5)
+CANDIDATES = 7  # with fewer, too few places lie inside the grid for a guess to be poor
+ENDS_ABOVE = 1.22  # times the least error, leaving room for rounding
 
 
 def times_powers_of_ten(digit: int, powers: Iterable[int]) -> list[float]:
@@ -17,3 +24,42 @@ def times_powers_of_ten(digit: int, powers: Iterable[int]) -> list[float]:
 def decade_grid(rng: Generator, count: int, lowest_power: int) -> list[float]:
     """`count` values, each ten times the last."""
     return times_powers_of_ten(one_of(rng, LEADING_DIGITS), range(lowest_power, lowest_power + count))
+
+
+def inner_place(rng: Generator) -> int:
+    """Where in a grid the best λ is to stand."""
+    return int(rng.integers(1, CANDIDATES - 1))
+
+
+def ladder(lowest_power: int, decades: int, factor: float = 1) -> Floats:
+    """Every round λ, rising. The powers are those of the plain strength, which is `factor` times λ."""
+    start = lowest_power - round(math.log10(factor))
+    return np.array([float(f"{digit}e{power}") for power in range(start, start + decades) for digit in LEADING_DIGITS])
+
+
+def grids_around(errors: Floats, place: int, ends_above: float = ENDS_ABOVE) -> list[slice]:
+    """The tenfold grids on a ladder whose errors make a U, with a clear least at this place.
+
+    So the grid moves to suit the data, and the data are never picked to suit a grid.
+    """
+    step = len(LEADING_DIGITS)
+    span = step * (CANDIDATES - 1) + 1
+    grids = errors[np.arange(len(errors) - span + 1)[:, None] + np.arange(0, span, step)]
+    least, others = grids[:, place], np.delete(grids, place, axis=1)
+    suits = least < (0.99 - fairness.WINNING_MARGIN) * others.min(axis=1)
+    suits &= grids[:, [0, -1]].min(axis=1) >= ends_above * least
+    return [slice(start, start + span, step) for start in np.flatnonzero(suits).tolist()]
+
+
+def grid_around(rng: Generator, errors: Floats, place: int) -> slice:
+    grids = grids_around(errors, place)
+    fairness.require(grids, "no grid has a clear least error at the planned place")
+    return one_of(rng, grids)
+
+
+def grid_for_own_data(rng: Generator, errors: Floats, place: int) -> slice:
+    """A real table may have no U to show, and then any grid with a clear winner will do."""
+    clear = (grid for other in range(CANDIDATES) for grid in grids_around(errors, other, ends_above=1))
+    grids = grids_around(errors, place) or list(clear)
+    fairness.require(grids, "no grid has a clear least error")
+    return one_of(rng, grids)

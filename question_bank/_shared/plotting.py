@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regquiz.authoring.datasets import Floats
-from regquiz.authoring.plots import Axis, Curve
+from regquiz.authoring.plots import Axis, Curve, Plot
 
 NEUTRAL = 4  # the style of data points and landmarks, apart from the styles that curves take first
 
@@ -28,3 +28,7 @@ def circle(count: int) -> Floats:
 def ellipse(A: ArrayLike, count: int) -> Floats:
     """Points w with ‖Aw‖ = 1, a row each: a contour of the bowl wᵀAᵀAw."""
     return np.asarray(circle(count) @ np.linalg.inv(np.asarray(A, float)).T)
+
+
+def errors_plot(lambdas: Sequence[float], errors: Mapping[str, ArrayLike]) -> Plot:
+    return Plot(named_curves(lambdas, errors, markers=True), lambda_axis(), Axis("MSE (log scale)", log=True))

@@ -1,7 +1,7 @@
 """Ridge fits of a polynomial to noisy points on a curve."""
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
@@ -9,8 +9,9 @@ from numpy.random import Generator
 from regquiz import datasets, solver
 from regquiz.authoring.conventions import PLAIN, Objective
 from regquiz.authoring.datasets import Floats, Sample
+from regquiz.authoring.plots import Axis, Curve, Layer, Plot, Points
 
-RETRIALS = 60
+from .plotting import NEUTRAL
 
 
 class RidgePolynomials:
@@ -43,28 +44,26 @@ class RidgePolynomials:
         return np.asarray(np.linalg.norm(self.grid.coefs, axis=1))
 
 
-def curve_suiting(rng: Generator, lam: float) -> datasets.Curve:
-    """A curve on [-1, 1], noisy enough that a polynomial fit tends to do best near this λ.
-
-    The best λ is about the noise variance over the variance of the true weights.
-    """
-    ratio = 1.5 * lam**0.5
-    amplitude = 12 / (1 + ratio**2) ** 0.5
-    curve = datasets.smooth_curve(rng, noise=ratio * amplitude * 0.7, amplitude=amplitude)
-    curve.coefficients[0] += rng.integers(35, 70)
+def noisy_curve(rng: Generator, noise: float) -> datasets.Curve:
+    """A wave on [-1, 1] that stays well within 0 to 100. `noise` is a share of its amplitude."""
+    amplitude = rng.uniform(8, 13)
+    curve = datasets.smooth_curve(rng, noise=noise * amplitude, amplitude=amplitude)
+    curve.coefficients[0] += rng.integers(40, 62)
     return curve
 
 
-class Retrials(NamedTuple):
-    """Many held-out sets at the same x, each a row of `y`, and each fit's MSE on each."""
-
-    x: Floats
-    y: Floats
-    errors: Floats
+def curve_for(rng: Generator, place: int) -> datasets.Curve:
+    """More noise calls for a larger λ, so the grids stay in one range wherever their best λ stands."""
+    return noisy_curve(rng, 0.15 + 0.055 * place)
 
 
-def retrials(rng: Generator, curve: datasets.Curve, fits: RidgePolynomials, rows: int) -> Retrials:
-    """Few held-out sets have a planned winner, and trying many against the same fits costs little."""
-    x = curve.sample(rng, rows, inside=fits.train.x).x
-    y = datasets.rounded(curve(x) + curve.noise * datasets.normal(rng, RETRIALS, rows), 2)
-    return Retrials(x, y, ((y[:, None] - fits.predict(x)) ** 2).mean(axis=2))
+def fits_plot(fits: RidgePolynomials, shown: Mapping[str, int], held_out: Sample | None = None) -> Plot:
+    """Some of the fits, by their labels and positions, with the points."""
+    x, y = fits.train
+    along = np.linspace(x.min(), x.max(), 61)
+    heights, reach = fits.predict(along), 0.4 * np.ptp(y)
+    layers: list[Layer] = [Curve(along, heights[at], label) for label, at in shown.items()]
+    layers.append(Points(x, y, "training", style=NEUTRAL))
+    if held_out:
+        layers.append(Points(held_out.x, held_out.y, "validation", style=NEUTRAL + 1))
+    return Plot(layers, Axis("x"), Axis("y", limits=(y.min() - reach, y.max() + reach)))

@@ -32,7 +32,13 @@ class RawTable(NamedTuple):
 def in_mixed_units(rng: Generator, Z: Floats) -> Floats:
     """Columns of unit spread, each given its own mean and spread."""
     spreads = rng.permutation(np.geomspace(0.5, 25, Z.shape[1]))
-    return datasets.rounded(spreads * (Z + rng.uniform(4, 8, Z.shape[1])), 2)
+    return datasets.rounded(spreads * (Z - Z.min(axis=0) + rng.uniform(2, 6, Z.shape[1])), 2)
+
+
+def as_levels(rng: Generator, y: Floats) -> Floats:
+    """Rescaled to values that a score out of 100 could take."""
+    centred = y - y.mean()
+    return datasets.rounded(rng.integers(45, 62) + rng.uniform(22, 36) * centred / abs(centred).max(), 1)
 
 
 def own_table(rng: Generator, data: datasets.Dataset, most_features: int) -> RawTable:

@@ -29,6 +29,7 @@ class Sweep(NamedTuple):
 def draw_sweep(rng: Generator) -> Sweep:
     """The first λ clearly overfits, the last clearly underfits, and the best is clear."""
     curve = datasets.smooth_curve(rng, noise=3, amplitude=10)
+    curve.coefficients[0] += 50  # the quantities in the stories are positive
     train = curve.sample(rng, ROWS, y_decimals=1)
     validation = curve.sample(rng, VALIDATION_ROWS, x_decimals=3, y_decimals=1, inside=train.x)
     fits = RidgePolynomials(train, DEGREE, LAMBDAS)

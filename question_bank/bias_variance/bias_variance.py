@@ -5,18 +5,21 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Formula, Number, Table, Variant, require
+from regquiz.authoring.conventions import Convention, Objective
 from regquiz.authoring.plots import Axis, Curve, Plot, Points
 
 from .._shared.picks import one_of
 from .._shared.plotting import NEUTRAL
+from .._shared.strengths import STATED_ROWS, if_per_row, printed_strength, symbolic_factor
 
 
 @cache
-def formulas() -> dict[str, tuple[object, dict[str, object]]]:
+def formulas(objective: Objective) -> dict[str, tuple[object, dict[str, object]]]:
     """The key and the mistakes for each quantity that may be asked."""
     import sympy
 
     w, sxx, lam, sigma, noise = sympy.symbols("w Sxx lam sigma noise")
+    lam *= symbolic_factor(objective)
     # Σxy = w·Sxx + noise, where noise = Σxε has mean 0 and variance σ²·Sxx.
     estimate = (w * sxx + noise) / (sxx + lam)
     mean, gain = estimate.subs(noise, 0), estimate.diff(noise)
@@ -27,7 +30,7 @@ def formulas() -> dict[str, tuple[object, dict[str, object]]]:
     }
 
 
-def draw(rng: Generator) -> Variant:
+def draw(rng: Generator, convention: Convention) -> Variant:
     w = Fraction(one_of(rng, [6, 8, 12, 14, 15, 16, 18, 20, 25]), 10)
     sigma, new_x = int(rng.integers(2, 10)), int(rng.integers(2, 6))
     total = one_of(rng, [20, 25, 40, 50, 80, 100])
@@ -39,12 +42,15 @@ def draw(rng: Generator) -> Variant:
     require(1 / 8 < bias**2 / variance < 8 and min(bias**2, variance) > 0.02, "one term is negligible")
     require(abs(best / lam - 1) > 0.15 and best < 3 * sxx, "the best λ is the given one, or far off the scale")
 
+    ridge = convention.ridge
+    printed, factor = printed_strength(ridge, lam, STATED_ROWS), ridge.factor(STATED_ROWS)
+    rows = ["n"] if ridge.is_per_row else []
     asked = one_of(rng, ("bias", "variance"))
-    key, slips = formulas()[asked]
+    key, slips = formulas(ridge)[asked]
     formula = Formula(
         key,
-        symbols=["w", "Sxx", "lam", "sigma"],
-        positive=["Sxx", "lam", "sigma"],
+        symbols=["w", "Sxx", "lam", "sigma", *rows],
+        positive=["Sxx", "lam", "sigma", *rows],
         marks=2,
         mistakes=slips,
         credit={"sign": 0.5, "squared": 0.5} if asked == "bias" else {"sd": 0.5},
@@ -67,20 +73,31 @@ def draw(rng: Generator) -> Variant:
         new_x**2 * weight_error.answer + sigma**2,
         mistakes={"no_noise": new_x**2 * error, "x_not_squared": new_x * error + sigma**2},
     )
-    best_lambda = Number(best, marks=2, mistakes={"inverted": 1 / best, "not_squared": sigma / w})
+    best_lambda = Number(
+        best / factor,
+        marks=2,
+        mistakes={
+            "inverted": 1 / best / factor,
+            "not_squared": sigma / w / factor,
+            "as_plain": if_per_row(ridge, best),
+        },
+    )
 
     grid = np.linspace(0, 2 * max(float(best), lam), 80)
     biases, variances = (float(w) * grid / (sxx + grid)) ** 2, sigma**2 * sxx / (sxx + grid) ** 2
     least = sigma**2 / (sxx + best)
+    grid /= float(factor)
     layers = (
         Curve(grid, biases + variances, "MSE"),
         Curve(grid, biases, "bias²"),
         Curve(grid, variances, "variance"),
-        Points([float(best)], [float(least)], "least MSE", style=NEUTRAL),
+        Points([float(best / factor)], [float(least)], "least MSE", style=NEUTRAL),
     )
     return Variant(
-        values={"w": w, "sigma": sigma, "sxx": sxx, "lam": lam, "new_x": new_x, "asked": asked},
-        working={"bias": bias, "variance": variance, "error": error, "unshrunk": unshrunk, "least": least},
+        values={"w": w, "sigma": sigma, "sxx": sxx, "lam": printed, "new_x": new_x, "asked": asked}
+        | {"rows": STATED_ROWS},
+        working={"bias": bias, "variance": variance, "error": error, "unshrunk": unshrunk, "least": least}
+        | {"plain": lam},
         parts={
             "formula": formula,
             "terms": terms,

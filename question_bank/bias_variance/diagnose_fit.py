@@ -5,11 +5,13 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Choice, Matching, Number, Variant, datasets, require
+from regquiz.authoring.conventions import Convention
 from regquiz.authoring.plots import Axis, Curve, Guide, Plot, Points
 
 from .._shared.picks import coin, one_of
 from .._shared.plotting import NEUTRAL
 from .._shared.polynomials import RidgePolynomials
+from .._shared.rounding import significant
 
 DEGREE, ROWS = 9, 11
 REMEDIES = 12  # in the pool, each with a model of its own
@@ -32,7 +34,9 @@ def plan(rng: Generator) -> Plan:
     return Plan(rng.permutation(3).tolist(), one_of(rng, list(DIAGNOSES)))
 
 
-def fitted_curves(rng: Generator, lambdas: list[float], ranks: list[int]) -> tuple[dict[str, Plot], datasets.Floats]:
+def fitted_curves(
+    rng: Generator, lambdas: datasets.Floats, ranks: list[int]
+) -> tuple[dict[str, Plot], datasets.Floats]:
     """A plot for each λ, on shared axes, and the training MSEs."""
     truth = datasets.smooth_curve(rng, noise=4, amplitude=10)
     x = datasets.rounded(np.linspace(-1, 1, ROWS), 1)
@@ -82,9 +86,13 @@ def case(rng: Generator, noise: int) -> Case:
     return Case(overfits, Fraction(round(10 * training), 10), Fraction(round(10 * validation), 10))
 
 
-def draw(rng: Generator, plan: Plan) -> Variant:
-    lambdas = [one_of(rng, each) for each in ([1e-6, 2e-6, 5e-6], [0.02, 0.05, 0.1], [50.0, 100.0, 200.0])]
-    plots, errors = fitted_curves(rng, lambdas, plan.ranks)
+def draw(rng: Generator, plan: Plan, convention: Convention) -> Variant:
+    factor = float(convention.ridge.factor(ROWS))
+    lambdas = [
+        significant(one_of(rng, each) / factor, 1)
+        for each in ([1e-6, 2e-6, 5e-6], [0.02, 0.05, 0.1], [50.0, 100.0, 200.0])
+    ]
+    plots, errors = fitted_curves(rng, factor * np.array(lambdas), plan.ranks)
     floor = int(rng.integers(8, 40))
     plots["learning"], last_training, last_validation = learning_curves(rng, plan.diagnosis, floor)
 
@@ -106,7 +114,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
             "close_so_fine": "neither" if plan.diagnosis == "under" else None,
         },
     )
-    room = Number(validation - noise, mistakes={"gap": validation - training, "to_zero": validation})
+    room = Number(validation - noise, abs_tol=0, mistakes={"gap": validation - training, "to_zero": validation})
     return Variant(
         values={"floor": floor, "noise": noise, "training": training, "validation": validation},
         working={

@@ -4,11 +4,13 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Matching, Number, Variant, datasets, fairness, require, solver
+from regquiz.authoring.conventions import Convention
 from regquiz.authoring.plots import Axis, Curve, Plot, Points
 from regquiz.decimals import exact, to_text
 
 from .._shared.picks import in_random_order, one_of, plus_or_minus
 from .._shared.plotting import NEUTRAL
+from .._shared.rounding import significant
 
 DEGREE, LOW_DEGREE, ROWS = 4, 2, 6
 FITS = ("wild", "mild", "strong", "low")
@@ -19,13 +21,15 @@ def plan(rng: Generator) -> list[str]:
     return in_random_order(rng, FITS)
 
 
-def draw(rng: Generator, plan: list[str]) -> Variant:
+def draw(rng: Generator, plan: list[str], convention: Convention) -> Variant:
     x = datasets.rounded(np.linspace(0, 1, ROWS), 1)
     trend = rng.uniform(35, 60) + plus_or_minus(rng) * rng.uniform(12, 25) * x
     y = datasets.rounded(trend + 7 * datasets.normal(rng, ROWS), 0)
-    mild, strong = one_of(rng, [0.001, 0.002, 0.005, 0.01]), float(one_of(rng, [1, 2, 3, 5]))
+    require(y.min() > 0, "a value is impossible for its story")
+    factor = float(convention.ridge.factor(ROWS))
+    mild, strong = (significant(one_of(rng, each) / factor, 1) for each in ([0.001, 0.002, 0.005, 0.01], [1, 2, 3, 5]))
     X = solver.polynomial_features(x, DEGREE)
-    grid, low = solver.ridge_grid(X, y, [0, mild, strong]), solver.least_squares(X[:, :LOW_DEGREE], y)
+    grid, low = solver.ridge_grid(X, y, [0, factor * mild, factor * strong]), solver.least_squares(X[:, :LOW_DEGREE], y)
     rows = [*np.column_stack([grid.intercepts, grid.coefs]), np.r_[low.intercept, low.coef, 0, 0]]
     weights = dict(zip(FITS, datasets.rounded(rows, 1), strict=True))
     largest = {name: float(np.abs(each[1:]).max()) for name, each in weights.items()}

@@ -1,26 +1,22 @@
-from typing import NamedTuple
-
 import numpy as np
 from numpy.random import Generator
 
-from regquiz import Choice, Experiment, Number, Table, Variant, carry, datasets, fairness, require
+from regquiz import Choice, Experiment, Number, Table, Variant, carry, datasets, require
+from regquiz.authoring.conventions import Convention
 from regquiz.decimals import to_text
 
 from .._shared.columns import standardised
-from .._shared.lambdas import decade_grid
-from .._shared.polynomials import RidgePolynomials, curve_suiting, retrials
-from .._shared.screening import clear_winners
+from .._shared.held_out import require_beats_flat_line
+from .._shared.lambdas import grid_around, grid_for_own_data, inner_place, ladder
+from .._shared.plotting import errors_plot
+from .._shared.polynomials import RidgePolynomials, curve_for, fits_plot
+from .._shared.software import ridge_argument
 
-DEGREE, ROWS, CANDIDATES = 10, 12, 5
-
-
-class Plan(NamedTuple):
-    lambdas: list[float]
-    winner: int
+DEGREE, ROWS = 10, 12
 
 
-def plan(rng: Generator) -> Plan:
-    return Plan(decade_grid(rng, CANDIDATES, -4), int(rng.integers(CANDIDATES)))
+def plan(rng: Generator) -> int:
+    return inner_place(rng)
 
 
 def own_samples(rng: Generator, data: datasets.Dataset) -> tuple[datasets.Sample, datasets.Sample, str]:
@@ -36,26 +32,31 @@ def own_samples(rng: Generator, data: datasets.Dataset) -> tuple[datasets.Sample
     return datasets.Sample(x[train], y[train]), datasets.Sample(x[held_out], y[held_out]), table.features[0]
 
 
-def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
-    lambdas, feature = plan.lambdas, ""
+def draw(rng: Generator, plan: int, data: datasets.Dataset | None, convention: Convention) -> Variant:
     if data:
         train, held_out, feature = own_samples(rng, data)
+        require(np.ptp(train.y), "the target is constant in this sample")
     else:
-        curve = curve_suiting(rng, lambdas[plan.winner])
+        curve, feature = curve_for(rng, plan), ""
         train = curve.sample(rng, ROWS)
-    fits = RidgePolynomials(train, DEGREE, lambdas)
-    if not data:  # a real table has its own best λ, which cannot be steered
-        trials = retrials(rng, curve, fits, ROWS)
-        suiting = trials.y[clear_winners(trials.errors, margin=0.06) == plan.winner]
-        require(len(suiting), "another λ wins")
-        held_out = datasets.Sample(trials.x, suiting[0])
+        held_out = curve.sample(rng, ROWS, inside=train.x)
+    ridge = convention.software_ridge
+    factor = ridge.factor_on(train.y)
+    rungs = ladder(-7, 11, factor)
+    fits = RidgePolynomials(train, DEGREE, rungs, objective=ridge)
+    validation = fits.errors(held_out)
+    grid = (grid_for_own_data if data else grid_around)(rng, validation, plan)
+    lambdas, positions = rungs[grid].tolist(), range(len(rungs))[grid]
+    winner = int(validation[grid].argmin())
+    if not data:
+        require_beats_flat_line(validation[grid][winner], train.y, held_out.y)
 
     def errors_of(models: RidgePolynomials) -> datasets.Floats:
         return np.column_stack([models.training_errors(), models.errors(held_out)])
 
-    errors = errors_of(fits)
-    winner = fairness.clear_winner(errors[:, 1])
-    fit, norms = fits.grid[winner], fits.norms()
+    errors = np.column_stack([fits.training_errors(), validation])[grid]
+    fit, norms = fits.grid[positions[winner]], fits.norms()[grid]
+    shown = {f"λ = {to_text(lambdas[at])}": positions[at] for at in (0, winner, -1)}
 
     table = Table(
         errors,
@@ -64,7 +65,8 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
         corner=r"$\lambda$",
         marks=5,
         mistakes={
-            "intercept_penalised": errors_of(RidgePolynomials(train, DEGREE, lambdas, intercept="penalized")),
+            "intercept_penalised": errors_of(RidgePolynomials(train, DEGREE, lambdas, "penalized", ridge)),
+            "as_plain": errors_of(RidgePolynomials(train, DEGREE, lambdas)) if ridge.changes_strength else None,
             "summed": ROWS * errors,
             "root": np.sqrt(errors),
         },
@@ -80,13 +82,18 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
         mistakes={"squared": norms[winner] ** 2, "intercept_included": np.hypot(norms[winner], fit.intercept)},
     )
     return Variant(
-        values={"train": train, "held_out": held_out, "lambdas": lambdas, "feature": feature, "data": data},
+        values={"train": train, "held_out": held_out, "lambdas": lambdas, "feature": feature, "data": data, "L2": ridge}
+        | {"alpha": ridge_argument(convention, ROWS)},
         working={"fit": fit, "mse": errors, "norms": norms, "winner": winner},
         parts={"errors": table, "best": best, "norm": norm},
+        plots={
+            "fits": fits_plot(fits, shown, held_out),
+            "errors": errors_plot(lambdas, {"training": errors[:, 0], "validation": errors[:, 1]}),
+        },
         data={
             "split": ["train"] * ROWS + ["validation"] * ROWS,
             "x": np.r_[train.x, held_out.x],
             "y": np.r_[train.y, held_out.y],
         },
-        experiment=Experiment("ridge", lambdas[winner], train, held_out, degree=DEGREE),
+        experiment=Experiment("ridge", lambdas[winner], train, held_out, degree=DEGREE, factor=factor),
     )

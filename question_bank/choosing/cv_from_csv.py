@@ -1,80 +1,70 @@
-from typing import NamedTuple
-
 import numpy as np
 from numpy.random import Generator
 
-from regquiz import Choice, Experiment, Number, Table, Variant, carry, datasets, fairness, require, solver
+from regquiz import Choice, Experiment, Number, Table, Variant, carry, datasets, fairness, solver
+from regquiz.authoring.conventions import PLAIN, Convention, Objective
 from regquiz.authoring.datasets import Floats
-from regquiz.authoring.plots import Axis, Plot
 from regquiz.decimals import to_text
 
 from .._shared.columns import require_varying
-from .._shared.picks import one_of
-from .._shared.plotting import lambda_axis, named_curves
-from .._shared.raw_tables import ROWS, RawTable, in_mixed_units, own_table
-from .._shared.screening import clear_winners
+from .._shared.held_out import require_agreement, require_beats_flat_line
+from .._shared.lambdas import grid_around, grid_for_own_data, inner_place, ladder
+from .._shared.picks import plus_or_minus
+from .._shared.plotting import errors_plot
+from .._shared.raw_tables import ROWS, RawTable, as_levels, in_mixed_units, own_table
+from .._shared.software import ridge_argument
 
-FEATURES, CANDIDATES, TRAINING_ROWS, FOLDS = 6, 4, 30, 5
+FEATURES, TRAINING_ROWS, FOLDS = 12, 30, 5
 FOLD = np.repeat(np.arange(1, FOLDS + 1), TRAINING_ROWS // FOLDS)
-TARGETS = 40  # drawn at once, since few have the planned winner
+FITTED_ROWS = TRAINING_ROWS - TRAINING_ROWS // FOLDS
 TOLERANCE = 0.002  # tight enough to notice scaling that was learnt outside the folds
 TOLD_APART = (fairness.MISTAKE_DISTANCE + 0.1) * TOLERANCE  # a nearer mistake is left unnamed, to save a redraw
 
 
-class Plan(NamedTuple):
-    lambdas: list[float]
-    winner: int
+def plan(rng: Generator) -> int:
+    return inner_place(rng)
 
 
-def grid(rng: Generator, scale: int = 1) -> list[float]:
-    tenths = scale * one_of(rng, [2, 3, 4, 5, 6, 8])
-    return [tenths * 5**step / 10 for step in range(CANDIDATES)]
+def simulated(rng: Generator, place: int) -> RawTable:
+    """The best λ is about the noise variance, and it matters once the features are correlated enough to overfit.
+
+    Both vary widely, so that no size of λ is the usual answer.
+    """
+    variance = 10 ** (1.2 * place - 4.7 + rng.uniform(0, 0.3))
+    Z = datasets.sparse_linear(rng, ROWS, FEATURES, correlation=1 - min(0.2, variance / 10), decimals=4).X
+    weights = datasets.normal(rng, FEATURES) + 0.7 * plus_or_minus(rng)
+    return RawTable(in_mixed_units(rng, Z), as_levels(rng, Z @ weights + variance**0.5 * datasets.normal(rng, ROWS)))
 
 
-def plan(rng: Generator) -> Plan:
-    return Plan(grid(rng), int(rng.integers(CANDIDATES)))
-
-
-def screen(X: Floats, targets: Floats, lambdas: list[float]) -> Floats:
-    """Cross-validation errors for many targets at once, a row for each. The key itself comes from the solver."""
-    total = np.zeros((len(lambdas), targets.shape[1]))
+def fold_errors(X: Floats, y: Floats, lambdas: Floats, ridge: Objective, standardize: bool = True) -> Floats:
+    """A row for each λ and a column for each fold. Each fit scales its objective by its own rows."""
+    columns = []
     for fold in range(1, FOLDS + 1):
         kept = fold != FOLD
-        Z, Y = (X - X[kept].mean(axis=0)) / X[kept].std(axis=0), targets - targets[kept].mean(axis=0)
-        matrices = Z[kept].T @ Z[kept] + np.multiply.outer(lambdas, np.eye(FEATURES))
-        total += ((Y[~kept] - Z[~kept] @ np.linalg.inv(matrices) @ Z[kept].T @ Y[kept]) ** 2).sum(axis=1)
-    return total.T / TRAINING_ROWS
+        fits = solver.ridge_grid(X[kept], y[kept], ridge.factor_on(y[kept]) * lambdas, standardize=standardize)
+        columns.append(fits.mse(X[~kept], y[~kept]))
+    return np.column_stack(columns)
 
 
-def simulated(rng: Generator, plan: Plan) -> RawTable:
-    Z = datasets.sparse_linear(rng, ROWS, FEATURES, correlation=0.7).X
-    X = in_mixed_units(rng, Z)
-    # The best λ is about the noise variance over the variance of the true weights.
-    targets = Z @ datasets.normal(rng, FEATURES, TARGETS)
-    targets += plan.lambdas[plan.winner] ** 0.5 * datasets.normal(rng, ROWS, TARGETS)
-    targets = datasets.rounded(rng.integers(50, 90) + rng.uniform(8, 15) * targets / targets.std(axis=0), 1)
-    errors = screen(X[:TRAINING_ROWS], targets[:TRAINING_ROWS], plan.lambdas)
-    suitable = np.flatnonzero(clear_winners(errors, margin=0.06) == plan.winner)
-    require(len(suitable), "another λ wins")
-    return RawTable(X, targets[:, suitable[0]])
-
-
-def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
-    if data:
-        # A real table's best λ cannot be steered, so the grid is redrawn until one value stands out.
-        raw, lambdas = own_table(rng, data, FEATURES), grid(rng, scale=one_of(rng, [1, 10]))
-    else:
-        raw, lambdas = simulated(rng, plan), plan.lambdas
+def draw(rng: Generator, plan: int, data: datasets.Dataset | None, convention: Convention) -> Variant:
+    raw, ridge = own_table(rng, data, FEATURES) if data else simulated(rng, plan), convention.software_ridge
     (X, X_test), (y, y_test) = np.split(raw.X, [TRAINING_ROWS]), np.split(raw.y, [TRAINING_ROWS])
     for fold in range(1, FOLDS + 1):
-        require_varying(X[fold != FOLD])
+        require_varying(np.column_stack([X, y])[fold != FOLD])
+    factor = ridge.factor_on(y)
+    rungs = ladder(-6, 12, factor)
+    on_ladder = fold_errors(X, y, rungs, ridge)
+    grid = (grid_for_own_data if data else grid_around)(rng, on_ladder.mean(axis=1), plan)
+    strengths, by_fold = rungs[grid], on_ladder[grid]
+    lambdas, means = strengths.tolist(), by_fold.mean(axis=1)
+    winner = int(means.argmin())
+    refits = solver.ridge_grid(X, y, factor * strengths, standardize=True)
+    on_test = refits.mse(X_test, y_test)
+    if not data:
+        require_beats_flat_line(means[winner], y, y)
+        require_agreement(means[winner], on_test[winner])
     # Dividing by n − 1 in the SD is the same as multiplying λ by n/(n − 1).
-    fitted = TRAINING_ROWS - TRAINING_ROWS // FOLDS
-    both_divisors = [*lambdas, *(lam * fitted / (fitted - 1) for lam in lambdas)]
-    by_fold, with_sample_sd = np.split(solver.fold_errors(X, y, FOLD, both_divisors, standardize=True), 2)
-    means = by_fold.mean(axis=1)
-    winner = fairness.clear_winner(means)
-    sample_sd = with_sample_sd.mean(axis=1)
+    sample_sd = fold_errors(X, y, strengths * FITTED_ROWS / (FITTED_ROWS - 1), ridge).mean(axis=1)
     spreads = y.reshape(FOLDS, -1).var(axis=1)
 
     errors = Table(
@@ -85,7 +75,8 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
         rel_tol=TOLERANCE,
         marks=4,
         mistakes={
-            "scaled_outside": solver.kfold_error(solver.standardize(X), y, FOLD, lambdas),
+            "scaled_outside": fold_errors(solver.standardize(X), y, strengths, ridge, standardize=False).mean(axis=1),
+            "as_plain": fold_errors(X, y, strengths, PLAIN).mean(axis=1) if ridge.changes_strength else None,
             "sample_sd": sample_sd if abs(sample_sd / means - 1).max() > TOLD_APART else None,
             "summed": FOLDS * means,
             "negated": -means,
@@ -94,9 +85,8 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
         credit={"scaled_outside": 0.5, "sample_sd": 0.75, "summed": 0.5, "negated": 0.75},
     )
     best = Choice(carry.position_of_least(errors.answer), options=lambdas)
-    refits = solver.ridge_grid(X, y, lambdas, standardize=True)
-    on_test = refits.mse(X_test, y_test)
-    last_fit = solver.ridge(X[FOLD != FOLDS], y[FOLD != FOLDS], lambdas[winner], standardize=True)
+    kept = FOLD != FOLDS
+    last_fit = solver.ridge(X[kept], y[kept], ridge.factor_on(y[kept]) * lambdas[winner], standardize=True)
     test = Number(
         carry.pick(best.answer, on_test),
         rel_tol=TOLERANCE,
@@ -108,18 +98,18 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
         },
         credit={"no_refit": 0.5},
     )
-    curves = named_curves(lambdas, {"cross-validation": means, "training": refits.mse(X, y)}, markers=True)
     return Variant(
-        values={"raw": raw},
-        working={"lambdas": lambdas, "by_fold": by_fold, "means": means, "winner": winner, "mse": on_test[winner]},
+        values={"raw": raw, "L2": ridge},
+        working={"lambdas": lambdas, "by_fold": by_fold, "means": means, "winner": winner, "mse": on_test[winner]}
+        | {"in_folds": ridge_argument(convention, FITTED_ROWS), "refitted": ridge_argument(convention, TRAINING_ROWS)},
         parts={"errors": errors, "best": best, "test": test},
-        plots={"curve": Plot(curves, lambda_axis(lambdas), Axis("MSE"))},
+        plots={"curve": errors_plot(lambdas, {"cross-validation": means, "training": refits.mse(X, y)})},
         data={
             "split": ["train"] * len(y) + ["test"] * len(y_test),
             "fold": FOLD.tolist() + [0] * len(y_test),
             **raw.columns(),
         },
         experiment=Experiment(
-            "ridge", lambdas[winner], (X, y), (X_test, y_test), "test", names=raw.names, standardize=True
+            "ridge", lambdas[winner], (X, y), (X_test, y_test), "test", names=raw.names, standardize=True, factor=factor
         ),
     )

@@ -6,16 +6,16 @@ from numpy.random import Generator
 from regquiz import Choice, Number, Variant, carry, datasets, fairness, require
 from regquiz.authoring.plots import Axis, Curve, Guide, Note, Plot
 
-from .._shared.lambdas import decade_grid
+from .._shared.lambdas import times_powers_of_ten
 from .._shared.picks import one_of
 from .._shared.plotting import lambda_axis
 
-CANDIDATES = 7
+CANDIDATES = 10
 
 
 def plan(rng: Generator) -> int:
-    # The rule's pick has the minimum before it, and a weaker penalty before that.
-    return int(rng.integers(2, CANDIDATES))
+    # The rule's pick has the minimum before it, and two weaker penalties before that.
+    return int(rng.integers(3, CANDIDATES - 1))
 
 
 def excesses(rng: Generator, least: int, chosen: int) -> datasets.Floats:
@@ -23,12 +23,18 @@ def excesses(rng: Generator, least: int, chosen: int) -> datasets.Floats:
     weaker = rng.uniform(0.45, 0.75) + np.r_[0, np.cumsum(rng.uniform(0.65, 0.9, least - 1))]
     within = np.linspace(0.8, 0.4, chosen - least)[::-1] - rng.uniform(0, 0.08)
     beyond = 0.8 + np.cumsum(rng.uniform(0.5, 1.3, CANDIDATES - 1 - chosen))
-    return np.concatenate([weaker[::-1], [0], within, beyond])
+    errors = np.concatenate([weaker[::-1], [0], within, beyond])
+    errors[[0, -1]] = np.maximum(errors[[0, -1]], rng.uniform(1.7, 2, 2))
+    return errors
 
 
 def draw(rng: Generator, plan: int) -> Variant:
-    lambdas, folds = decade_grid(rng, CANDIDATES, int(rng.integers(-4, -2))), one_of(rng, (5, 6, 8, 10))
-    least = int(rng.integers(max(1, plan - 2), plan))
+    lowest = int(rng.integers(-4, 0))
+    lambdas = sorted(
+        lam for digit in (1, 3) for lam in times_powers_of_ten(digit, range(lowest, lowest + CANDIDATES // 2))
+    )
+    folds = one_of(rng, (5, 6, 8, 10))
+    least = int(rng.integers(max(2, plan - 2), plan))
     level, root = rng.uniform(12, 70), math.sqrt(folds)
     step = level * rng.uniform(0.13, 0.17)
     means = datasets.rounded(level + step * excesses(rng, least, plan), 1)

@@ -1,66 +1,56 @@
-from typing import NamedTuple
-
 import numpy as np
 from numpy.random import Generator
 
 from regquiz import Choice, Experiment, Number, Variant, carry, fairness, require
-from regquiz.authoring.plots import Axis, Plot
+from regquiz.authoring.conventions import Convention
 
-from .._shared.lambdas import decade_grid
-from .._shared.plotting import lambda_axis, named_curves
-from .._shared.polynomials import RidgePolynomials, curve_suiting, retrials
+from .._shared.held_out import require_agreement, require_beats_flat_line
+from .._shared.lambdas import grid_around, inner_place, ladder
+from .._shared.mistakes import arising
+from .._shared.plotting import errors_plot
+from .._shared.polynomials import RidgePolynomials, curve_for
 from .._shared.rounding import each_significant
-from .._shared.screening import clear_winners
 
-DEGREE, CANDIDATES = 9, 6
-TRAINING_ROWS, HELD_OUT_ROWS = 12, 10
-MARGIN = 0.1
+DEGREE, TRAINING_ROWS, HELD_OUT_ROWS = 9, 10, 40
 
 
-class Plan(NamedTuple):
-    lambdas: list[float]
-    winner: int
-    order: list[int]
+def plan(rng: Generator) -> int:
+    return inner_place(rng)
 
 
-def plan(rng: Generator) -> Plan:
-    # The smallest λ never wins, or choosing on training error would score. The options are shuffled instead.
-    winner = int(rng.integers(1, CANDIDATES))
-    return Plan(decade_grid(rng, CANDIDATES, -5), winner, rng.permutation(CANDIDATES).tolist())
-
-
-def draw(rng: Generator, plan: Plan) -> Variant:
-    lambdas, winner, order = plan
-    curve = curve_suiting(rng, lambdas[winner])
+def draw(rng: Generator, plan: int, convention: Convention) -> Variant:
+    curve = curve_for(rng, plan)
     train = curve.sample(rng, TRAINING_ROWS)
-    fits = RidgePolynomials(train, DEGREE, lambdas)
+    held_out = curve.sample(rng, HELD_OUT_ROWS, x_decimals=3, inside=train.x)
+    factor = convention.ridge.factor_on(train.y)
+    rungs = ladder(-7, 11, factor)
+    fits = RidgePolynomials(train, DEGREE, rungs, objective=convention.ridge)
+    validation = fits.errors(held_out)
+    grid = grid_around(rng, validation, plan)
+    require_beats_flat_line(validation[grid][plan], train.y, held_out.y)
 
-    trials = retrials(rng, curve, fits, HELD_OUT_ROWS)
-    winners, errors = clear_winners(trials.errors, MARGIN), trials.errors
-    validating, testing = np.flatnonzero(winners == winner), np.flatnonzero((winners > 0) & (winners != winner))
-    require(len(validating) and len(testing), "no two sets have the planned winners")
-    chosen, test_winner = validating[0], winners[testing[0]]
-    columns = {"training": fits.training_errors(), "validation": errors[chosen], "test": errors[testing[0]]}
-    columns = {name: each_significant(column, 3) for name, column in columns.items()}
-    require(columns["training"][0] < columns["training"][1], "the two least training errors print alike")
+    test = fits.errors(curve.sample(rng, HELD_OUT_ROWS, x_decimals=3, inside=train.x))
+    columns = {"training": fits.training_errors(), "validation": validation, "test": test}
+    columns = {name: each_significant(column[grid], 3) for name, column in columns.items()}
+    training, validation, test = columns.values()
+    require_agreement(validation[plan], test[plan])
+    require(training[0] < training[1], "the two least training errors print alike")
 
+    lambdas = rungs[grid].tolist()
+    lures = {"least_training_error": lambdas[0], "least_test_error": lambdas[np.argmin(test)]}
     choice = Choice(
-        lambdas[fairness.clear_winner(columns["validation"])],
-        options=[lambdas[position] for position in order],
-        marks=2,
-        mistakes={"least_training_error": lambdas[0], "least_test_error": lambdas[test_winner]},
+        lambdas[fairness.clear_winner(validation)], options=lambdas, marks=2, mistakes=arising(lambdas[plan], lures)
     )
+    require(validation[plan] != test[plan], "the validation and test errors print alike")
     report = Number(
-        carry.pick(choice.answer, columns["test"][order]),
-        mistakes={"validation_error": columns["validation"][winner], "best_test_error": columns["test"][test_winner]},
+        carry.pick(choice.answer, test),
+        abs_tol=0,
+        mistakes=arising(test[plan], {"validation_error": validation[plan], "best_test_error": test.min()}),
     )
-    curves = named_curves(lambdas, columns, markers=True)
-    plot = Plot(curves, lambda_axis(lambdas), Axis("MSE (log scale)", log=True))
-    held_out = trials.x, trials.y[chosen]
     return Variant(
         values={"lambdas": lambdas, **columns},
-        working={"winner": winner},
+        working={"winner": plan},
         parts={"choice": choice, "report": report},
-        plots={"errors": plot},
-        experiment=Experiment("ridge", lambdas[winner], train, held_out, degree=DEGREE),
+        plots={"errors": errors_plot(lambdas, columns)},
+        experiment=Experiment("ridge", lambdas[plan], train, held_out, degree=DEGREE, factor=factor),
     )

@@ -2,13 +2,14 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Experiment, Matching, Number, Table, Variant, fairness, require
+from regquiz.authoring.conventions import Convention
 from regquiz.authoring.filters import sci
-from regquiz.authoring.plots import Axis, Curve, Plot, Points
+from regquiz.decimals import exact
 
+from .._shared.held_out import require_beats_flat_line
 from .._shared.lambdas import LEADING_DIGITS, times_powers_of_ten
 from .._shared.picks import in_random_order, one_of
-from .._shared.plotting import NEUTRAL
-from .._shared.polynomials import RidgePolynomials, curve_suiting
+from .._shared.polynomials import RidgePolynomials, fits_plot, noisy_curve
 from .._shared.rounding import each_significant, significant
 
 DEGREE = 9
@@ -22,15 +23,16 @@ def plan(rng: Generator) -> str:
     return one_of(rng, ("overfits", "underfits"))
 
 
-def draw(rng: Generator, plan: str) -> Variant:
-    digit, lowest = one_of(rng, LEADING_DIGITS), int(rng.integers(-8, -6))
+def draw(rng: Generator, plan: str, convention: Convention) -> Variant:
+    factor = float(convention.ridge.factor(TRAINING_ROWS))
+    digit, lowest = one_of(rng, LEADING_DIGITS), int(rng.integers(-8, -6)) - round(np.log10(factor))
     lambdas = times_powers_of_ten(digit, (lowest + step for step in (0, 1, 3, 5, 7, 8, 9)))
     # Long runs of zeros are easy to miscount.
     printed = [sci(lam) if lam < 0.001 else f"{lam:g}" for lam in lambdas]
-    curve = curve_suiting(rng, 10 ** rng.uniform(-2.3, -1.3))
+    curve = noisy_curve(rng, rng.uniform(0.1, 0.24))
     train = curve.sample(rng, TRAINING_ROWS)
     held_out = curve.sample(rng, VALIDATION_ROWS, x_decimals=3, inside=train.x)
-    fits = RidgePolynomials(train, DEGREE, lambdas)
+    fits = RidgePolynomials(train, DEGREE, lambdas, objective=convention.ridge)
     training, validation, norms = (
         each_significant(column, 3) for column in (fits.training_errors(), fits.errors(held_out), fits.norms())
     )
@@ -38,6 +40,7 @@ def draw(rng: Generator, plan: str) -> Variant:
     require(training[0] > 1e-4 and validation[0] < 30 * flat, "the first row is too extreme to print")
 
     best = fairness.clear_winner(validation)
+    require_beats_flat_line(validation[best], train.y, held_out.y)
     poor = validation > CLEARLY * validation[best]
     over = np.flatnonzero(poor & (training < min(training[best], validation[best] / 2))).tolist()
     under = np.flatnonzero(poor & (training > CLEARLY * validation[best]) & (training > 0.6 * validation)).tolist()
@@ -53,13 +56,14 @@ def draw(rng: Generator, plan: str) -> Variant:
 
     # Any later row with a clearly lower validation error will do, so that the prompt need not name the best one.
     stop = int(rng.choice(np.flatnonzero((validation < 0.8 * validation[start]) & (training > training[start]))))
-    changes = np.array([column[stop] - column[start] for column in (training, validation)])
+    changes = np.array([exact(column[stop]) - exact(column[start]) for column in (training, validation)])
     require(changes[0] > 0.05, "the training error hardly changes")
     parts: dict[str, Number | Table | Matching] = {
         "change": Table(
             changes,
             rows=["Training MSE", "Validation MSE"],
             columns=["Change"],
+            abs_tol=0,
             marks=2,
             mistakes={"both_fall": -abs(changes), "unsigned": abs(changes), "swapped": changes[::-1]},
         ),
@@ -74,14 +78,7 @@ def draw(rng: Generator, plan: str) -> Variant:
             validation[0] / flat, mistakes={"inverted": flat / validation[0], "training": training[0] / flat}
         ),
     }
-    along = np.linspace(train.x[0], train.x[-1], 150)
-    heights, reach = fits.predict(along), 0.5 * np.ptp(train.y)
-    curves = [Curve(along, heights[row], name) for row, name in zip((start, best, end), VERDICTS, strict=True)]
-    plot = Plot(
-        [*curves, Points(train.x, train.y, "training", style=NEUTRAL)],
-        Axis("x"),
-        Axis("y", limits=(train.y.min() - reach, train.y.max() + reach)),
-    )
+    plot = fits_plot(fits, dict(zip(VERDICTS, (start, best, end), strict=True)))
     return Variant(
         values={
             "lambdas": [f"${text}$" for text in printed],
@@ -95,5 +92,5 @@ def draw(rng: Generator, plan: str) -> Variant:
         working={"rows": sorted(rows), "best": best, "end": end, "changes": changes},
         parts=parts,
         plots={"fits": plot},
-        experiment=Experiment("ridge", lambdas[best], train, held_out, degree=DEGREE),
+        experiment=Experiment("ridge", lambdas[best], train, held_out, degree=DEGREE, factor=factor),
     )

@@ -4,15 +4,17 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Choice, Variant, carry, require, shuffled
+from regquiz.authoring.conventions import Convention
 from regquiz.authoring.datasets import Floats
 from regquiz.authoring.plots import Axis, Guide, Layer, Note, Plot, Points, Region
 
 from .._shared.mistakes import arising
+from .._shared.names import numbered
 from .._shared.picks import in_random_order, plus_or_minus
 from .._shared.plotting import NEUTRAL, circle, ellipse
 
 PENALTIES = {0.5: r"$\sqrt{|w_1|} + \sqrt{|w_2|}$", 1.0: "$|w_1| + |w_2|$", 2.0: "$w_1^2 + w_2^2$"}
-LETTERS, ZEROED = ["P", "Q", "R", "S"], ["w1", "w2", "neither"]
+LETTERS = ["P", "Q", "R", "S"]
 # The marked points, in order: the tips on the w₁ and w₂ axes, a point between them, and least squares.
 BETWEEN, CENTRE = 2, 3
 ZEROED_AT = [1, 0, 2, 2]
@@ -52,7 +54,7 @@ def _bowl(rng: Generator, points: Floats, contact: int, normal: Floats, boundary
     return centres[good.argmax()], A[good.argmax()]
 
 
-def draw(rng: Generator, plan: Plan) -> Variant:
+def draw(rng: Generator, plan: Plan, convention: Convention) -> Variant:
     q, contact = plan
     boundary = RADIUS * np.sign(CIRCLE) * abs(CIRCLE) ** (2 / q)
     share = rng.uniform(0.35, 0.65)
@@ -83,10 +85,11 @@ def draw(rng: Generator, plan: Plan) -> Variant:
 
     wrong_point = {"least_squares": letters[CENTRE], "nearest_corner": letters[nearest]}
     point = Choice(letters[contact], options=LETTERS, marks=2, mistakes=arising(letters[contact], wrong_point))
+    weights = [*numbered(convention.weight, 2), "neither"]
     zeroed = Choice(
         carry.pick(point.answer, [ZEROED_AT[letters.index(letter)] for letter in LETTERS]),
-        options=ZEROED,
-        mistakes={"axes_swapped": ZEROED[contact] if contact != BETWEEN else None},
+        options=weights,
+        mistakes={"axes_swapped": weights[contact] if contact != BETWEEN else None},
     )
     return Variant(
         working={"q": q, "contact": contact, "centre": letters[CENTRE], "at": marked[contact]},

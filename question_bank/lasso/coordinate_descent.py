@@ -4,16 +4,18 @@ from fractions import Fraction
 from numpy.random import Generator
 
 from regquiz import Number, Variant, Vector, carry, require
+from regquiz.authoring.conventions import Convention
 from regquiz.solver.exact import soft_threshold
 
 from .._shared.matrices import gram_matrix
 from .._shared.mistakes import arising
 from .._shared.picks import either_sign
+from .._shared.strengths import STATED_ROWS, printed_strength
 
 FEATURES = range(3)
 
 
-def draw(rng: Generator) -> Variant:
+def draw(rng: Generator, convention: Convention) -> Variant:
     gram: list[list[int]] = gram_matrix(rng, 3, (6, 8, 10, 12)).tolist()
     order: list[int] = rng.permutation(3).tolist()
     first, cut = order[0], int(rng.integers(2, 9))
@@ -43,10 +45,13 @@ def draw(rng: Generator) -> Variant:
         return new
 
     pull = xty[first] - others(first, start)
-    partial = Number(pull, mistakes={"own_term": pull - gram[first][first] * start[first], "y_only": xty[first]})
+    partial = Number(
+        pull, abs_tol=0, mistakes={"own_term": pull - gram[first][first] * start[first], "y_only": xty[first]}
+    )
     wrong = {"cut_at_lambda": sweep(at=2 * cut), "no_norm": sweep(norm=False), "no_penalty": sweep(at=0)}
     update = Number(
         carry.shrink(partial.answer, cut) / gram[first][first],
+        abs_tol=0,
         mistakes={name: weights[first] for name, weights in wrong.items()},
     )
     carried = [carry.lift(weight) for weight in start]
@@ -58,8 +63,9 @@ def draw(rng: Generator) -> Variant:
     require(wrong["stale"] != goal, "stale weights would give the same sweep")
     credit = {"stale": 0.5, "cut_at_lambda": 0.5 * any(wrong["cut_at_lambda"])}  # all zeros could be a guess
     return Variant(
-        values={"gram": gram, "xty": xty, "start": start, "order": [j + 1 for j in order], "lam": 2 * cut},
-        working={"steps": steps, "cut": cut},
+        values={"gram": gram, "xty": xty, "start": start, "order": [j + 1 for j in order]}
+        | {"lam": printed_strength(convention.lasso, 2 * cut, STATED_ROWS), "rows": STATED_ROWS},
+        working={"steps": steps, "cut": cut, "plain": 2 * cut},
         parts={
             "partial": partial,
             "update": update,

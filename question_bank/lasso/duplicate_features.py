@@ -83,7 +83,9 @@ def draw(rng: Generator, plan: Plan) -> Variant:
         parts={
             "ridge": ridge,
             "equivalent": Number(equivalent, mistakes={"multiplied": lam * m, "squared": Fraction(lam, m * m)}),
-            "lasso": Number(total, marks=2, mistakes=arising(total, wrong_total), credit={"cut_at_lambda": 0.5}),
+            "lasso": Number(
+                total, abs_tol=0, marks=2, mistakes=arising(total, wrong_total), credit={"cut_at_lambda": 0.5}
+            ),
             "splits": Selection(right, options=options, marks=2, mistakes=arising(right, wrong_sets)),
         },
     )

@@ -45,7 +45,7 @@ def draw(rng: Generator) -> Variant:
         working={"cut": cut, "soft": soft, "net": net, "top": top},
         parts={
             "weights": weights,
-            "limit": Number(2 * top, mistakes=arising(2 * top, wrong_limit)),
+            "limit": Number(2 * top, abs_tol=0, mistakes=arising(2 * top, wrong_limit)),
             "total": Number(
                 weights.answer[twin] * (2 * (1 + l2) / (2 + l2)),
                 marks=2,

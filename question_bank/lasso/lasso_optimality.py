@@ -4,18 +4,20 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Selection, Table, Variant
+from regquiz.authoring.conventions import Convention
 
 from .._shared.matrices import gram_matrix
 from .._shared.mistakes import arising
 from .._shared.names import flagged, numbered
 from .._shared.picks import coin, either_sign, one_of
+from .._shared.strengths import STATED_ROWS, printed_strength
 
-NAMES = numbered("w", 4)
+WEIGHTS = 4
 
 
 def plan(rng: Generator) -> list[bool]:
     """Which weights break their condition. With none, the candidate is the lasso solution."""
-    return [coin(rng) for _ in NAMES]
+    return [coin(rng) for _ in range(WEIGHTS)]
 
 
 def _correlation(rng: Generator, weight: int, cut: int, violates: bool) -> int:
@@ -25,7 +27,8 @@ def _correlation(rng: Generator, weight: int, cut: int, violates: bool) -> int:
     return size if weight > 0 else -size
 
 
-def draw(rng: Generator, plan: list[bool]) -> Variant:
+def draw(rng: Generator, plan: list[bool], convention: Convention) -> Variant:
+    names = numbered(convention.weight, WEIGHTS)
     cut = int(rng.integers(3, 16))
     gram = gram_matrix(rng, 4, range(7, 13))
     w: list[int] = rng.permutation([either_sign(rng, 1, 3), either_sign(rng, 1, 3), 0, 0]).tolist()
@@ -35,33 +38,41 @@ def draw(rng: Generator, plan: list[bool]) -> Variant:
 
     def failing(values: Iterable[int], limit: int) -> list[str]:
         pairs = zip(values, w, strict=True)
-        return flagged(NAMES, (at != limit * np.sign(weight) if weight else abs(at) > limit for at, weight in pairs))
+        return flagged(names, (at != limit * np.sign(weight) if weight else abs(at) > limit for at, weight in pairs))
 
-    answer, rows = flagged(NAMES, plan), list(zip(plan, w, c, strict=True))
+    answer, rows = flagged(names, plan), list(zip(plan, w, c, strict=True))
     wrong = {
-        "equality_at_zeros": flagged(NAMES, (bad or not weight for bad, weight, _ in rows)),
+        "equality_at_zeros": flagged(names, (bad or not weight for bad, weight, _ in rows)),
         "lost_two": failing(c, 2 * cut),
-        "sign_ignored": flagged(NAMES, (bad and abs(at) != cut for bad, _, at in rows)),
-        "bound_only": flagged(NAMES, (abs(at) > cut for at in c)),
+        "sign_ignored": flagged(names, (bad and abs(at) != cut for bad, _, at in rows)),
+        "bound_only": flagged(names, (abs(at) > cut for at in c)),
         "y_for_residual": failing(xty.tolist(), cut),
     }
     correlations = Table(
         c,
         rows=["$c_j$"],
         columns=[f"$j = {j + 1}$" for j in range(4)],
-        abs_tol=0.05,
+        abs_tol=0,
         marks=2,
         mistakes={"y_for_residual": xty, "reversed": [-at for at in c], "diagonal_only": xty - gram.diagonal() * w},
         credit={"reversed": 0.5},
     )
-    # The correlations are whole numbers, so a half separates a true excess from the tolerance on a typed one.
+    # The correlations are whole numbers, so a half separates a true excess from none.
     pairs = zip(correlations.answer, w, strict=True)
     excesses = [(abs(at - cut * np.sign(weight)) if weight else abs(at) - cut) - 0.5 for at, weight in pairs]
     return Variant(
-        values={"gram": gram, "xty": xty, "w": w, "lam": 2 * cut},
-        working={"c": c, "cut": cut, "fitted": fitted, "bad": plan, "used": np.flatnonzero(w).tolist()},
+        values={"gram": gram, "xty": xty, "w": w}
+        | {"lam": printed_strength(convention.lasso, 2 * cut, STATED_ROWS), "rows": STATED_ROWS},
+        working={
+            "c": c,
+            "cut": cut,
+            "plain": 2 * cut,
+            "fitted": fitted,
+            "bad": plan,
+            "used": np.flatnonzero(w).tolist(),
+        },
         parts={
             "correlations": correlations,
-            "violators": Selection(answer, options=NAMES, marks=2, mistakes=arising(answer, wrong)).following(excesses),
+            "violators": Selection(answer, options=names, marks=2, mistakes=arising(answer, wrong)).following(excesses),
         },
     )

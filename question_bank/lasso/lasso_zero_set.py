@@ -4,11 +4,15 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Experiment, Integer, Selection, Variant, Vector, datasets, fairness, require, solver
+from regquiz.authoring.conventions import Convention
+from regquiz.authoring.plots import Axis, Curve, Guide, Plot
+from regquiz.decimals import exact
 
-from .._shared.columns import standardised
+from .._shared.columns import MOST_CONDITION, standardised, without_near_copies
 from .._shared.mistakes import arising
 from .._shared.names import flagged, numbered
 from .._shared.rounding import significant
+from .._shared.software import argument
 
 ROWS, FEATURES = 40, 8
 SMALLEST_SURVIVOR = 0.05
@@ -24,9 +28,15 @@ def plan(rng: Generator) -> Plan:
     return Plan(zeros=int(rng.integers(2, 7)), disagreements=int(rng.integers(2, 7)))
 
 
-def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
+def path_plot(strengths: datasets.Floats, weights: datasets.Floats, names: list[str], lam: float) -> Plot:
+    """The path is straight between its knots, so they are all that need be drawn."""
+    curves = [Curve(strengths, column, name) for name, column in zip(names, weights.T, strict=True)]
+    return Plot([Guide([lam, lam], [weights.min(), weights.max()]), *curves], Axis("λ"), Axis("lasso weight"))
+
+
+def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None, convention: Convention) -> Variant:
     if data:
-        table = data.sample(rng, ROWS, min(FEATURES, max(4, len(data.features))))
+        table = without_near_copies(rng, data.sample(rng, ROWS, min(FEATURES, max(4, len(data.features)))))
         names, target = list(table.features), table.target
         X, y = standardised(table.X), standardised(table.y[:, None])[:, 0]
     else:
@@ -34,24 +44,26 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
         X, y, _ = datasets.sparse_linear(rng, ROWS, FEATURES, FEATURES - plan.zeros, correlation=0.5, noise=1.5)
         X = standardised(X)
 
-    # On nearly dependent features, lasso software at its default tolerance stops far from the solution.
-    require(np.linalg.cond(X - X.mean(axis=0)) < 8, "the features are too strongly correlated")
+    require(np.linalg.cond(X - X.mean(axis=0)) < MOST_CONDITION, "no three features are far enough from dependent")
     path = solver.lasso_path(X, y)
     zero_counts = ((path.coefs[:-1] + path.coefs[1:]) == 0).sum(axis=1)
     wide = path.lambdas[:-1] > 1.4 * path.lambdas[1:]
     stretches = np.flatnonzero(wide & (zero_counts > 0) & (zero_counts < len(names) - 1))
     require(len(stretches), "no wide stretch of the path has both zeros and survivors")
     stretch = stretches[abs(zero_counts[stretches] - plan.zeros).argmin()]
-    lam = significant(np.sqrt(path.lambdas[stretch] * path.lambdas[stretch + 1]), 2)
-    fairness.require_away_from_knots(lam, path.lambdas)
-    fit = path.at(lam)
+    factor = convention.lasso.factor(ROWS)
+    strengths = path.lambdas / float(factor)
+    lam = significant(np.sqrt(strengths[stretch] * strengths[stretch + 1]), 2)
+    fairness.require_away_from_knots(lam, strengths)
+    plain = float(factor * exact(lam))
+    fit = path.at(plain)
     zeroed = fit.coef == 0
     require(abs(fit.coef[~zeroed]).min() > SMALLEST_SURVIVOR, "a surviving weight is nearly zero")
 
-    doubled = path.at(2 * lam).coef
+    doubled = path.at(2 * plain).coef
     smallest = np.argsort(np.argsort(abs(path.coefs[-1]))) < zeroed.sum()
     wrong = {"survivors": ~zeroed, "alpha_is_lambda": path.at(2 * ROWS * lam).coef == 0, "lost_two": doubled == 0}
-    wrong["smallest_least_squares"] = smallest
+    wrong |= {"as_plain": path.at(lam).coef == 0, "smallest_least_squares": smallest}
     mistakes = arising(flagged(names, zeroed), {name: flagged(names, flags) for name, flags in wrong.items()})
 
     zeros = Selection(flagged(names, zeroed), options=names, marks=3, mistakes=mistakes)
@@ -62,6 +74,8 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
     return Variant(
         values={"lam": lam, "names": names, "target": target, "listed": flagged(names, listed), "data": data},
         working={
+            "plain": plain,
+            "alpha": argument(convention, factor / (2 * ROWS)),
             "fit": fit,
             "pulls": 2 * X.T @ fit.residuals(X, y),
             "extra": flagged(names, ~zeroed & ~listed),
@@ -74,6 +88,7 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None) -> Variant:
             ).named(names),
             "compare": Integer(disagreements),
         },
+        plots={"path": path_plot(strengths, path.coefs, names, lam)},
         data={**dict(zip(names, X.T, strict=True)), target: y},
-        experiment=Experiment("lasso", lam, (X, y), names=names),
+        experiment=Experiment("lasso", lam, (X, y), names=names, factor=float(factor)),
     )

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Integer, Matching, Ordering, Variant, require, solver
+from regquiz.authoring.conventions import Convention
 from regquiz.authoring.datasets import Floats
 from regquiz.authoring.plots import Axis, Curve, Guide, Plot
 
@@ -46,7 +47,7 @@ def _problem(rng: Generator, knots: Floats, rows: int) -> tuple[Floats, Floats]:
     return gram[good.argmax()], xty[good.argmax()]
 
 
-def draw(rng: Generator, plan: Plan) -> Variant:
+def draw(rng: Generator, plan: Plan, convention: Convention) -> Variant:
     rows = one_of(rng, (30, 40, 50, 60, 80))
     knots = rows * rng.uniform(3, 7) * np.exp(-np.cumsum([0, *rng.uniform(0.6, 0.75, 3)]))
     gram, xty = _problem(rng, knots, rows)
@@ -55,27 +56,30 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     path = solver.lasso_path(X, y, intercept="none")
     require(len(path.lambdas) == 5 and np.allclose(path.lambdas[:4], knots), "a feature enters early, or leaves")
 
-    lam = significant(np.sqrt(knots[plan.active - 1] * knots[plan.active]), 2)
+    for_lasso, for_ridge = (float(each.factor(rows)) for each in (convention.lasso, convention.ridge))
+    entries = knots / for_lasso
+    lam = significant(np.sqrt(entries[plan.active - 1] * entries[plan.active]), 2)
     log, other_log = (np.log, np.log10) if plan.natural else (np.log10, np.log)
     grid = np.sort(np.append(np.geomspace(knots[3] / 8, knots[0] * 2, 50), knots))
     lasso = np.column_stack([np.interp(grid, path.lambdas[::-1], weights[::-1]) for weights in path.coefs.T])
     ridge = solver.ridge_grid(X, y, grid, intercept="none").coefs
-    ends, step = log(grid[[0, -1]]), 0.5 if plan.natural else 0.2
-    ticks = np.round(np.arange(np.ceil(ends[0] / step), ends[1] / step) * step, 1).tolist()
-    across = Axis("ln λ" if plan.natural else "log₁₀ λ", (ends[0], ends[1]), ticks)
 
-    def plot(weights: Floats, number: int) -> Plot:
-        curves = [Curve(log(grid), weights[:, j], name) for j, name in enumerate(NAMES)]
-        return Plot([Guide(ends, [0, 0]), *curves], across, Axis(f"weight in Plot {number}"))
+    def plot(number: int) -> Plot:
+        weights, factor = (lasso, for_lasso) if number == plan.lasso_plot else (ridge, for_ridge)
+        places, step = log(grid / factor), 0.5 if plan.natural else 0.2
+        ticks = (np.round(np.arange(np.ceil(places[0] / step), places[-1] / step) * step, 1) + 0.0).tolist()
+        across = Axis("ln λ" if plan.natural else "log₁₀ λ", (places[0], places[-1]), ticks)
+        curves = [Curve(places, weights[:, j], name) for j, name in enumerate(NAMES)]
+        return Plot([Guide(places[[0, -1]], [0, 0]), *curves], across, Axis(f"weight in Plot {number}"))
 
     order = [NAMES[j] for j in path.entry_order]
     by_size = [NAMES[j] for j in np.argsort(-abs(lasso[0]))]
     require(by_size != order, "the sizes at the left-hand edge give the order away")
     methods = {f"Plot {number}": METHODS[number == plan.lasso_plot] for number in (1, 2)}
-    wrong_count = {"other_log": int((log(knots) > other_log(lam)).sum()), "zeros": 4 - plan.active}
+    wrong_count = {"other_log": int((log(entries) > other_log(lam)).sum()), "zeros": 4 - plan.active}
     return Variant(
         values={"rows": rows, "lam": lam, "axis": r"\ln \lambda" if plan.natural else r"\log_{10} \lambda"},
-        working={"lasso_plot": plan.lasso_plot, "entered": order, "places": log(knots), "place": log(lam)},
+        working={"lasso_plot": plan.lasso_plot, "entered": order, "places": log(entries), "place": log(lam)},
         parts={
             "methods": Matching(methods, options=METHODS),
             "order": Ordering(
@@ -87,5 +91,5 @@ def draw(rng: Generator, plan: Plan) -> Variant:
             ),
             "count": Integer(plan.active, mistakes=arising(plan.active, wrong_count)),
         },
-        plots={f"plot{number}": plot(lasso if number == plan.lasso_plot else ridge, number) for number in (1, 2)},
+        plots={f"plot{number}": plot(number) for number in (1, 2)},
     )

@@ -4,12 +4,14 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Selection, Variant, Vector, require
+from regquiz.authoring.conventions import Convention
 from regquiz.authoring.plots import Curve
 from regquiz.solver.exact import soft_threshold
 
 from .._shared.mistakes import arising
 from .._shared.names import flagged, numbered
 from .._shared.orthonormal import shrinkage_plot, weights_around
+from .._shared.strengths import STATED_ROWS, printed_strength
 
 NAMES = numbered("x", 4)
 
@@ -20,7 +22,7 @@ def plan(rng: Generator) -> list[bool]:
     return [bool(pattern >> j & 1) for j in range(4)]
 
 
-def draw(rng: Generator, plan: list[bool]) -> Variant:
+def draw(rng: Generator, plan: list[bool], convention: Convention) -> Variant:
     cut = Fraction(int(rng.integers(6, 16)), 10)
     lam = 2 * cut
     z = weights_around(rng, cut, plan)
@@ -61,19 +63,21 @@ def draw(rng: Generator, plan: list[bool]) -> Variant:
         Curve([-reach, -root, -root, root, root, reach], [-reach, -root, 0, 0, root, reach], "subset"),
     ]
     return Variant(
-        values={"names": NAMES, "z": z, "lam": lam},
-        working={"cut": cut, "soft": lasso, "kept": subset, "squares": [each**2 for each in z]},
+        values={"names": NAMES, "z": z, "lam": lam, "rows": STATED_ROWS}
+        | {"for_lasso": printed_strength(convention.lasso, lam, STATED_ROWS)}
+        | {"for_ridge": printed_strength(convention.ridge, lam, STATED_ROWS)},
+        working={"plain": lam, "cut": cut, "soft": lasso, "kept": subset, "squares": [each**2 for each in z]},
         parts={
             "zeros": Selection(zeroed, options=NAMES, mistakes=arising(zeroed, wrong_sets)),
             "lasso": Vector(
                 lasso,
-                abs_tol=0.005,
+                abs_tol=0,
                 marks=2,
                 mistakes=wrong_lasso,
                 credit={"cut_at_lambda": 0.5 * any(wrong_lasso["cut_at_lambda"]), "sign_lost": 0.5},
             ),
             "ridge": Vector(ridge, mistakes=wrong_ridge),
-            "subset": Vector(subset, abs_tol=0.005, marks=2, mistakes=arising(subset, wrong_subset)),
+            "subset": Vector(subset, abs_tol=0, marks=2, mistakes=arising(subset, wrong_subset)),
         },
         plots={"rules": shrinkage_plot(curves, z, lasso)},
     )

@@ -32,6 +32,7 @@ def draw(rng: Generator, plan: str) -> Variant:
         [[2 * lam * each, push] for each in w],
         rows=[f"$w = {float(each):g}$" for each in w],
         columns=["Ridge", "Lasso"],
+        abs_tol=0,
         marks=2,
         mistakes={
             "lasso_proportional": [[2 * lam * each, lam * each] for each in w],
@@ -41,7 +42,7 @@ def draw(rng: Generator, plan: str) -> Variant:
     )
     sides = Vector(
         [slope - lam, slope + lam],
-        abs_tol=0.05,
+        abs_tol=0,
         mistakes={"no_corner": [slope, slope], "swapped": [slope + lam, slope - lam], "penalty_only": [-lam, lam]},
     )
     left, right = sides.answer

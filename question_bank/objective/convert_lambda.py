@@ -33,7 +33,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     lam, back = alpha * first.factor(n), 1 / second.factor(n)
     require(lam * back >= 0.01, "the second strength is tiny")
 
-    plain = Number(lam, marks=2, mistakes=slips(alpha, first.factor(n), first.factor(1)))
+    plain = Number(lam, abs_tol=0, marks=2, mistakes=slips(alpha, first.factor(n), first.factor(1)))
     other = Number(plain.answer * back, marks=2, mistakes=slips(lam, back, 1 / second.factor(1)))
     inverse = Number(1 / (2 * plain.answer), mistakes={"as_lambda": lam, "lost_two": 1 / lam, "inverted": 2 * lam})
     lasso, copied = coin(rng), one_of(rng, plan)

@@ -2,6 +2,7 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Number, Table, Variant, datasets, require
+from regquiz.authoring.conventions import Convention
 
 from .._shared.picks import coin, one_of
 
@@ -12,7 +13,7 @@ def plan(rng: Generator) -> bool:
     return coin(rng)
 
 
-def draw(rng: Generator, plan: bool) -> Variant:
+def draw(rng: Generator, plan: bool, convention: Convention) -> Variant:
     lasso = plan
     X = datasets.small_integers(rng, (ROWS, 2), -2, 3)
     require(len(set(map(tuple, X.tolist()))) == ROWS and np.ptp(X, axis=0).all(), "the inputs repeat")
@@ -38,24 +39,35 @@ def draw(rng: Generator, plan: bool) -> Variant:
     )
     rss = Number(
         sum(cell**2 for cell in residuals.answer),
+        abs_tol=0,
         mistakes={"mean": r @ r / ROWS, "halved": r @ r / 2, "absolute": abs(r).sum()},
     )
+    objective = convention.lasso if lasso else convention.ridge
+    rate, divisor = lam / objective.penalty_divisor(ROWS), objective.error_divisor(ROWS)
     penalty = Number(
-        lam * size,
+        rate * size,
+        abs_tol=0,
         marks=2,
         mistakes={
-            "intercept_charged": lam * (size + (abs(w0) if lasso else w0**2)),
-            "other_penalty": lam * other,
-            "no_lambda": size,
-            "halved": lam * size / 2 if lam != 2 else None,
-            "not_squared": None if lasso else lam * squared**0.5,
-            "signs_kept": lam * w.sum() if lasso else None,
+            "intercept_charged": rate * (size + (abs(w0) if lasso else w0**2)),
+            "other_penalty": rate * other,
+            "no_lambda": size if rate != 1 else None,
+            "halved": rate * size / 2 if rate != 2 else None,
+            "not_squared": None if lasso else rate * squared**0.5,
+            "signs_kept": rate * w.sum() if lasso else None,
         },
         credit={"intercept_charged": 0.5, "no_lambda": 0.5, "halved": 0.5},
     )
-    total = Number(rss.answer + penalty.answer, mistakes={"subtracted": r @ r - lam * size})
+    total = Number(
+        rss.answer / divisor + penalty.answer,
+        abs_tol=0,
+        mistakes={
+            "subtracted": r @ r / divisor - rate * size,
+            "whole_rss": r @ r + rate * size if divisor > 1 else None,
+        },
+    )
     return Variant(
-        values={"X": X, "y": y, "w0": w0, "w": w, "lam": lam, "lasso": lasso},
-        working={"predicted": predicted, "r": r, "size": size, "error": r @ r},
+        values={"X": X, "y": y, "w0": w0, "w": w, "lam": lam, "lasso": lasso, "L": objective},
+        working={"predicted": predicted, "r": r, "size": size, "error": r @ r, "rate": rate, "divisor": divisor},
         parts={"residuals": residuals, "rss": rss, "penalty": penalty, "total": total},
     )

@@ -4,9 +4,11 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Number, Variant, datasets, require
+from regquiz.authoring.conventions import Convention
 from regquiz.authoring.plots import Axis, Curve, Layer, Plot, Points, Region
 
 from .._shared.picks import coin, one_of
+from .._shared.strengths import if_per_row
 
 
 def error_curve(x: datasets.Integers, y: datasets.Integers, ols: float, w: float) -> Plot:
@@ -22,7 +24,7 @@ def error_curve(x: datasets.Integers, y: datasets.Integers, ols: float, w: float
     return Plot(layers, Axis("w"), Axis("RSS"))
 
 
-def draw(rng: Generator) -> Variant:
+def draw(rng: Generator, convention: Convention) -> Variant:
     x = np.sort(datasets.small_integers(rng, 4, -3, 4, distinct=True, zero=False))
     y = one_of(rng, [-4, -3, -2, 2, 3, 4]) * x + datasets.small_integers(rng, 4, -3, 3)
     sxx, sxy = int(x @ x), int(x @ y)
@@ -33,19 +35,21 @@ def draw(rng: Generator) -> Variant:
     require(radius != 1, "the budget equals its own square root")
     side = 1 if ols > 0 else -1
     w, budget = side * radius, radius**2
-    lam = sxy / w - sxx
+    matching, factor = sxy / w - sxx, convention.ridge.factor(len(x))
+    lam = matching / factor
 
     free = Number(ols, mistakes={"inverted": 1 / ols})
-    constrained = Number(w, marks=2, mistakes={"no_root": side * budget, "wrong_side": -w, "ignored": ols})
+    constrained = Number(w, abs_tol=0, marks=2, mistakes={"no_root": side * budget, "wrong_side": -w, "ignored": ols})
     strength = Number(
-        sxy / constrained.answer - sxx,
+        (sxy / constrained.answer - sxx) / factor,
         marks=2,
-        mistakes={"denominator": sxy / w, "doubled": 2 * lam, "halved": lam / 2, "reciprocal": 1 / budget},
+        mistakes={"denominator": sxy / w / factor, "doubled": 2 * lam, "halved": lam / 2, "reciprocal": 1 / budget}
+        | {"as_plain": if_per_row(convention.ridge, matching) if factor > 2 else None},
         credit={"denominator": 0.5, "doubled": 0.5, "halved": 0.5},
     )
     return Variant(
         values={"x": x, "y": y, "budget": budget, "raised": coin(rng)},
-        working={"sxx": sxx, "sxy": sxy, "w": w, "radius": radius, "ols": ols},
+        working={"matching": matching, "sxx": sxx, "sxy": sxy, "w": w, "radius": radius, "ols": ols},
         parts={"free": free, "constrained": constrained, "strength": strength},
         plots={"error": error_curve(x, y, float(ols), float(w))},
     )

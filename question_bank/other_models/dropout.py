@@ -29,6 +29,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
 
     training = Number(
         masked * in_training,
+        abs_tol=None if plan.inverted else 0,
         marks=2,
         mistakes={
             "no_mask": full * in_training,
@@ -41,6 +42,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     )
     test = Number(
         full * at_test,
+        abs_tol=0,
         marks=2,
         mistakes={
             "masked": masked * at_test,

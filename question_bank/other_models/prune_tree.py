@@ -44,7 +44,7 @@ def draw(rng: Generator, plan: int) -> Variant:
         totals,
         rows=NAMES,
         columns=["Cost"],
-        abs_tol=0.5,
+        abs_tol=0,
         marks=2,
         mistakes={"nodes": rss + alpha * nodes, "depth": rss + alpha * depths, "splits": totals - alpha},
     )

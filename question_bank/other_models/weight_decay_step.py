@@ -9,7 +9,7 @@ from .._shared.picks import one_of
 
 
 def plan(rng: Generator) -> str:
-    """What stands before the sum of squared weights: λ, λ/2 or λ/(2m)."""
+    """What stands before the sum of squared weights: λ, λ/2 or λ/(2n)."""
     return one_of(rng, ("plain", "half", "per_row"))
 
 
@@ -27,7 +27,7 @@ def draw(rng: Generator, plan: str) -> Variant:
 
     factor = Number(
         kept,
-        abs_tol=0.0005,
+        abs_tol=0,
         marks=2,
         mistakes={
             "lost_two": 1 - rate * slope / 2 if plan == "plain" else None,
@@ -45,7 +45,7 @@ def draw(rng: Generator, plan: str) -> Variant:
         weights * np.array([1, factor.answer, factor.answer]) - rate * gradient,
         rows=["$w_0$", "$w_1$", "$w_2$"],
         columns=["After the step"],
-        abs_tol=0.005,
+        abs_tol=0,
         marks=3,
         mistakes={
             "intercept_decayed": kept * weights - rate * gradient,

@@ -4,9 +4,11 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Number, Variant, Vector, datasets, require
+from regquiz.authoring.conventions import Convention
 from regquiz.solver import exact
 
 from .._shared.picks import either_sign, one_of
+from .._shared.strengths import printed_strength
 
 # k(u, v) = (offset + uᵀv)^degree
 KERNELS = {(0, 1): r"u^\top v", (1, 1): r"1 + u^\top v", (0, 2): r"(u^\top v)^2", (1, 2): r"(1 + u^\top v)^2"}
@@ -16,7 +18,7 @@ def plan(rng: Generator) -> tuple[int, int]:
     return one_of(rng, list(KERNELS))
 
 
-def draw(rng: Generator, plan: tuple[int, int]) -> Variant:
+def draw(rng: Generator, plan: tuple[int, int], convention: Convention) -> Variant:
     offset, degree = plan
     reach = 3 if degree == 1 else 2
     points = datasets.small_integers(rng, (3, 2), -reach, reach)  # two to train on, then a new one
@@ -31,7 +33,7 @@ def draw(rng: Generator, plan: tuple[int, int]) -> Variant:
     predicted = exact.dot(similarities, alpha)
     require(abs(predicted) >= Fraction(1, 2), "the prediction is nearly zero")
 
-    gram = Vector(kernel[:2], abs_tol=0.05, mistakes={"plain_products": inner[:2] if plan != (0, 1) else None})
+    gram = Vector(kernel[:2], abs_tol=0, mistakes={"plain_products": inner[:2] if plan != (0, 1) else None})
     (k11, k12), (k21, k22) = gram.answer
     determinant = (k11 + lam) * (k22 + lam) - k12 * k21
     dual = Vector(
@@ -51,8 +53,16 @@ def draw(rng: Generator, plan: tuple[int, int]) -> Variant:
     few, many = 100 * int(rng.integers(2, 10)), 10_000 * int(rng.integers(2, 10))
     rows, features = one_of(rng, ((few, many), (many, few)))
     return Variant(
-        values={"points": points, "y": y, "lam": lam, "k": KERNELS[plan], "rows": rows, "features": features},
+        values={
+            "points": points,
+            "y": y,
+            "lam": printed_strength(convention.ridge, lam, 2),
+            "k": KERNELS[plan],
+            "rows": rows,
+            "features": features,
+        },
         working={
+            "plain": lam,
             "inner": inner,
             "kernel": kernel,
             "system": kernel[:2] + lam * np.eye(2, dtype=int),

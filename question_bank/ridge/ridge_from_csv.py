@@ -2,9 +2,12 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Experiment, Number, Table, Variant, Vector, datasets, require, solver
+from regquiz.authoring.conventions import Convention
 
 from .._shared.columns import require_varying
-from .._shared.raw_tables import ROWS, RawTable, in_mixed_units, own_table
+from .._shared.raw_tables import ROWS, RawTable, as_levels, in_mixed_units, own_table
+from .._shared.rounding import significant
+from .._shared.software import ridge_argument
 
 FEATURES, TRAINING_ROWS = 4, 24
 SMALLEST = 0.1  # weight or intercept, since tolerances here are relative
@@ -12,18 +15,24 @@ SMALLEST = 0.1  # weight or intercept, since tolerances here are relative
 
 def simulated(rng: Generator) -> RawTable:
     Z, y, _ = datasets.sparse_linear(rng, ROWS, FEATURES, FEATURES, correlation=0.5, noise=2)
-    return RawTable(in_mixed_units(rng, Z), datasets.rounded(rng.uniform(1.5, 4) * y + rng.integers(30, 80), 1))
+    return RawTable(in_mixed_units(rng, Z), as_levels(rng, y))
 
 
-def draw(rng: Generator, data: datasets.Dataset | None) -> Variant:
+def draw(rng: Generator, data: datasets.Dataset | None, convention: Convention) -> Variant:
     raw = own_table(rng, data, FEATURES) if data else simulated(rng)
-    lam = int(rng.integers(2, 16))
     (X, X_valid), (y, y_valid) = np.split(raw.X, [TRAINING_ROWS]), np.split(raw.y, [TRAINING_ROWS])
-    require_varying(X)
+    require_varying(np.column_stack([X, y]))
+    ridge = convention.software_ridge
+    factor = ridge.factor_on(y)
+    printed = significant(int(rng.integers(2, 16)) / factor, 2)
+    lam = factor * printed  # the solver's
     scaling = solver.scaling(X)
     Z, Z_valid = scaling.apply(X), scaling.apply(X_valid)
     fit, unscaled = solver.ridge(Z, y, lam), solver.ridge(X, y, lam)
-    averaged, penalised = solver.ridge(Z, y, TRAINING_ROWS * lam), solver.ridge(Z, y, lam, intercept="penalized")
+    # The error is averaged where it should be summed, or the other way round.
+    misscaled = solver.ridge(Z, y, printed if ridge.is_per_row else TRAINING_ROWS * lam)
+    slip = "as_plain" if ridge.is_per_row else "mean_error"
+    penalised = solver.ridge(Z, y, lam, intercept="penalized")
     require(min(*abs(fit.coef), abs(fit.intercept)) > SMALLEST, "a weight is nearly zero")
 
     def errors_of(model: solver.Fit) -> datasets.Floats:
@@ -37,7 +46,7 @@ def draw(rng: Generator, data: datasets.Dataset | None) -> Variant:
             "unscaled": unscaled.coef,
             "sample_sd": solver.ridge(Z * np.sqrt(1 - 1 / TRAINING_ROWS), y, lam).coef,
             "scaled_on_all_rows": solver.ridge(solver.standardize(raw.X)[:TRAINING_ROWS], y, lam).coef,
-            "mean_error": averaged.coef,
+            slip: misscaled.coef,
             "original_units": fit.coef / scaling.scale,
         },
         credit={"sample_sd": 0.5, "scaled_on_all_rows": 0.5, "original_units": 0.5},
@@ -58,14 +67,16 @@ def draw(rng: Generator, data: datasets.Dataset | None) -> Variant:
             "root": np.sqrt(mse),
             "summed": mse * [len(y), len(y_valid)],
             "intercept_penalised": errors_of(penalised),
-            "mean_error": errors_of(averaged),
+            slip: errors_of(misscaled),
         },
         credit={"root": 0.5, "summed": 0.5},
     )
     return Variant(
-        values={"raw": raw, "lam": lam},
+        values={"raw": raw, "lam": printed, "L2": ridge, "alpha": ridge_argument(convention, TRAINING_ROWS)},
         working={"scaling": scaling, "fit": fit, "z": Z_valid[0], "terms": terms, "mse": mse},
         parts={"weights": weights, "intercept": intercept, "prediction": prediction, "errors": errors},
         data={"split": ["train"] * len(y) + ["validation"] * len(y_valid), **raw.columns()},
-        experiment=Experiment("ridge", lam, (X, y), (X_valid, y_valid), names=raw.names, standardize=True),
+        experiment=Experiment(
+            "ridge", printed, (X, y), (X_valid, y_valid), names=raw.names, standardize=True, factor=factor
+        ),
     )

@@ -2,9 +2,11 @@ import numpy as np
 from numpy.random import Generator
 
 from regquiz import Integer, Variant, Vector, datasets, fairness, require
+from regquiz.authoring.conventions import Convention
 from regquiz.solver import exact
 
 from .._shared.matrices import determinant_and_adjugate
+from .._shared.strengths import if_per_row, printed_strength
 
 DESIGNS = 80  # drawn at once, since few have a friendly determinant
 # Multiples of ten are easy to divide by, and so are the divisors of 6000 = 2⁴ × 3 × 5³.
@@ -22,8 +24,9 @@ def design_and_strength(rng: Generator) -> tuple[datasets.Integers, int]:
     raise fairness.Unfair("no design has a friendly determinant")
 
 
-def draw(rng: Generator) -> Variant:
+def draw(rng: Generator, convention: Convention) -> Variant:
     X, lam = design_and_strength(rng)
+    printed = printed_strength(convention.ridge, lam, len(X))
     y = X @ datasets.small_integers(rng, 2, -3, 3, zero=False) + datasets.small_integers(rng, len(X), -2, 2)
     gram, xy = X.T @ X, X.T @ y
     A = gram + lam * np.eye(2, dtype=int)
@@ -37,7 +40,8 @@ def draw(rng: Generator) -> Variant:
         A,
         abs_tol=0,
         marks=2,
-        mistakes={"every_entry": gram + lam, "no_penalty": gram, "subtracted": 2 * gram - A},
+        mistakes={"every_entry": gram + lam, "no_penalty": gram, "subtracted": 2 * gram - A}
+        | {"as_plain": if_per_row(convention.ridge, gram + float(printed) * np.eye(2))},
         credit={"every_entry": 0.5, "no_penalty": 0.5},
     )
     right_side = Vector(xy, abs_tol=0)
@@ -57,7 +61,7 @@ def draw(rng: Generator) -> Variant:
         credit={"adjugate_sign": 0.5, "not_swapped": 0.5},
     )
     return Variant(
-        values={"X": X, "y": y, "lam": lam, "n": len(X)},
-        working={"gram": gram, "A": A, "xy": xy, "adjugate": adjugate, "top": adjugate @ xy},
+        values={"X": X, "y": y, "lam": printed, "n": len(X)},
+        working={"plain": lam, "gram": gram, "A": A, "xy": xy, "adjugate": adjugate, "top": adjugate @ xy},
         parts={"system": matrix, "right_side": right_side, "determinant": determinant, "weights": weights},
     )

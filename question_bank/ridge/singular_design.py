@@ -3,22 +3,30 @@ from fractions import Fraction
 import numpy as np
 from numpy.random import Generator
 
-from regquiz import Integer, Variant, Vector, datasets, require
+from regquiz import Choice, Integer, Variant, Vector, datasets, require, shuffled
+from regquiz.authoring.conventions import Convention
 from regquiz.solver import exact
 
-from .._shared.picks import one_of
+from .._shared.picks import coin, either_sign, one_of
+from .._shared.strengths import printed_strength
 
 FEATURES = 3
 PAIRS = 60  # of vectors drawn at once, since few are orthogonal
 
 
-def plan(rng: Generator) -> tuple[int, int]:
-    """The rank, and the number of rows."""
-    return int(rng.integers(1, 3)), int(rng.integers(2, 5))
+COUNTS = {
+    "many": r"Infinitely many when $\lambda = 0$, and just one when $\lambda > 0$.",
+    "one": r"Just one when $\lambda = 0$, and just one when $\lambda > 0$.",
+}
 
 
-def draw(rng: Generator, plan: tuple[int, int]) -> Variant:
-    rank, n = plan
+def plan(rng: Generator) -> tuple[int, int, bool]:
+    """The rank, the number of rows, and whether a further row leaves two columns dependent."""
+    return int(rng.integers(1, 3)), int(rng.integers(2, 5)), coin(rng)
+
+
+def draw(rng: Generator, plan: tuple[int, int, bool], convention: Convention) -> Variant:
+    rank, n, still_dependent = plan
     # Each column is a multiple of one of `rank` orthogonal vectors, so the eigenvalues can be found by hand.
     pairs = datasets.small_integers(rng, (PAIRS, 2, n), -2, 2)
     usable = (pairs.prod(axis=1).sum(axis=1) == 0) & ((pairs != 0).sum(axis=2).min(axis=1) >= 2)
@@ -38,6 +46,12 @@ def draw(rng: Generator, plan: tuple[int, int]) -> Variant:
     own = (positive @ (multiples != 0)).tolist()  # the eigenvalue of each column's group
     w = exact.solve(gram + lam * np.eye(FEATURES, dtype=int), xy)
     require(min(map(abs, w)) >= 0.1, "a weight is near zero")
+
+    pair = np.sort(rng.permutation(np.flatnonzero(multiples[0]))[:2])
+    first, second = multiples[0, pair].tolist()
+    extra = either_sign(rng, 2, 4) * np.array([first, second if still_dependent else -second])
+    count, other = ("many", "one") if still_dependent else ("one", "many")
+    solutions = Choice(count, options=shuffled(rng, COUNTS), mistakes={"new_row": other})
 
     eigenvalues = Vector(
         before + lam,
@@ -60,8 +74,15 @@ def draw(rng: Generator, plan: tuple[int, int]) -> Variant:
         },
     )
     return Variant(
-        values={"X": X, "y": y, "n": n, "gram": gram, "xy": xy, "lam": lam},
+        values={"X": X, "y": y, "n": n, "gram": gram, "xy": xy, "lam": printed_strength(convention.ridge, lam, n)}
+        | {"pair": pair + 1, "extra": extra},
         working={"before": before, "own": own, "w": w, "groups": [np.flatnonzero(row) + 1 for row in multiples]}
-        | {"direction": multiples[0], "positive": positive},
-        parts={"rank": Integer(rank, mistakes={"columns": FEATURES}), "eigenvalues": eigenvalues, "weights": weights},
+        | {"direction": multiples[0], "positive": positive, "plain": lam}
+        | {"ratio": Fraction(second, first), "still_dependent": still_dependent},
+        parts={
+            "rank": Integer(rank, mistakes={"columns": FEATURES}),
+            "solutions": solutions,
+            "eigenvalues": eigenvalues,
+            "weights": weights,
+        },
     )

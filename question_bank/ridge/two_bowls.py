@@ -6,12 +6,14 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from regquiz import Choice, Variant, Vector, carry, datasets, require
+from regquiz.authoring.conventions import Convention
 from regquiz.authoring.plots import Axis, Curve, Guide, Layer, Plot, Points
 from regquiz.solver import exact
 
 from .._shared.matrices import determinant_and_adjugate
 from .._shared.picks import coin, one_of
 from .._shared.plotting import NEUTRAL, circle, ellipse
+from .._shared.strengths import STATED_ROWS, printed_strength
 
 ON, OFF = "Yes", "No"
 VISIBLE_GAP = 0.18  # between the fractions that the two weights keep
@@ -61,7 +63,7 @@ def plot(layers: list[Layer], ols: datasets.Integers) -> Plot:
     return Plot(layers, x, y, shape="square")
 
 
-def draw(rng: Generator, plan: tuple[bool, bool]) -> Variant:
+def draw(rng: Generator, plan: tuple[bool, bool], convention: Convention) -> Variant:
     on, tilted = plan
     gram, ols = bowl(rng, on, tilted)
     lam = int(rng.integers(2, 11))
@@ -89,8 +91,14 @@ def draw(rng: Generator, plan: tuple[bool, bool]) -> Variant:
     point = [float(weight) for weight in w]
     found: list[Layer] = [Guide([0, ols[0]], [0, ols[1]]), Points(point[:1], point[1:], "ridge", style=2)]
     return Variant(
-        values={"gram": gram, "ols": ols, "lam": lam},
-        working={"xy": xy, "A": A, "det": det, "adjugate": adjugate, "w": w, "shares": shares, "on": on},
+        values={
+            "gram": gram,
+            "ols": ols,
+            "lam": printed_strength(convention.ridge, lam, STATED_ROWS),
+            "rows": STATED_ROWS,
+        },
+        working={"xy": xy, "A": A, "det": det, "adjugate": adjugate, "w": w, "shares": shares, "on": on}
+        | {"plain": lam},
         parts={"right_side": right_side, "minimum": minimum, "kept": kept, "segment": segment},
         plots={
             "bowls": plot(contours(gram, ols, 0.7 * ols, 0.3 * math.hypot(*ols)), ols),

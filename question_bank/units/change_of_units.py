@@ -18,7 +18,7 @@ def draw(rng: Generator, setting: Mapping[str, str | float]) -> Variant:
     w = per_small_unit if to_larger else per_small_unit * k
     old, new = ("small", "large") if to_larger else ("large", "small")
 
-    weight = Number(w * factor, marks=1, mistakes={"inverted": w / factor, "unchanged": w})
+    weight = Number(w * factor, abs_tol=0, mistakes={"inverted": w / factor, "unchanged": w})
     ratio = abs(weight.answer / w)
     ratios = Table(
         [ratio, ratio**2],

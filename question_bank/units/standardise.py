@@ -39,9 +39,10 @@ def draw(rng: Generator, setting: Mapping[str, str | int]) -> Variant:
     require(abs(b0 - w1 * mu) > abs(w1 * mu) / 5, "the intercept is a small difference of large numbers")
 
     squares = int(deviations @ deviations)
-    mean = Number(mu, abs_tol=0.05)
+    mean = Number(mu, abs_tol=0)
     sd = Number(
         s,
+        abs_tol=0,
         mistakes={"variance": s * s, "other_divisor": (squares / (n - 1 + ddof)) ** 0.5, "no_divisor": squares**0.5},
     )
     scores = Vector(

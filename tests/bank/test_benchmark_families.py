@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from as_printed import papers
+from as_printed import in_every_scaling, papers
 from sklearn.datasets import load_diabetes
 from sklearn.linear_model import Lasso, Ridge
 
@@ -12,12 +12,12 @@ DIABETES = Dataset(tuple(_diabetes.feature_names), "progress", _diabetes.data, _
 
 @pytest.mark.parametrize("data", [None, DIABETES])
 def test_compute_sweep(data):
-    for paper in papers("compute-sweep", data=data):
+    for paper in in_every_scaling("compute-sweep", data=data):
         x, y, x_valid, y_valid = paper.columns()
         assert paper.csv()["y"].tolist() == [*y, *y_valid]
         X, X_valid = (values[:, None] ** np.arange(1, 11) for values in (x, x_valid))
         lambdas = [float(text) for text in paper.headings("errors")]
-        fits = [Ridge(alpha=lam).fit(X, y) for lam in lambdas]
+        fits = [Ridge(alpha=paper.factor(12, y=y) * lam, solver="svd").fit(X, y) for lam in lambdas]
         errors = np.array(
             [[np.mean((y - f.predict(X)) ** 2), np.mean((y_valid - f.predict(X_valid)) ** 2)] for f in fits]
         )
@@ -34,17 +34,20 @@ def test_pick_lambda():
         paper.expect("choice", lambdas[validation.argmin()])
         paper.expect("report", test[validation.argmin()])
         assert paper.mark("choice", lambdas[training.argmin()]).mistake == "least_training_error"
-        assert paper.mark("choice", lambdas[test.argmin()]).mistake == "least_test_error"
+        if test.argmin() not in (0, validation.argmin()):
+            assert paper.mark("choice", lambdas[test.argmin()]).mistake == "least_test_error"
         assert paper.plots["errors"].layers[1].y.tolist() == validation.tolist()
 
 
 @pytest.mark.parametrize("data", [None, DIABETES])
 def test_lasso_zero_set_accepts_scikit_learn_at_its_default_tolerance(data):
-    for paper in papers("lasso-zero-set", 60, data):
+    for paper in in_every_scaling("lasso-zero-set", 60, data):
         *names, target = columns = paper.csv()
         X = np.column_stack([columns[name] for name in names])
-        assert X.shape == (40, 8)
-        weights = Lasso(alpha=paper.find(r"\lambda = #") / 80).fit(X, columns[target]).coef_
+        assert len(X) == 40
+        weights = (
+            Lasso(alpha=paper.factor(40, lasso=True) * paper.find(r"\lambda = #") / 80).fit(X, columns[target]).coef_
+        )
         study = paper.text.split("An earlier study kept ")[1].split(", and dropped")[0].replace(",", "").split()
         paper.expect("zeros", [name for name, weight in zip(names, weights, strict=True) if weight == 0])
         paper.expect("weights", weights)
@@ -52,9 +55,10 @@ def test_lasso_zero_set_accepts_scikit_learn_at_its_default_tolerance(data):
 
 
 def test_ridge_one_feature():
-    for paper in papers("ridge-one-feature"):
+    for paper in in_every_scaling("ridge-one-feature"):
         x, y = paper.rows()
-        slope = Ridge(alpha=paper.find(r"slope when $\lambda = #"), fit_intercept=False).fit(x[:, None], y).coef_[0]
+        lam = paper.find(r"slope when $\lambda = #")
+        slope = Ridge(alpha=paper.factor() * lam, fit_intercept=False).fit(x[:, None], y).coef_[0]
         paper.expect("least_squares", np.linalg.lstsq(x[:, None], y)[0][0])
         paper.expect("slope", slope)
         paper.expect("prediction", slope * paper.find("at $x = #"))

@@ -2,7 +2,7 @@ import re
 
 import numpy as np
 import pytest
-from as_printed import numbers, papers
+from as_printed import in_every_scaling, numbers, papers
 from scipy import integrate, optimize, stats
 from sklearn.linear_model import Ridge
 from sklearn.naive_bayes import MultinomialNB
@@ -27,13 +27,15 @@ def test_trend_shapes_follow_the_control():
 
 
 def test_diagnose_fit():
-    for paper in papers("diagnose-fit", 30):
+    for paper in in_every_scaling("diagnose-fit", 30):
         lambdas = [float(text) for text in paper.options("curves")]
         matched = []
         for number in "123":
             curve, points = paper.plots[f"fit{number}"].layers
             X, grid = (x[:, None] ** np.arange(1, 10) for x in (points.x, curve.x))
-            fits = {lam: Ridge(alpha=lam, solver="svd").fit(X, points.y).predict(grid) for lam in lambdas}
+            fits = {
+                lam: Ridge(alpha=paper.factor(11) * lam, solver="svd").fit(X, points.y).predict(grid) for lam in lambdas
+            }
             matched += [lam for lam in lambdas if np.allclose(fits[lam], curve.y)]
         paper.expect("curves", matched)
 
@@ -56,12 +58,14 @@ def test_diagnose_fit():
 
 
 def test_wild_coefficients():
-    for paper in papers("wild-coefficients", SEEDS):
+    for paper in in_every_scaling("wild-coefficients", SEEDS):
         columns, points = paper.columns(start=1), paper.plots["fits"].layers[-1]
         refitted = {}
         for text, label in paper.options("columns").items():
             degree, lam = numbers(text)
-            fit = Ridge(alpha=lam, solver="svd").fit(points.x[:, None] ** np.arange(1, degree + 1), points.y)
+            fit = Ridge(alpha=paper.factor(6) * lam, solver="svd").fit(
+                points.x[:, None] ** np.arange(1, degree + 1), points.y
+            )
             refitted[label] = np.r_[fit.intercept_, fit.coef_, np.zeros(4 - int(degree))]
         labels = [label for column in columns for label, w in refitted.items() if np.allclose(w, column, atol=0.051)]
         paper.expect("columns", labels)
@@ -75,27 +79,29 @@ def test_bias_variance():
     # Gauss–Hermite nodes give exact expectations over the noise, since every quantity is quadratic in it.
     nodes, shares = np.polynomial.hermite_e.hermegauss(3)
     shares /= shares.sum()
-    for paper in papers("bias-variance", SEEDS):
+    for paper in in_every_scaling("bias-variance", SEEDS):
         w, sigma, sxx = paper.find(r"$w = #$, $\sigma = #$ and $S_{xx} = #$")
         lam, new_x, x = paper.find(r"when $\lambda = #"), paper.find("at $x = #"), np.sqrt(sxx)
 
-        def slopes(lam, w=w, sigma=sigma, x=x):
-            return Ridge(alpha=lam, fit_intercept=False).fit([[x]], [w * x + sigma * nodes]).coef_.ravel()
+        def slopes(lam, w=w, sigma=sigma, x=x, paper=paper):
+            return (
+                Ridge(alpha=paper.factor() * lam, fit_intercept=False).fit([[x]], [w * x + sigma * nodes]).coef_.ravel()
+            )
 
         fitted = slopes(lam)
         bias, variance = shares @ fitted - w, shares @ (fitted - shares @ fitted) ** 2
         asked = bias if "the bias of the estimate" in paper.text else variance
-        assert paper.formula_at("formula", w=w, sigma=sigma, Sxx=sxx, lam=lam) == pytest.approx(asked)
+        assert paper.formula_at("formula", w=w, sigma=sigma, Sxx=sxx, lam=lam, n=20) == pytest.approx(asked)
         paper.expect("terms", [bias**2, variance])
         paper.expect("weight_error", shares @ (fitted - w) ** 2)
         misses = (w * new_x + sigma * nodes)[:, None] - fitted * new_x
         paper.expect("prediction_error", shares @ misses**2 @ shares)
-        paper.expect("best_lambda", least(lambda lam, w=w, slopes=slopes: shares @ (slopes(lam) - w) ** 2, 0, 300))
+        paper.expect("best_lambda", least(lambda lam, w=w, slopes=slopes: shares @ (slopes(lam) - w) ** 2, 0, 600))
 
 
 def test_prior_to_penalty():
-    for paper in papers("prior-to-penalty", SEEDS):
-        gaussian, sigma = "Gaussian priors" in paper.text, paper.find(r"when $\sigma = #")
+    for paper in in_every_scaling("prior-to-penalty", SEEDS):
+        gaussian, sigma = "Gaussian priors" in paper.text, paper.find(r"$\sigma = #")
         scale = paper.find(r"\tau = #" if gaussian else "$b = #")
         prior = (stats.norm if gaussian else stats.laplace)(scale=scale)
         sxx, sxy = paper.find(r"x_i^2 = #$ and $\sum_i x_i y_i = #")
@@ -103,8 +109,8 @@ def test_prior_to_penalty():
 
         charge, noise = prior.logpdf(0) - prior.logpdf([1, 2]), stats.norm(scale=sigma)
         paper.expect("penalty", paper.option("penalty", {4: "w_j^2", 2: "_j |w_j|"}[round(charge[1] / charge[0])]))
-        lam = charge[0] / (noise.logpdf(0) - noise.logpdf(1))
-        assert paper.formula_at("formula", sigma=sigma, tau=scale, b=scale) == pytest.approx(lam)
+        lam = charge[0] / (noise.logpdf(0) - noise.logpdf(1)) / paper.factor()
+        assert paper.formula_at("formula", sigma=sigma, tau=scale, b=scale, n=20) == pytest.approx(lam)
         paper.expect("strength", lam)
         paper.expect("estimate", least(lambda w, n=noise, p=prior, x=x, y=y: -n.logpdf(y - w * x) - p.logpdf(w), -9, 9))
 

@@ -39,7 +39,7 @@ def test_pick_degree():
         paper.expect("count", len(np.polyfit(range(12), range(12), int(degrees[best]))))
         paper.expect("report", test[best])
         assert paper.mark("degree", degrees[training.argmin()]).mistake == "highest"
-        assert test.argmin() != best
+        assert test[best] != validation[best]
 
 
 def test_split_roles():
@@ -105,15 +105,23 @@ def test_count_fits():
 
 def test_leave_one_out():
     for paper in papers("leave-one-out", SEEDS):
-        _, x, y, residuals, leverages = paper.columns()
+        x, y, residuals, leverages = np.array(
+            [[(numbers(cell) or [np.nan])[0] for cell in row[1:]] for row in paper.table()[1:]]
+        ).T
+        left = int(paper.find("Leave out point #")) - 1
+        shown = np.arange(4) != left
+        assert np.isnan([residuals[left], leverages[left]]).all(), "the formula in (b) would answer (a)"
         model, X = Ridge(alpha=paper.find(r"\lambda = #"), fit_intercept=False), x[:, None]
         left_out = y - cross_val_predict(model, X, y, cv=LeaveOneOut())
         hat = model.fit(X, np.eye(4)).predict(X)
-        assert residuals == pytest.approx(y - hat @ y)
-        assert leverages == pytest.approx(np.diag(hat))
-        paper.expect("one_point", left_out[int(paper.find("Leave out point #")) - 1])
+        assert residuals[shown] == pytest.approx((y - hat @ y)[shown])
+        assert leverages[shown] == pytest.approx(np.diag(hat)[shown])
+        paper.expect("one_point", left_out[left])
         paper.expect("loo", np.mean(left_out**2))
-        paper.expect("gcv", 4 * np.sum(residuals**2) / np.trace(np.eye(4) - hat) ** 2)
+        rss, trace = paper.find("squares of #, and its leverages add up to #")
+        hat = Ridge(alpha=x @ x / trace - x @ x, fit_intercept=False).fit(X, np.eye(4)).predict(X)
+        assert rss == pytest.approx(np.sum((y - hat @ y) ** 2), rel=1e-3)
+        paper.expect("gcv", 4 * rss / np.trace(np.eye(4) - hat) ** 2)
 
 
 def test_subsets_and_criteria():

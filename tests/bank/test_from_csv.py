@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from as_printed import papers
+from as_printed import in_every_scaling
 from sklearn.datasets import load_diabetes
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import PredefinedSplit, cross_val_score
+from sklearn.model_selection import PredefinedSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -33,8 +33,9 @@ def ridge(lam):
 
 @on_every_table
 def test_ridge_from_csv(data):
-    for paper in papers("ridge-from-csv", 6 if data else 15, data):
+    for paper in in_every_scaling("ridge-from-csv", 6 if data else 15, data):
         (X, y, train), lam = read(paper), paper.find(r"\lambda = #")
+        lam *= paper.factor(24, y=y[train])
         model = ridge(lam).fit(X[train], y[train])
         squares = (y - model.predict(X)) ** 2
         paper.expect("weights", model[-1].coef_)
@@ -45,25 +46,31 @@ def test_ridge_from_csv(data):
         assert paper.mark("weights", Ridge(alpha=lam).fit(as_pandas, y[train]).coef_).mistake == "sample_sd"
 
 
-def cross_validate(model, X, y, folds):
-    return -cross_val_score(model, X, y, cv=PredefinedSplit(folds), scoring="neg_mean_squared_error").mean()
+def fit(paper, model, lam, X, y):
+    """Each fit scales the printed objective by its own rows."""
+    return model(paper.factor(len(y), y=y) * lam).fit(X, y)
+
+
+def cross_validate(paper, model, lam, X, y, folds):
+    splits = PredefinedSplit(folds).split()
+    return np.mean([(y[out] - fit(paper, model, lam, X[kept], y[kept]).predict(X[out])) ** 2 for kept, out in splits])
 
 
 @on_every_table
 def test_cv_from_csv(data):
-    for paper in papers("cv-from-csv", 3 if data else 12, data):
+    for paper in in_every_scaling("cv-from-csv", 3 if data else 12, data):
         X, y, train = read(paper)
         folds, lambdas = paper.csv()["fold"][train], [float(text) for text in paper.headings("errors")]
-        errors = [cross_validate(ridge(lam), X[train], y[train], folds) for lam in lambdas]
+        errors = [cross_validate(paper, ridge, lam, X[train], y[train], folds) for lam in lambdas]
         best = lambdas[np.argmin(errors)]
         paper.expect("errors", errors)
         paper.expect("best", best)
-        paper.expect("test", np.mean((y - ridge(best).fit(X[train], y[train]).predict(X))[~train] ** 2))
+        paper.expect("test", np.mean((y - fit(paper, ridge, best, X[train], y[train]).predict(X))[~train] ** 2))
 
 
 def test_scaling_outside_the_folds_is_named():
-    for paper in papers("cv-from-csv", 3):
+    for paper in in_every_scaling("cv-from-csv", 3):
         X, y, train = read(paper)
         Z, folds = StandardScaler().fit_transform(X[train]), paper.csv()["fold"][train]
-        leaky = [cross_validate(Ridge(alpha=float(lam)), Z, y[train], folds) for lam in paper.headings("errors")]
+        leaky = [cross_validate(paper, Ridge, float(lam), Z, y[train], folds) for lam in paper.headings("errors")]
         assert paper.mark("errors", leaky).mistake == "scaled_outside"

@@ -3,7 +3,7 @@ from fractions import Fraction
 from itertools import product
 
 import numpy as np
-from as_printed import numbers, papers
+from as_printed import in_every_scaling, numbers, papers
 from scipy.optimize import brentq, minimize_scalar
 from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
 
@@ -24,7 +24,7 @@ def net(X, y, l1, l2):
 
 
 def least_lambda_for_zeros(fit):
-    return brentq(lambda lam: 0.5 - fit(lam).any(), 0.1, 1000, xtol=1e-4)
+    return round(brentq(lambda lam: 0.5 - fit(lam).any(), 0.1, 1000, xtol=1e-4), 2)
 
 
 def argmin(objective):
@@ -53,14 +53,16 @@ def orthonormal(paper):
 
 
 def test_soft_threshold():
-    for paper in papers("soft-threshold", SEEDS):
-        (X, y), lam = orthonormal(paper), paper.find(r"\lambda = #")
+    for paper in in_every_scaling("soft-threshold", SEEDS):
+        (X, y), lam = orthonormal(paper), paper.factor(lasso=True) * paper.find(r"|w_j|$, here with $\lambda = #")
+        for_ridge = paper.factor() * paper.find(r"w_j^2$, here with $\lambda = #")
+        for_subset = paper.find(r"weights, here with $\lambda = #")
         weights = lasso(X, y, lam)
         paper.expect("zeros", NAMES[weights == 0])
         paper.expect("lasso", weights)
-        paper.expect("ridge", Ridge(alpha=lam, fit_intercept=False).fit(X, y).coef_)
+        paper.expect("ridge", Ridge(alpha=for_ridge, fit_intercept=False).fit(X, y).coef_)
         subsets = [np.linalg.lstsq(X * kept, y)[0] * kept for kept in product([0, 1], repeat=4)]
-        paper.expect("subset", min(subsets, key=lambda w: np.sum((y - X @ w) ** 2) + lam * np.count_nonzero(w)))
+        paper.expect("subset", min(subsets, key=lambda w: np.sum((y - X @ w) ** 2) + for_subset * np.count_nonzero(w)))
         assert paper.mark("lasso", lasso(X, y, 2 * lam)).mistake == "cut_at_lambda"
 
 
@@ -75,7 +77,7 @@ def test_elastic_net():
 
 
 def test_lasso_lambda_max():
-    for paper in papers("lasso-lambda-max", SEEDS):
+    for paper in in_every_scaling("lasso-lambda-max", SEEDS):
         *columns, y = paper.columns()
         X = np.column_stack(columns)
         assert np.allclose(paper.find("about $(#, #, #)"), LinearRegression().fit(X, y).coef_, atol=0.0051)
@@ -83,26 +85,30 @@ def test_lasso_lambda_max():
         weights = lasso(X, y, paper.find(r"At $\lambda = #") * limit, intercept=True)
         (first,) = np.flatnonzero(weights)
         paper.expect("products", X.T @ (y - y.mean()))
-        paper.expect("limit", limit)
+        paper.expect("limit", limit / paper.factor(lasso=True))
         paper.expect("first", NAMES[first])
         paper.expect("weight", weights[first])
 
 
 def test_why_lasso_zeroes():
-    h = 1e-7
+    h = 1e-5
     for paper in papers("why-lasso-zeroes", SEEDS):
         rss = np.poly1d(numbers(re.search(r"\(w\) = (.*) \.", paper.text)[1].replace("^2", "").replace("- ", "-")))
         lam, w = paper.find(r"\lambda = #"), np.array([numbers(row)[0] for row in paper.headings("slopes")])
-        paper.expect("slopes", lam / h * np.column_stack([(w + h) ** 2 - w**2, abs(w + h) - abs(w)]))
-        paper.expect("sides", [(rss(step) + lam * h - rss(0)) / step for step in (-h, h)])
+        paper.expect("slopes", lam / h * np.column_stack([((w + h) ** 2 - (w - h) ** 2) / 2, abs(w + h) - abs(w)]))
+        paper.expect("sides", [rss.deriv()(0) + lam * h / step for step in (-h, h)])
         best = round(argmin(lambda w, rss=rss, lam=lam: rss(w) + lam * abs(w)), 5)
         paper.expect("place", "zero" if best == 0 else "positive" if best > 0 else "negative")
         paper.expect("ridge", argmin(rss + np.poly1d([lam, 0, 0])))
 
 
 def test_lasso_optimality():
-    for paper in papers("lasso-optimality", 40):
-        (X, y), lam, w = design(paper), paper.find(r"\lambda = #"), np.array(paper.find("$w = (#, #, #, #)"))
+    for paper in in_every_scaling("lasso-optimality", 40):
+        (X, y), lam, w = (
+            design(paper),
+            paper.factor(lasso=True) * paper.find(r"\lambda = #"),
+            np.array(paper.find("$w = (#, #, #, #)")),
+        )
         movable = [f"w{j + 1}" for j in range(4) if abs(argmin(along(X, y, lam, w, j)) - w[j]) > 1e-4]
         paper.expect("correlations", X.T @ (y - X @ w))
         paper.expect("violators", movable)
@@ -110,8 +116,12 @@ def test_lasso_optimality():
 
 
 def test_coordinate_descent():
-    for paper in papers("coordinate-descent", SEEDS):
-        (X, y), lam, w = design(paper), paper.find(r"\lambda = #"), np.array(paper.find("$w = (#, #, #)"))
+    for paper in in_every_scaling("coordinate-descent", SEEDS):
+        (X, y), lam, w = (
+            design(paper),
+            paper.factor(lasso=True) * paper.find(r"\lambda = #"),
+            np.array(paper.find("$w = (#, #, #)")),
+        )
         order = [int(j) - 1 for j in paper.find("update $w_#$, then $w_#$, then $w_#$")]
         paper.expect("partial", X[:, order[0]] @ (y - X[:, order[1:]] @ w[order[1:]]))
         for j in order:
@@ -155,7 +165,7 @@ def test_equivalent_lambda_can_be_worked_from_the_rounded_ridge_weight():
 
 
 def test_read_paths():
-    for paper in papers("read-paths", SEEDS):
+    for paper in in_every_scaling("read-paths", SEEDS):
         plots = [paper.plots["plot1"], paper.plots["plot2"]]
         sparse = [all(curve.y[-1] == 0 for curve in plot.layers[1:]) for plot in plots]
         paper.expect("methods", ["lasso" if flag else "ridge" for flag in sparse])
@@ -163,6 +173,13 @@ def test_read_paths():
         entries = {curve.label: curve.x[curve.y == 0].min() for curve in plot.layers[1:]}
         paper.expect("order", sorted(entries, key=entries.get, reverse=True))
         place = (np.log if plot.x.label == "ln λ" else np.log10)(paper.find(r"at $\lambda = #"))
+        # Over the printed range, ridge has as much to show as lasso.
+        to_plain = np.log if plot.x.label == "ln λ" else np.log10
+        rows = paper.find("using # ")
+        starts = [
+            each.x.limits[0] + to_plain(paper.factor(rows, flag)) for each, flag in zip(plots, sparse, strict=True)
+        ]
+        assert np.isclose(*starts)
         paper.expect("count", sum(entry > place for entry in entries.values()))
         assert np.diff(sorted([place, *entries.values()])).min() > 0.04 * np.ptp(plot.x.limits)
 

@@ -2,7 +2,7 @@ import re
 
 import numpy as np
 import pytest
-from as_printed import papers
+from as_printed import in_every_scaling, papers
 from scipy.optimize import brentq, minimize_scalar
 
 SEEDS = 15
@@ -18,17 +18,18 @@ def test_objective_anatomy():
 
 
 def test_evaluate_objective():
-    for paper in papers("evaluate-objective", SEEDS):
+    for paper in in_every_scaling("evaluate-objective", SEEDS):
         x1, x2, y = paper.columns(start=1)
         w0, w1, w2 = paper.find("$w_0 = #$, $w_1 = #$ and $w_2 = #$")
         residuals = y - w0 - w1 * x1 - w2 * x2
         power = 1 if "**lasso**" in paper.text else 2
         rss = np.linalg.norm(residuals) ** 2
-        penalty = paper.find(r"\lambda = #") * np.linalg.norm([w1, w2], power) ** power
+        under_error, under_penalty = paper.divisors(len(y))
+        penalty = paper.find(r"\lambda = #") / under_penalty * np.linalg.norm([w1, w2], power) ** power
         paper.expect("residuals", residuals)
         paper.expect("rss", rss)
         paper.expect("penalty", penalty)
-        paper.expect("total", rss + penalty)
+        paper.expect("total", rss / under_error + penalty)
 
 
 def test_compare_candidates():
@@ -67,7 +68,7 @@ def test_convert_lambda():
         n, alpha = paper.find("$n = #$"), paper.find(r"\alpha = #")
         (a, b), (c, d) = (printed_objective(paper.text, name, n) for name in ("alpha", "gamma"))
         target = slope(a, b * alpha)
-        paper.expect("plain", matching_strength(target, lambda lam: (1, lam)))
+        paper.expect("plain", round(matching_strength(target, lambda lam: (1, lam)), 3))
         paper.expect("other", matching_strength(target, lambda gamma, c=c, d=d: (c, d * gamma)))
         paper.expect("inverse", matching_strength(target, lambda C: (C, 0.5)))
 
@@ -81,11 +82,11 @@ def test_convert_lambda():
 
 
 def test_penalty_or_budget():
-    for paper in papers("penalty-or-budget", SEEDS):
+    for paper in in_every_scaling("penalty-or-budget", SEEDS):
         x, y = paper.rows()
 
-        def objective(w, lam=0, x=x, y=y):
-            return np.sum((y - w * x) ** 2) + lam * w**2
+        def objective(w, lam=0, x=x, y=y, paper=paper):
+            return np.sum((y - w * x) ** 2) + paper.factor() * lam * w**2
 
         radius = paper.find("$s = #$") ** 0.5
         w = minimize_scalar(objective, bounds=(-radius, radius), options={"xatol": 1e-9}).x

@@ -12,8 +12,8 @@ SEEDS = 15
 def test_weight_decay_step():
     for paper in papers("weight-decay-step", SEEDS):
         w, gradient = paper.columns(start=1)
-        lam, rate, rows = paper.find(r"$\lambda = #"), paper.find(r"\eta = #"), paper.find("$m = #")
-        divisor = 2 * rows if r"\frac{\lambda}{2m}" in paper.text else 2 if r"\frac{\lambda}{2}" in paper.text else 1
+        lam, rate, rows = paper.find(r"$\lambda = #"), paper.find(r"\eta = #"), paper.find("$n = #")
+        divisor = 2 * rows if r"\frac{\lambda}{2n}" in paper.text else 2 if r"\frac{\lambda}{2}" in paper.text else 1
 
         def step(w, gradient, charge=lam / divisor, rate=rate):
             return w - rate * optimize.approx_fprime(w, lambda v: gradient @ v + charge * (v[1:] @ v[1:]))

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 import sympy
-from as_printed import numbers, papers
+from as_printed import in_every_scaling, numbers, papers
 from scipy.optimize import minimize
 from sklearn.linear_model import Ridge
 
@@ -15,9 +15,9 @@ def ridge(X, y, lam):
 
 
 def test_ridge_intercept():
-    for paper in papers("ridge-intercept", SEEDS):
+    for paper in in_every_scaling("ridge-intercept", SEEDS):
         x, y = paper.rows()
-        X, lam = x[:, None], paper.find(r"\lambda = #")
+        X, lam = x[:, None], paper.factor() * paper.find(r"\lambda = #")
         fit, shifted = (Ridge(alpha=lam).fit(X, y + shift) for shift in (0, paper.find("should be # higher")))
         paper.expect("slope", fit.coef_[0])
         paper.expect("intercept", fit.intercept_)
@@ -28,8 +28,8 @@ def test_ridge_intercept():
 
 
 def test_ridge_two_features():
-    for paper in papers("ridge-two-features", SEEDS):
-        X, y, lam = paper.matrix(0), paper.matrix(1).ravel(), paper.find(r"\lambda = #")
+    for paper in in_every_scaling("ridge-two-features", SEEDS):
+        X, y, lam = paper.matrix(0), paper.matrix(1).ravel(), paper.factor() * paper.find(r"\lambda = #")
         system = sum(np.outer(row, row) for row in X) + np.diag([lam, lam])
         paper.expect("system", system)
         paper.expect("right_side", y @ X)
@@ -58,10 +58,10 @@ def test_derive_ridge():
 
 def test_two_bowls():
     answers = set()
-    for paper in papers("two-bowls", SEEDS):
+    for paper in in_every_scaling("two-bowls", SEEDS):
         ols, X = paper.matrix(0).ravel(), np.linalg.cholesky(paper.matrix(1)).T
         y = X @ ols
-        w = ridge(X, y, paper.find(r"\lambda = #"))
+        w = ridge(X, y, paper.factor() * paper.find(r"\lambda = #"))
         answer = "Yes" if np.linalg.matrix_rank([w, ols], tol=1e-9) == 1 else "No"
         paper.expect("right_side", X.T @ y)
         paper.expect("minimum", w)
@@ -72,11 +72,14 @@ def test_two_bowls():
 
 
 def test_singular_design():
-    for paper in papers("singular-design", 2 * SEEDS):
-        X, y, lam = paper.matrix(0), paper.matrix(1).ravel(), paper.find(r"For $\lambda = #")
+    for paper in in_every_scaling("singular-design", 2 * SEEDS):
+        X, y, lam = paper.matrix(0), paper.matrix(1).ravel(), paper.factor() * paper.find(r"For $\lambda = #")
         assert paper.matrix(2).tolist() == (X.T @ X).tolist()
         assert np.linalg.matrix_rank(X) < 3
         paper.expect("rank", np.linalg.matrix_rank(X))
+        kept = np.array(paper.find("just features # and #"), int) - 1
+        independent = np.linalg.matrix_rank(np.vstack([X[:, kept], paper.find("two features are # and #")])) == 2
+        paper.expect("solutions", paper.option("solutions", "Just one when" if independent else "Infinitely"))
         paper.expect("eigenvalues", np.linalg.eigvalsh(X.T @ X + lam * np.eye(3))[::-1])
         paper.expect("weights", ridge(X, y, lam))
         assert paper.mark("weights", np.linalg.pinv(X, 1e-9) @ y).mistake == "no_penalty"
@@ -88,8 +91,8 @@ def test_singular_design():
 
 def test_ridge_spectrum():
     rng = np.random.default_rng(0)
-    for paper in papers("ridge-spectrum", SEEDS):
-        d, lam = numbers(re.search(r"equal to (.*?)\. ", paper.text)[1]), paper.find(r"\lambda = #")
+    for paper in in_every_scaling("ridge-spectrum", SEEDS):
+        d, lam = numbers(re.search(r"equal to (.*?)\. ", paper.text)[1]), paper.factor() * paper.find(r"\lambda = #")
         assert min(d) ** 2 < lam < max(d) ** 2, "a claim about the directions on one side of λ would be vacuous"
         U, V = (np.linalg.qr(rng.normal(size=(rows, 4)))[0] for rows in (9, 4))
         X, y = U * d @ V.T, rng.normal(size=9)

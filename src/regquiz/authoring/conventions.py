@@ -49,6 +49,11 @@ class Objective(Scaling, frozen=True):
     def changes_strength(self) -> bool:
         return self.error != self.penalty or self.over_spread
 
+    @property
+    def is_per_row(self) -> bool:
+        """Whether the plain strength has a factor n."""
+        return self.uses_rows and "n" not in self.penalty
+
     def error_divisor(self, rows: int) -> int:
         return _divisor(self.error, rows)
 
@@ -92,9 +97,19 @@ class Objective(Scaling, frozen=True):
     def twice(self) -> str:
         return self._plain_times(Fraction(2))
 
+    @property
+    def before(self) -> str:
+        """The plain strength, bracketed if need be to stand before another factor."""
+        return f"({self.plain})" if "/" in self.plain else self.plain
+
+    @property
+    def base(self) -> str:
+        """The plain strength, bracketed if need be to take a power."""
+        return f"({self.plain})" if self.changes_strength else self.plain
+
     def _plain_times(self, multiple: Fraction) -> str:
         number = multiple * self.error_divisor(1) / self.penalty_divisor(1)
-        rows = "n" if self.uses_rows and "n" not in self.penalty else ""
+        rows = "n" if self.is_per_row else ""
         top = f"{number.numerator if number.numerator > 1 else ''}{rows}\\lambda"
         return top + (f"/{number.denominator}" if number.denominator > 1 else "") + ("/s_y" if self.over_spread else "")
 

@@ -8,11 +8,12 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
+from regquiz.authoring.conventions import COURSE_FILE as COURSE_FILE
+from regquiz.authoring.conventions import ConventionSetting, convention_in
 from regquiz.errors import RegquizError
 from regquiz.files.settings import read_settings
 from regquiz.frozen import Frozen
 
-COURSE_FILE = "course.toml"
 Name = Annotated[str, msgspec.Meta(pattern=r"\S", max_length=200)]
 
 
@@ -38,6 +39,7 @@ class CourseFile(Frozen, frozen=True, kw_only=True):
     address: str = ""  # by which students reach the site
     instructors: Annotated[tuple[Name, ...], msgspec.Meta(min_length=1)] = ("Instructor",)
     markers: tuple[Name, ...] = ()
+    convention: ConventionSetting | None = None
     practice: bool = True
     practice_banks: tuple[str, ...] = ()  # only on request, since a bank may hold questions for an exam to come
     components: tuple[Component, ...] = ()
@@ -51,6 +53,7 @@ def read_course_file(path: Path) -> CourseFile:
     settings = read_settings(path, CourseFile, {"components": Component})
     if problem := _problem(settings):
         raise RegquizError(f"{path}: {problem}")
+    convention_in(path, settings.convention)  # refuses a faulty one
     return settings
 
 

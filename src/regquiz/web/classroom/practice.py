@@ -5,6 +5,7 @@ import time
 
 from flask import Flask, abort, g
 
+from regquiz.authoring.conventions import COURSE_FILE, convention_in
 from regquiz.course.folder import Course
 from regquiz.study.withholding import in_exams_of
 from regquiz.web.classroom.access import for_members, person
@@ -16,7 +17,8 @@ MOST_AT_ONCE = 20  # requests, so that the server always has threads left for an
 
 
 def add_practice(app: Flask, course: Course) -> None:
-    library = Library(course.root / folder for folder in course.settings.practice_banks)
+    banks = [course.root / folder for folder in course.settings.practice_banks]
+    library = Library(banks, convention_in(course.root / COURSE_FILE, course.settings.convention))
     history, turns = History(course.private_folder / "practice.sqlite"), threading.Semaphore(MOST_AT_ONCE)
     course.resources.callback(history.close)
 

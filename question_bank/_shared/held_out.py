@@ -1,0 +1,16 @@
+"""What held-out errors must show before a question may teach from them."""
+
+from regquiz import require
+from regquiz.authoring.datasets import Floats
+
+BEATS_FLAT = 0.6  # of the flat line's error
+AGREE = 1.45  # a factor, leaving room for rounding
+
+
+def require_beats_flat_line(error: float, training_y: Floats, held_out_y: Floats) -> None:
+    flat = ((held_out_y - training_y.mean()) ** 2).mean()
+    require(error < BEATS_FLAT * flat, "the best fit is little better than a flat line")
+
+
+def require_agreement(validation: float, test: float) -> None:
+    require(1 / AGREE < test / validation < AGREE, "the test error is far from the validation error")
