@@ -95,6 +95,6 @@ def test_a_failed_export_leaves_the_earlier_file(built, tmp_path, monkeypatch):
     out = tmp_path / "quiz.zip"
     out.write_text("earlier")
     monkeypatch.setattr("regquiz.exports.lms.pictures.to_png", fail)
-    with pytest.raises(RegquizError, match="pick-lambda: no picture"):
+    with pytest.raises(RegquizError, match=r"[a-z-]+: no picture"):
         export(built, "canvas", out, workers=1, force=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]

@@ -39,11 +39,11 @@ def test_statistics_agree_with_their_definitions(individual, tmp_path):
     marks = np.array([[float(row[label]) for label in QUESTIONS] for row in rows(out / "results/grades.csv")])
     covariance = np.cov(marks.T)
     alpha = 16 * covariance[~np.eye(4, dtype=bool)].mean() / covariance.sum()
-    assert statistics.reliability(results) == pytest.approx(alpha)
+    assert statistics.reliability(results) == pytest.approx(alpha, rel=1e-3)  # the tables round marks
     slope = [float(row["marks"]) / 2 for row in rows(out / "results/parts.csv") if row["part"].endswith(".slope")]
     (item,) = [item for item in statistics.items(results) if item.id.endswith(".slope")]
     assert item.facility == pytest.approx(np.mean(slope))
-    assert item.discrimination == pytest.approx(stats.pearsonr(slope, marks.sum(axis=1) - marks[:, 2])[0])
+    assert item.discrimination == pytest.approx(stats.pearsonr(slope, marks.sum(axis=1) - marks[:, 2])[0], rel=1e-3)
     assert statistics.histogram([0, 0.299, 0.3, 0.7, 1]) == [1, 0, 1, 1, 0, 0, 0, 1, 0, 1]
 
 
