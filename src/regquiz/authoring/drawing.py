@@ -22,7 +22,7 @@ from regquiz.authoring.datasets import Dataset
 from regquiz.authoring.fairness import Unfair, require_fair
 from regquiz.authoring.filters import MINUS
 from regquiz.authoring.images import with_images
-from regquiz.authoring.pools import pool_part, written_part
+from regquiz.authoring.pools import Half, pool_part, written_part
 from regquiz.authoring.program import Program
 from regquiz.authoring.prose import Prose, compile_prose
 from regquiz.authoring.renaming import Renaming, renaming_for
@@ -76,19 +76,23 @@ class Drawer:
     def takes_data(self) -> bool:
         return self._program is not None and self._program.takes_data
 
-    def study(self, seed: str | int, *, label: str = "", figures: bool = True) -> Drawn:
+    def study(self, seed: str | int, *, label: str = "", figures: bool = True, half: Half = "revision") -> Drawn:
         """A variant for sheets, practice and previews. No seed given here reaches an exam's variants."""
-        return self.draw(generator("study", str(seed), self.family.id), str(seed), label=label, figures=figures)
+        rng = generator("study", str(seed), self.family.id)
+        return self.draw(rng, str(seed), label=label, figures=figures, half=half)
 
-    def draw(self, rng: Generator, seed: str, *, label: str = "", figures: bool = True) -> Drawn:
-        """`seed` describes the generator in error messages. Without `figures`, plots are left empty."""
+    def draw(self, rng: Generator, seed: str, *, label: str = "", figures: bool = True, half: Half = "exam") -> Drawn:
+        """`seed` describes the generator in error messages. Without `figures`, plots are left empty.
+
+        `half` says which half of each pool the options come from.
+        """
         setting = self._settings[int(rng.integers(len(self._settings)))] if self._settings else {}
         plan = self._call("plan", rng, seed, setting=setting, data=self._data)
         redraws: Counter[str] = Counter()
         for _ in range(MOST_DRAWS):
             try:
                 variant = self._variant(rng, seed, plan=plan, setting=setting, data=self._data)
-                question = self._freeze(variant, rng, seed, label or self.family.id, setting)
+                question = self._freeze(variant, rng, seed, label or self.family.id, setting, half)
             except _DISCARDED as reason:
                 redraws[str(reason)] += 1
                 continue
@@ -121,7 +125,9 @@ class Drawer:
                 raise ValueError(f"{min(clash)!r} names both a part and a value. Rename one")
         return variant
 
-    def _freeze(self, variant: Variant, rng: Generator, seed: str, label: str, setting: Setting) -> Question:
+    def _freeze(
+        self, variant: Variant, rng: Generator, seed: str, label: str, setting: Setting, half: Half
+    ) -> Question:
         about = self.family.about
         parts: dict[str, Part] = {}
         names: dict[int, str] = {}
@@ -139,7 +145,7 @@ class Drawer:
         finished = []
         for name, section in self.sections.items():
             place = f"## {name}"
-            part = parts.get(name) or self._markdown_part(name, private, rng, seed)
+            part = parts.get(name) or self._markdown_part(name, private, half, rng, seed)
             mistakes = tuple(
                 replace(each, feedback=render(f"{place} / mistake {each.name}", source, private))
                 if (source := section.mistakes.get(each.name))
@@ -164,13 +170,15 @@ class Drawer:
             data=data,
         )
 
-    def _markdown_part(self, name: str, context: Mapping[str, object], rng: Generator, seed: str) -> Part:
+    def _markdown_part(self, name: str, context: Mapping[str, object], half: Half, rng: Generator, seed: str) -> Part:
         section, settings = self.sections[name], self.family.about.parts.get(name, PoolSettings())
         items = self._render(f"## {name} / items", section.rubric or section.pool, context, seed)
         with self._blame(f"section '## {name}'", seed):
             if not items:
                 raise ValueError("give it an answer in draw(), a pool of '- [x]' items, or a '### rubric'")
-            return written_part(name, items, settings) if section.rubric else pool_part(name, items, settings, rng)
+            if section.rubric:
+                return written_part(name, items, settings)
+            return pool_part(name, items, section.pool, settings, half, rng)
 
     def _render(self, place: str, source: str, context: Mapping[str, object], seed: str) -> str:
         try:

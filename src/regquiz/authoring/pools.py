@@ -3,14 +3,17 @@
 - [x] A true statement.           - [Ridge] An item to match.         - [1] The first step.
   > Its explanation.
 - [ ] @zeros A false statement. At most one item tagged @zeros is shown.
+
+A pool is dealt into two halves, one for exams and one for revision, so that revision cannot show an exam's items.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from string import ascii_uppercase
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from numpy.random import Generator
 
@@ -21,11 +24,15 @@ from regquiz.kinds import ChoiceKey, Criterion, Key, MatchingKey, Option, Orderi
 from regquiz.kinds.options import printed_length
 from regquiz.model.paper import Part
 
+Half = Literal["exam", "revision"]
+
 SHOWN_BY_DEFAULT = 5
+SPARE_IN_A_HALF = 2  # items beyond those shown, without which a half's variants would be too much alike
 MATCHING_OPTIONS = 5  # at least this many, where the pool has spare answers
 _LENGTH_TRIES = 20
 
 _ITEM = re.compile(r"\[(?P<mark>(?:\$[^$]*\$|[^\]$])*)\] +(?:@(?P<tag>[\w-]+) +)?(?P<text>.+)", re.DOTALL)
+_WRITTEN_MARK = re.compile(r"^[-*] \[(<<.*?>>|.*?)\]", re.MULTILINE)
 
 
 class PoolItem(NamedTuple):
@@ -40,15 +47,17 @@ def read_items(text: str) -> tuple[PoolItem, ...]:
     before, *entries = re.split(r"^[-*] (?=\[)", text, flags=re.MULTILINE)
     if before.strip() or not entries:
         raise ValueError("write only items here, each starting with '- [ ]', '- [x]' or '- [label]'")
-    items = []
-    for entry in entries:
-        statement, *explanation = re.split(r"\n[ \t]*> ?", entry.strip())
-        match = _ITEM.fullmatch(" ".join(statement.split()).replace("[]", "[ ]", 1))
-        if not match:
-            raise ValueError(f"the item {statement!r} needs a mark in brackets, then its text")
-        mark = match["mark"].strip()
-        items.append(PoolItem("x" if mark == "X" else mark, match["tag"], match["text"], " ".join(explanation)))
-    return tuple(items)
+    return tuple(map(_read_item, entries))
+
+
+@lru_cache(maxsize=4096)
+def _read_item(entry: str) -> PoolItem:
+    statement, *explanation = re.split(r"\n[ \t]*> ?", entry.strip())
+    match = _ITEM.fullmatch(" ".join(statement.split()).replace("[]", "[ ]", 1))
+    if not match:
+        raise ValueError(f"the item {statement!r} needs a mark in brackets, then its text")
+    mark = match["mark"].strip()
+    return PoolItem("x" if mark == "X" else mark, match["tag"], match["text"], " ".join(explanation))
 
 
 def written_part(name: str, rubric: str, settings: PoolSettings) -> Part:
@@ -56,17 +65,20 @@ def written_part(name: str, rubric: str, settings: PoolSettings) -> Part:
     return Part(name, exact(settings.marks or sum(point.weight for point in criteria)), WrittenKey(criteria))
 
 
-def pool_part(name: str, pool: str, settings: PoolSettings, rng: Generator) -> Part:
-    items = read_items(pool)
-    kind = settings.kind or _kind(items)
-    count = len(items) if kind == "ordering" or not settings.shuffle else min(SHOWN_BY_DEFAULT, len(items))
+def pool_part(name: str, pool: str, source: str, settings: PoolSettings, half: Half, rng: Generator) -> Part:
+    """`pool` is this variant's rendering of `source`."""
+    whole = read_items(pool)
+    kind = settings.kind or _kind(whole)
+    count = len(whole) if kind == "ordering" or not settings.shuffle else min(SHOWN_BY_DEFAULT, len(whole))
     count = settings.show or count
-    if count > len(items) or count < 2:
-        raise ValueError(f"the pool has {len(items)} items, too few to show {max(count, 2)}")
+    if count > len(whole) or count < 2:
+        raise ValueError(f"the pool has {len(whole)} items, too few to show {max(count, 2)}")
+    halves = deal(whole, source, kind)
+    items = halves[half] if all(_stands_alone(each, count, kind) for each in halves.values()) else whole
     mixed = [items[position] for position in rng.permutation(len(items))]
     key: Key
     if kind == "matching":
-        key = _matching(mixed, count, settings.shuffle, items, rng)
+        key = _matching(mixed, count, settings.shuffle, whole, rng)
     elif kind == "ordering":
         steps = mixed[:count]
         order = sorted(range(count), key=lambda position: int(steps[position].mark))
@@ -77,6 +89,48 @@ def pool_part(name: str, pool: str, settings: PoolSettings, rng: Generator) -> P
         ticked = tuple(position for position, item in enumerate(shown) if item.mark)
         key = (ChoiceKey if kind == "choice" else SelectionKey)(options=_options(shown), answer=ticked)
     return Part(name, exact(settings.marks or (1 if kind == "choice" else 2)), key)
+
+
+def deal(items: Sequence[PoolItem], source: str, kind: PoolKind) -> dict[Half, list[PoolItem]]:
+    """The items with each mark go to the two halves in turn, and those with one tag stay together.
+
+    An item's half depends only on the items above it, so it is the same in every variant and after more are added.
+    """
+    marks = _written_marks(source)
+    if len(marks) != len(items):  # a loop or a condition made the items
+        marks = tuple(item.mark for item in items)
+    halves: dict[Half, list[PoolItem]] = {"exam": [], "revision": []}
+    exam_lead: Counter[str] = Counter()
+    by_tag: dict[str | None, Half] = {}
+    for item, written in zip(items, marks, strict=True):
+        mark = "" if kind == "ordering" else written
+        lead = exam_lead[mark] or exam_lead.total()
+        half = by_tag.get(item.tag) or ("revision" if lead > 0 else "exam")
+        if item.tag:
+            by_tag[item.tag] = half
+        exam_lead[mark] += 1 if half == "exam" else -1
+        halves[half].append(item)
+    return halves
+
+
+@lru_cache(maxsize=512)
+def _written_marks(source: str) -> tuple[str, ...]:
+    """As the author typed them, since a mark that follows the numbers must not move its item between halves."""
+    return tuple(mark.strip().lower() for mark in _WRITTEN_MARK.findall(source))
+
+
+def _stands_alone(items: Sequence[PoolItem], count: int, kind: PoolKind) -> bool:
+    """Whether these items alone make enough different variants. If a half does not, the pool is used whole."""
+
+    def at_once(some: Sequence[PoolItem]) -> int:
+        return len({item.tag or item.text for item in some})
+
+    if at_once(items) < count or len(items) < count + SPARE_IN_A_HALF:
+        return False
+    if kind in ("matching", "ordering"):
+        return len({item.mark for item in items}) > 1
+    true, false = at_once([item for item in items if item.mark]), at_once([item for item in items if not item.mark])
+    return true >= 1 and false >= count if kind == "choice" else min(true, false) >= max(2, count // 2)
 
 
 def _kind(items: Sequence[PoolItem]) -> PoolKind:

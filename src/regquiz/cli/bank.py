@@ -19,6 +19,8 @@ from regquiz.cli.options import (
     workers,
 )
 
+_EXAM_HALF = "take pooled options from the half that exams use, not revision's; keep this from students"
+
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "list", list_bank)
@@ -32,6 +34,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--json", action="store_true", help="the frozen question, with its key")
     add_output(parser, "write .html, .md or .pdf instead of printing", required=False)
     parser.add_argument("--no-solutions", action="store_true", help="only what a student sees")
+    parser.add_argument("--exam", action="store_true", help=_EXAM_HALF)
     parser.add_argument("--data", type=Path, metavar="FILE", help="run a data question on this table")
     parser.add_argument("--target", default="", metavar="COLUMN", help="the column of --data to predict")
     add_bank(parser)
@@ -42,6 +45,7 @@ def add_commands(commands: Commands) -> None:
     add_topic(parser)
     add_seed(parser)
     parser.add_argument("--no-solutions", action="store_true", help="only what a student sees")
+    parser.add_argument("--exam", action="store_true", help=_EXAM_HALF)
     add_bank(parser)
     add_convention(parser)
 
@@ -76,6 +80,7 @@ def show(options: Options) -> None:
         banks=banks(options),
         convention=convention(options),
         solutions=not options.no_solutions,
+        exam=options.exam,
         data=options.data,
         target=options.target,
     )
@@ -97,6 +102,7 @@ def gallery(options: Options) -> None:
         banks=banks(options),
         convention=convention(options),
         solutions=not options.no_solutions,
+        exam=options.exam,
         force=options.force,
     )
     print(f"Wrote {options.out} (seed {seed}).")
@@ -105,7 +111,7 @@ def gallery(options: Options) -> None:
 def check(options: Options) -> int:
     """Sweep seeds for faults and unfairness. Exits 1 on any.
 
-    See a fault at seed N with `regquiz show ID --seed N`.
+    See a fault at seed N with `regquiz show ID --seed N`, adding --exam if N is odd.
     """
     from regquiz.authoring.checking.sweep import check
 
@@ -119,7 +125,7 @@ def check(options: Options) -> int:
     print_table(rows)
     for each in results:
         for guess in each.guesses if options.verbose else ():
-            print(f"{each.id}.{guess.part}: {guess.strategy} scores {guess.score:.0%}, chance {guess.chance:.0%}")
+            print(f"{each.id}.{guess.place}: {guess.strategy} scores {guess.score:.0%}, chance {guess.chance:.0%}")
         for reason, times in each.redraws.most_common() if options.verbose else ():
             print(f"{each.id}: redrawn {times} times: {reason}")
         for fault in each.faults:

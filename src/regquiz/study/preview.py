@@ -77,13 +77,17 @@ def show(
     solutions: bool = True,
     data: str | Path | None = None,
     target: str = "",
+    exam: bool = False,
 ) -> Preview:
-    """One variant of a family. `data` and `target` try a data question on a table of your own."""
+    """One variant of a family. `data` and `target` try a data question on a table of your own.
+
+    Pooled options come from revision's half, or with `exam` from the half that exams use.
+    """
     drawer = Drawer(Bank(banks, convention)[question_id], read_dataset(Path(data), target)[0] if data else None)
     if data and not drawer.takes_data:
         raise RegquizError(f"{question_id} makes its own numbers and cannot use a data file.")
     seed = seed_or_new(seed)
-    return Preview(drawer.study(seed).question, seed, solutions)
+    return Preview(drawer.study(seed, half="exam" if exam else "revision").question, seed, solutions)
 
 
 def gallery(
@@ -94,10 +98,12 @@ def gallery(
     banks: Iterable[str | Path] = (),
     convention: GivenConvention = "default",
     solutions: bool = True,
+    exam: bool = False,
     force: bool = False,
 ) -> str:
-    """Write one variant of every family. Returns the seed."""
+    """Write one variant of every family. `exam` is as for `show`. Returns the seed."""
     output, seed = document_output(out, "gallery", force, solutions=solutions), seed_or_new(seed)
-    questions = [Drawer(family).study(seed).question for family in Bank(banks, convention).in_topics(topics)]
+    families = Bank(banks, convention).in_topics(topics)
+    questions = [Drawer(family).study(seed, half="exam" if exam else "revision").question for family in families]
     output.write(lay_out(views.preview("Question gallery", questions, seed, solutions), suffix_of(output.path)))
     return seed

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from regquiz.authoring.checking.wording import wording_scores
+from regquiz.authoring.pools import Half
 from regquiz.kinds import AnswerKey
 
 ALLOWED_EDGE = 0.10
@@ -18,14 +20,21 @@ class Guess:
     strategy: str
     score: float
     chance: float
+    seeds: int
+    half: Half | None = None  # of the part's pool, where it has one
+
+    @property
+    def place(self) -> str:
+        return f"{self.part}, {self.half} half" if self.half else self.part
 
     @property
     def edge(self) -> float:
         return self.score - self.chance
 
-    def is_unfair(self, seeds: int) -> bool:
+    @property
+    def is_unfair(self) -> bool:
         limit = min(1.0, self.chance + ALLOWED_EDGE)
-        noise = _NOISE * math.sqrt(limit * (1 - limit)) * max(0.0, seeds**-0.5 - FULL_SWEEP**-0.5)
+        noise = _NOISE * math.sqrt(limit * (1 - limit)) * max(0.0, self.seeds**-0.5 - FULL_SWEEP**-0.5)
         return self.score > limit + noise
 
 
@@ -34,8 +43,11 @@ def numbers_in(text: str) -> list[float]:
 
 
 def best_guess(
-    part: str, keys: Sequence[AnswerKey], printed: Sequence[Sequence[float]], to_be_known: bool
+    part: str, keys: Sequence[AnswerKey], printed: Sequence[Sequence[float]], to_be_known: bool, half: Half | None
 ) -> Guess | None:
     """`keys` and `printed` have each variant's key, and the numbers that its text shows."""
     guesses = keys[0].guesses(keys, printed, to_be_known)
-    return guesses and Guess(part, *max(guesses.scores, key=lambda each: each[1]), guesses.chance)
+    if guesses is None:
+        return None
+    strategy, score = max([*guesses.scores, *wording_scores(keys)], key=lambda each: each[1])
+    return Guess(part, strategy, score, guesses.chance, len(keys), half)

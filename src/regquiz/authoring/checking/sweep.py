@@ -12,6 +12,7 @@ from regquiz.authoring.bank import Bank, Family
 from regquiz.authoring.checking.faults import faults_in, render_everywhere
 from regquiz.authoring.checking.guessing import Guess, best_guess, numbers_in
 from regquiz.authoring.drawing import MOST_DRAWS, Drawer, Drawn
+from regquiz.authoring.pools import Half
 from regquiz.errors import RegquizError
 from regquiz.kinds import Key
 from regquiz.parallel import run_all
@@ -23,6 +24,7 @@ WHOLE_DOCUMENTS = 2
 # At this mean, about one build in ten million would run out of draws.
 MOST_MEAN_DRAWS = MOST_DRAWS / 25
 _FAULTS_KEPT = 5
+_HALVES: tuple[Half, Half] = ("revision", "exam")  # for even and for odd seeds
 
 
 @dataclass
@@ -54,7 +56,7 @@ def check(
     banks: Iterable[str | Path] = (),
     workers: int | None = None,
 ) -> list[Checked]:
-    """Sweep these families, or all of them. Seed N here is `show --seed N`."""
+    """Sweep these families, or all of them. Seed N here is `show --seed N`, with `--exam` if N is odd."""
     if not 1 <= seeds <= MOST_SEEDS:
         raise RegquizError(f"--seeds must be from 1 to {MOST_SEEDS:,}.")
     bank = Bank(banks)
@@ -76,7 +78,7 @@ def _sweep(drawer: Drawer, seeds: int, result: Checked) -> None:
     printed: list[list[list[float]]] = []
     fingerprints, mistakes, layout = set(), set(), None
     for seed in range(seeds):
-        drawn = drawer.study(seed, figures=seed < WHOLE_DOCUMENTS)
+        drawn = drawer.study(seed, figures=seed < WHOLE_DOCUMENTS, half=_HALVES[seed % 2])
         question = drawn.question
         result.seeds += 1
         result.redraws += drawn.redraws
@@ -102,9 +104,9 @@ def _sweep(drawer: Drawer, seeds: int, result: Checked) -> None:
     result.distinct = len(fingerprints)
     result.guesses = list(_guesses(drawer, keys, printed))
     result.faults += [
-        f"{guess.part}: '{guess.strategy}' scores {guess.score:.0%} unseen, where chance is {guess.chance:.0%}"
+        f"{guess.place}: '{guess.strategy}' scores {guess.score:.0%} unseen, where chance is {guess.chance:.0%}"
         for guess in result.guesses
-        if guess.is_unfair(seeds)
+        if guess.is_unfair
     ]
     if seeds >= 20 and result.redraws.total() > MOST_MEAN_DRAWS * seeds:
         result.faults.append(f"{result.redraw_rate:.1%} of draws are discarded: {result.redraws.most_common(1)[0][0]}")
@@ -123,5 +125,13 @@ def _guesses(drawer: Drawer, keys: Sequence[list[Key]], printed: Sequence[list[l
     for at, (name, section) in enumerate(drawer.sections.items()):
         fixed_pool = bool(section.pool) and "- [<" not in section.pool
         to_be_known = fixed_pool or drawer.family.about.mode in ("concept", "derive")
-        if guess := best_guess(name, [each[at] for each in keys], [each[at] for each in printed], to_be_known):
-            yield guess
+        its_keys, its_numbers = [each[at] for each in keys], [each[at] for each in printed]
+        if section.pool and len(keys) > 1:
+            # A student meets one half at a time, and a cue in one could hide behind its opposite in the other.
+            guesses = [
+                best_guess(name, its_keys[first::2], its_numbers[first::2], to_be_known, half)
+                for first, half in enumerate(_HALVES)
+            ]
+        else:
+            guesses = [best_guess(name, its_keys, its_numbers, to_be_known, None)]
+        yield from filter(None, guesses)
