@@ -1,14 +1,28 @@
-import numpy as np
 from numpy.random import Generator
 
-from regquiz import Variant, require
+from regquiz import Variant
 
-from .._shared.worked_sweep import draw_sweep
+from .._shared.cases import Values, about, whole, word
+from .._shared.picks import in_random_order, one_of, plus_or_minus
+
+CAUSES = ("powers", "twins", "rare", "units", "strong", "intercept")
+UNSTABLE = CAUSES[:3]
+
+
+def large_weight(rng: Generator, cause: str) -> Values:
+    w = whole(rng, 120, 900) * (1 if cause == "intercept" else plus_or_minus(rng))
+    change = rng.uniform(-0.8, -0.3) if cause in UNSTABLE else 1 + plus_or_minus(rng) * rng.uniform(0.01, 0.04)
+    return {
+        "cause": cause,
+        "w": w,
+        "refitted": round(w * change),
+        "partner": round(-w * rng.uniform(0.97, 0.995)),
+        "rows": whole(rng, 11, 13) if cause == "powers" else 50 * whole(rng, 4, 12),
+        "spread": about(rng, 0.001, 0.004, 3),
+        "target_spread": round(abs(w) * rng.uniform(1.1, 1.3)) if cause in ("strong", "rare") else whole(rng, 5, 9),
+    }
 
 
 def draw(rng: Generator) -> Variant:
-    sweep = draw_sweep(rng)
-    largest, span = sorted(sweep.fits.grid[0].coef, key=abs, reverse=True)[:3], np.ptp(sweep.train.y)
-    require(min(largest) < 0 < max(largest) and abs(largest[0]) > 30 * span, "the cancelling is not plain to see")
-    require(sweep.training_errors[0] < 1.5, "the curve is not close to the points")
-    return Variant({**sweep.values, "largest": largest, "span": span})
+    models = [large_weight(rng, cause) for cause in in_random_order(rng, CAUSES)[:2]]
+    return Variant({"models": models, "method": word(rng, "ridge lasso"), "lam": one_of(rng, (0.01, 0.1, 2, 5))})

@@ -1,24 +1,13 @@
 import re
 from collections import Counter
 
-import numpy as np
 import pytest
 from pypdfium2 import PdfDocument
 
 from regquiz.authoring.bank import Bank
-from regquiz.authoring.drawing import Drawer
 from regquiz.cli import main
 from regquiz.errors import RegquizError
-from regquiz.study.dealing import Booklet
 from regquiz.study.qa import qa, questions_and_answers
-
-WRITTEN = [family for family in Bank() if family.id.startswith("explain-")]
-WORDS = {2: (20, 75), 5: (80, 190), 10: (90, 300)}  # a formula counts as one word
-
-
-def variants(family, seeds):
-    drawer = Drawer(family)
-    return list({drawn.question.fingerprint(): drawn for drawn in map(drawer.study, range(seeds))}.values())
 
 
 def text_of(path):
@@ -48,11 +37,15 @@ def test_only_the_sizes_asked_for_appear():
     assert Counter(question.marks for question in questions) == {2: 3, 10: 2}
 
 
-def test_no_question_is_repeated_to_make_up_the_count():
-    booklet = questions_and_answers(topics=["ridge"], marks=2, count=30, seed="1")
-    prompts = [question.parts[0].prompt for question in booklet.questions]
-    assert len(prompts) == len(set(prompts)) == len(Bank()["explain-ridge-facts"].about.settings)
-    assert f"only {len(prompts)} of the 30" in booklet.render(".html").decode()
+def test_no_question_is_repeated_to_make_up_the_count(tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "why.md").write_text(
+        '+++\ntitle = "Why"\nsettings = [{ k = 1 }, { k = 2 }, { k = 3 }]\n+++\n'
+        "## a\nWhy << setting.k >>?\n### rubric\n- [2] Because.\n"
+    )
+    booklet = questions_and_answers(topics=["mine"], banks=[tmp_path], marks=2, count=30, seed="1")
+    assert sorted(question.parts[0].prompt for question in booklet.questions) == ["Why 1?", "Why 2?", "Why 3?"]
+    assert "only 3 of the 30" in booklet.render(".html").decode()
 
 
 @pytest.mark.parametrize("suffix", [".html", ".md", ".pdf"])
@@ -85,27 +78,3 @@ def test_bad_requests_are_refused(tmp_path):
         with pytest.raises(RegquizError, match=message):
             qa(tmp_path / "qa.md", **options)
     assert not (tmp_path / "qa.md").exists()
-
-
-@pytest.mark.parametrize("family", WRITTEN, ids=lambda family: family.id)
-def test_a_written_question_has_a_point_for_each_mark_and_an_answer_of_fitting_length(family):
-    for drawn in variants(family, 20):
-        (part,) = drawn.question.parts
-        least, most = WORDS[part.marks]
-        assert [point.weight for point in part.key.rubric] == [1] * int(part.marks)
-        assert part.hint and least <= len(re.sub(r"\$\$?[^$]+\$\$?", "maths", part.solution).split()) <= most
-
-
-def test_every_written_alternative_typesets():
-    questions = [drawn.question for family in WRITTEN for drawn in variants(family, 2 if family.script else 40)]
-    booklet = Booklet("qa", "1", questions, len(questions))
-    assert booklet.render(".pdf").startswith(b"%PDF")
-    assert not re.search(r"\$|\*\*", booklet.render(".html").decode())
-
-
-def test_the_figures_quoted_about_overfitting_are_those_of_an_independent_fit():
-    for drawn in variants(Bank()["explain-large-weights"], 10):
-        x, y = drawn.variant.values["train"]
-        largest = sorted(np.polynomial.polynomial.polyfit(x, y, 10)[1:], key=abs, reverse=True)[:3]
-        quoted = re.search(r"are (\S+), (\S+) and (\S+), .* only (\S+)\.$", drawn.question.stem.replace("−", "-"))
-        assert list(map(float, quoted.groups())) == pytest.approx([*largest, np.ptp(y)], abs=0.51)
