@@ -174,7 +174,7 @@ def test_a_doubtful_row_is_reported_and_the_rest_are_read(run, text, kind):
 
 
 def test_what_raises(run, tmp_path):
-    for text, cause in ((f"who,{A}\n007,1", "no column of ids"), ("student_id,q\n007,1", "no column for any answer")):
+    for text, cause in ((f"who,{A}\n999,1", "no column of ids"), ("student_id,q\n007,1", "no column for any answer")):
         with pytest.raises(RegquizError, match=cause):
             run({"good.json": saved(), "t.csv": text})
     with pytest.raises(RegquizError, match="no file or folder"):

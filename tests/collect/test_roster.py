@@ -3,7 +3,8 @@ import pytest
 
 from regquiz.collect.roster import read_roster
 from regquiz.errors import RegquizError
-from regquiz.model.exam import Student
+from regquiz.exams.seating import seat_everyone
+from regquiz.model.exam import Seat, Student
 
 
 @pytest.fixture
@@ -82,3 +83,66 @@ def test_excel_with_a_cover_sheet(tmp_path):
 def test_refusals_name_the_row(read, text, cause):
     with pytest.raises(RegquizError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "student_id", "name"),
+    [
+        ("OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n#007,#zng,Ng,Zoe,#", "007", "Zoe Ng"),
+        ("REGISTRATION_NUMBER;FIRST_NAME_OF_STUDENT;FAMILY_NAME_OF_STUDENT\n007;Zoe;Ng", "007", "Zoe Ng"),
+        ("Matrikelnummer;Name;Vorname\n007;Ng;Zoe", "007", "Zoe Ng"),
+        ("student_id,name,first name\n007,Zoe Ng,Zoe", "007", "Zoe Ng"),
+        ("id,Nombre,Primer apellido,Segundo apellido\n007,Ana,Gil,Paz", "007", "Ana Gil Paz"),
+        ("student_id,Rufname,Surname,Tutor's first name\n007,Zoe,Ng,Al", "007", "Zoe Ng"),
+        ("Liste\nSıra,Öğrenci No,Adı,Soyadı,Bölüm\n1,20260007,Can,Öz,Fizik", "20260007", "Can Öz"),
+        ("学籍番号,氏名\nA1234,山田 花子", "A1234", "山田 花子"),
+        ("Όνομα,Επώνυμο,Διεύθυνση\nΖωή,Νίκου,z@u.gr", "z@u.gr", "Ζωή Νίκου"),
+        ("student_id,room,Anmerkung\n007,A1,Legasthenie", "007", ""),
+    ],
+)
+def test_any_registrys_headings(read, text, student_id, name):
+    assert [(each.id, each.name) for each in read(text).students] == [(student_id, name)]
+
+
+def test_columns_that_are_unclear_can_be_named(read, tmp_path):
+    with pytest.raises(RegquizError, match="'Album' or 'PESEL'"):
+        read("Album,PESEL,Osoba,Sala\n412345,02270803628,Jan Bąk,A1")
+    roster = read_roster(tmp_path / "roster.xls", {"id": "Album", "name": "Osoba", "room": "Sala"})
+    assert roster.students == [Student("412345", "Jan Bąk", room="A1")]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Łukasz", "windows-1250"), ("山田", "shift_jis"), ("Иван", "cp1251")])
+def test_a_named_encoding(tmp_path, name, encoding):
+    for saved_as in (encoding, "utf-8"):
+        (tmp_path / "r.csv").write_bytes(f"student_id,name\n1,{name}\n".encode(saved_as))
+        roster = read_roster(tmp_path / "r.csv", encoding=encoding)
+        assert (roster.students, roster.notes) == ([Student("1", name)], [])
+
+
+def test_an_assumed_encoding_shows_a_name_that_it_changes(read):
+    (note,) = read("student_id,name\n1,José\n2,Zoë\n3,René\n4,Łukasz", "cp1250").notes
+    assert "Windows-1252" in note and "£ukasz" in note and "--encoding" in note
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ('Email address,Roles\na@u.edu,Student\nt@u.edu,Non-editing teacher\nb@u.edu,"Student, Tutor"', "ab"),
+        ("E-Mail-Adresse,Rollen\na@u.edu,Teilnehmer/in\nt@u.edu,Trainer/in", "a"),
+        ("ID number,Email address,Groups\na1,a@u.edu,G\n,t@u.edu,\nb2,b@u.edu,G", "ab"),
+        ("ID number,Email address,Groups\na1,a@u.edu,\n,late@u.edu,\nb2,b@u.edu,", "alb"),
+    ],
+)
+def test_teachers_are_left_out_where_the_file_tells_them_apart(read, text, ids):
+    assert "".join(student.id[0] for student in read(text).students) == ids
+
+
+@pytest.mark.parametrize("text", ["25", "25.0", "25 %", "0,25", "2.5E+01", "2,50E+01", "2.5e-01"])
+def test_extra_time_as_spreadsheets_save_it(read, text):
+    assert read(f"student_id;extra_time\n1;{text}").students[0].extra_time == 25
+
+
+def test_a_student_keeps_their_paper_when_ids_come_from_another_column(read):
+    seated = [Seat(Student("#zng", "Zoe Ng"), "#zng", "CODE")]
+    seats, _ = seat_everyone(seated, read("OrgDefinedId,Username\n#007,#zng\n#008,#bli"), None, 0, seated)
+    assert [(seat.student.id, seat.code) for seat in seats] == [("#zng", "CODE"), ("008", "")]

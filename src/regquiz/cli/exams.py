@@ -9,6 +9,7 @@ from regquiz.cli.options import (
     add_command,
     add_output,
     add_seed,
+    add_table_reading,
     add_topic,
     add_workers,
     banks,
@@ -22,6 +23,7 @@ def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "build", build)
     parser.add_argument("exam", type=Path, metavar="EXAM.toml")
     parser.add_argument("--roster", type=Path, metavar="FILE", help="the class list: a paper for each student")
+    add_table_reading(parser, "the roster")
     parser.add_argument("--variants", type=int, metavar="N", help="versions A, B, …, dealt across the roster if given")
     parser.add_argument("--spares", type=int, default=0, metavar="N", help="papers with no name, to `assign` later")
     parser.add_argument("-o", "--out", type=Path, required=True, metavar="DIR")
@@ -57,6 +59,8 @@ def build(options: Options) -> None:
         options.exam,
         options.out,
         roster=options.roster,
+        columns=dict(options.column),
+        encoding=options.encoding,
         variants=options.variants,
         spares=options.spares,
         formats=options.format,

@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from regquiz.cli.options import Commands, Options, add_command, count, table_lines, workers
+from regquiz.cli.options import Commands, Options, add_command, add_table_reading, count, table_lines, workers
 from regquiz.cli.regrading import add_regrading, report
 
 if TYPE_CHECKING:
@@ -45,6 +45,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("student", metavar="STUDENT")
     parser.add_argument("paper", metavar="PAPER", help="a spare's name, a version, a paper's code or a student's id")
     parser.add_argument("--roster", type=Path, metavar="FILE", help="where to find a late student's name and details")
+    add_table_reading(parser, "the roster")
     add_regrading(parser)
 
 
@@ -98,6 +99,8 @@ def assign(options: Options) -> None:
         options.student,
         options.paper,
         roster=options.roster,
+        columns=dict(options.column),
+        encoding=options.encoding,
         dry_run=options.dry_run,
         workers=workers(options),
     )

@@ -7,6 +7,7 @@ from regquiz.cli.options import (
     Options,
     add_command,
     add_output,
+    add_table_reading,
     add_workers,
     count,
     print_notes,
@@ -27,6 +28,7 @@ def add_commands(commands: Commands) -> None:
         metavar="FILE",
         help="answers file, folder, zip, table of answers or marks, or review sheet",
     )
+    add_table_reading(parser, "the tables")
     parser.add_argument("--replace", action="store_true", help="set aside every submission graded before")
     parser.add_argument(
         "--format", help="of the feedback: html, pdf or html,pdf (default: html, and pdf if there was before)"
@@ -79,6 +81,8 @@ def grade(options: Options) -> None:
         options.folder,
         options.submissions,
         replace=options.replace,
+        columns=dict(options.column),
+        encoding=options.encoding,
         formats=options.format,
         dry_run=options.dry_run,
         workers=workers(options),

@@ -67,6 +67,25 @@ def add_output(parser: argparse.ArgumentParser, help: str, required: bool = True
     )
 
 
+def add_table_reading(parser: argparse.ArgumentParser, what: str) -> None:
+    parser.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        type=_named_column,
+        metavar="ROLE=HEADING",
+        help=f"name a column of {what}, as in id=Matrikel; may be repeated",
+    )
+    parser.add_argument("--encoding", metavar="NAME", help=f"of {what}, if not Unicode (default: windows-1252)")
+
+
+def _named_column(text: str) -> tuple[str, str]:
+    role, _, heading = text.partition("=")
+    if not role.strip() or not heading.strip():
+        raise argparse.ArgumentTypeError("write it as ROLE=HEADING, as in id=Matrikel")
+    return role.strip(), heading
+
+
 def add_workers(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--workers", type=int, metavar="N", help="processes to use (default: one for each core)")
 

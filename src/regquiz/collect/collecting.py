@@ -1,35 +1,60 @@
 """Reading whatever is given to `grade`: answers files, folders, zips and tables."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from regquiz.collect import answers_file
-from regquiz.collect.columns import BoxNames
+from regquiz.collect.columns import BoxNames, has_answers, read_layout
 from regquiz.collect.containers import Found, Walk, unreadable_notice
-from regquiz.collect.markers_tables import is_marks_header, is_review_header, read_marks_rows, read_review_rows
+from regquiz.collect.markers_tables import (
+    is_marks_header,
+    is_review_header,
+    read_marks_rows,
+    read_review_rows,
+    require_whole,
+    whose_marks,
+)
 from regquiz.collect.matching import ClassList
+from regquiz.collect.naming import RESPONSE_ROLES, NamedColumns
 from regquiz.collect.records import Collected, Notice, Repeats, notice, some_of
-from regquiz.collect.response_tables import NoAnswersError, is_response_header, read_responses, why_unusable
+from regquiz.collect.response_tables import (
+    NoAnswersError,
+    read_responses,
+    report_repeated_sheets,
+    why_unusable,
+    with_rivals_whole,
+)
 from regquiz.errors import RegquizError
-from regquiz.files.tables import find_header, parse_sheets
-from regquiz.files.workbooks import is_workbook
+from regquiz.files.reading import standard_name
+from regquiz.files.tables import HEADER_WITHIN_ROWS, Row, ends_abruptly, parse_sheets, unsaved_formulas
+from regquiz.files.workbooks import RECALCULATE
 from regquiz.model.exam import Seat
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 
 
-def collect(paths: Sequence[Path], seats: Sequence[Seat], boxes: Sequence[str], repeats: Repeats = "last") -> Collected:
+def collect(
+    paths: Sequence[Path],
+    seats: Sequence[Seat],
+    boxes: Sequence[str],
+    repeats: Repeats = "last",
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+) -> Collected:
     """Everything that the files say, in order, and a notice for everything irregular.
 
     One bad file among many gives a serious notice. It raises for a missing path, for a table named in `paths`
-    that cannot be used, and for an only path that cannot be opened.
+    that cannot be used, and for an only path that cannot be opened. `columns` gives headings by role or by box,
+    as in {"id": "Matrikel"}. `encoding` is for tables that are not Unicode.
     """
     for path in paths:
         if not path.is_file() and not path.is_dir():
             raise RegquizError(f"There is no file or folder {path}. Check the name.")
-    collector = _Collector(seats, boxes, repeats)
+    by_box = {role: role for role in columns or () if BoxNames(boxes).find(role)}
+    named = NamedColumns(columns or {}, RESPONSE_ROLES | by_box)
+    collector = _Collector(seats, boxes, repeats, named, encoding and standard_name(encoding))
     for path in paths:
         try:
             collector.read_path(path)
@@ -37,17 +62,20 @@ def collect(paths: Sequence[Path], seats: Sequence[Seat], boxes: Sequence[str], 
             if len(paths) == 1 or path.suffix.lower() in _TABLE_SUFFIXES:
                 raise
             collector.notices.append(unreadable_notice(str(path), error))
+    named.require_all_met(some_of(list(map(str, paths)), 3))
     collector.report_ignored()
     return collector.collected
 
 
 class _Collector:
-    def __init__(self, seats: Sequence[Seat], boxes: Sequence[str], repeats: Repeats) -> None:
+    def __init__(
+        self, seats: Sequence[Seat], boxes: Sequence[str], repeats: Repeats, named: NamedColumns, encoding: str | None
+    ) -> None:
         self.collected = Collected()
         self.notices = self.collected.notices
         self._students = ClassList(seats)
         self._names = BoxNames(boxes)
-        self._repeats = repeats
+        self._repeats, self._named, self._encoding = repeats, named, encoding
         self._ignored: list[tuple[str, set[str]]] = []
 
     def read_path(self, path: Path) -> None:
@@ -103,24 +131,50 @@ class _Collector:
         return Collected()
 
     def _read_tables(self, data: bytes, name: str) -> Collected:
-        sheets, found, unusable = parse_sheets(data, name) or {name: []}, Collected(), {}
-        ends_abruptly = not is_workbook(data) and not data.rstrip(b"\0").endswith((b"\n", b"\r"))
+        assumed: list[str] = []
+        sheets = parse_sheets(data, name, self._encoding, assumed) or {name: []}
+        found, unusable = Collected(), {}
         for source, rows in sheets.items():
-            if table := find_header(rows, is_review_header):
-                found.reviews += read_review_rows(source, *table)
-            elif table := find_header(rows, lambda row: is_response_header(row, self._names)):
-                found.responses += read_responses(
-                    source, *table, ends_abruptly, self._students, self._names, self._repeats, self.notices
-                )
-            elif table := find_header(rows, is_marks_header):
-                found.marks += read_marks_rows(source, *table, self._students, self.notices)
-            else:
+            rows = self._named.apply(rows)
+            if not self._read_sheet(source, rows, ends_abruptly(data), found):
                 unusable[source] = why_unusable(source, rows, self._names)
         if len(unusable) == len(sheets):
             raise next(iter(unusable.values()))
         for source, error in unusable.items():
             self.notices.append(Notice("ignored", "", source, str(error), not isinstance(error, NoAnswersError)))
+        self.notices += [Notice("encoding", "", name, message, serious=False) for message in assumed]
+        report_repeated_sheets(found.responses, self.notices)
+        found.responses = with_rivals_whole(found.responses)
         return found
+
+    def _read_sheet(self, source: str, rows: list[Row], is_abrupt: bool, found: Collected) -> bool:
+        """Whether any of its first rows heads a table that can be read."""
+        students, names, notices = self._students, self._names, self.notices
+        for at, header in enumerate(rows[:HEADER_WITHIN_ROWS]):
+            body = rows[at + 1 :]
+            if is_review_header(header):
+                require_whole(source, header, body, is_abrupt)
+                found.reviews += read_review_rows(source, header, body)
+                return True
+            if (
+                has_answers(header, body, names)
+                and (layout := read_layout(source, header, body, names, students)).whose
+            ):
+                if layout.chosen:
+                    what = f"took {'; '.join(layout.chosen)}. To choose other columns, use --column."
+                    notices.append(notice("columns", source, what, serious=False))
+                if unsaved := [str(row.number) for row in unsaved_formulas(body)]:
+                    what = f"formulas have no stored value (rows: {some_of(unsaved)}). {RECALCULATE} Until then, those"
+                    notices.append(notice("formula", source, f"{what} that are answers wait for review."))
+                found.responses += read_responses(
+                    source, header, body, layout, is_abrupt, students, names, self._repeats, notices
+                )
+                return True
+            if is_marks_header(header) and (whose := whose_marks(source, header, body, students)):
+                require_whole(source, header, body, is_abrupt)
+                found.marks += read_marks_rows(source, header, body, whose, students, notices)
+                return True
+        return False
 
     def _read_answers(self, file: Found) -> Collected:
         data = file.read(answers_file.MAX_BYTES)

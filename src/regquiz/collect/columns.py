@@ -2,10 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
 
-from regquiz.collect.identity import ID_KINDS, column_kind, identity_columns
+from regquiz.collect.identity import column_kind, most
+from regquiz.collect.matching import ClassList
+from regquiz.collect.naming import PASSED_OVER
+from regquiz.collect.times import looks_like_time, read_time, settle_times
+from regquiz.collect.whose import Whose, find_whose
 from regquiz.files.tables import Row, heading_key
 from regquiz.model.numbering import read_number
 
@@ -15,16 +21,18 @@ _TIME = (
     *("zeitstempel", "horodateur", "marcatemporal", "datetime", "date", "time"),
 )
 _CODE = ("papercode", "code", "paper", "version")
-_BOX = ("box", "part", "question", "questionid", "item")
-_ANSWER = ("answer", "typed", "response")
+_BOX = ("box", "part", "question", "questionid", "item", "frage", "aufgabe", "pregunta", "domanda", "vraag", "questão")
+ANSWER = ("answer", "typed", "response", "antwort", "réponse", "respuesta", "risposta", "antwoord", "resposta")
+_SAMPLE = 40
 
 _MARKING = re.compile(r"^(?:points|feedback)\s+[-–]\s|\[(?:score|feedback)\]$|^[\d.,]+$", re.IGNORECASE)
 _BOOKKEEPING = re.compile(
     r"(?:total)?(?:score|points)|(?:quiz)?feedback|starttime|lastmodifiedtime|gradepostedtime|started(?:on)?|state"
     r"|status|timetaken|duration|grade\d*|attempt|n(?:in)?correct|section(?:sis)?id|institution|department|groups?"
-    r"|room|version|marker|(?:question|rightanswer)\d+"
+    r"|room|version|marker|(?:question|rightanswer)\d+|endoflineindicator"
 )
-_ASKS_FOR_ID = re.compile(r"\bstudent[\s_-]*(?:id|number)\b", re.IGNORECASE)
+_NUMBERED = re.compile(r"\D*(\d+)\D*")
+_DASH = re.compile(r"\s[-–—]\s")
 _TAG = re.compile(r"\[([^\[\]]+)\]")
 _DOTTED_WORD = re.compile(r"(?<![\w-])[\w-]+(?:\.[\w-]+)+")
 
@@ -37,6 +45,13 @@ class BoxNames:
         self._by_key = defaultdict(set)
         for box in boxes:
             self._by_key[_box_key(box)].add(box)
+
+    def __len__(self) -> int:
+        return len(self._exact)
+
+    def are_in(self, cells: Sequence[str]) -> bool:
+        """Whether most of the cells name a box. A number such as 2a does not count, since it may be an answer."""
+        return most(self.find(cell) in self._exact for cell in cells)
 
     def find(self, heading: str) -> str | None:
         heading = heading.strip()
@@ -61,7 +76,7 @@ class BoxNames:
 
 @dataclass(frozen=True)
 class Layout:
-    identity: dict[str, int]  # By kind, best first.
+    whose: Whose
     time: int | None
     code: int | None
     attempt: int | None
@@ -71,20 +86,25 @@ class Layout:
     answer: int | None  # ... and the one that holds the answer.
     unrecognised: list[int]
     dash_is_blank: bool
+    has_every_box: bool
+    chosen: list[str]  # In words, the columns that were found by what they hold.
 
     @property
     def is_long(self) -> bool:
         return not self.boxes and bool(self.box_names) and self.answer is not None
 
-    @property
-    def has_answers(self) -> bool:
-        return bool(self.boxes or self.numbered) or self.is_long
+
+def has_answers(header: Row, body: Sequence[Row], names: BoxNames) -> bool:
+    keys = set(map(heading_key, header.cells))
+    is_long = not keys.isdisjoint(_BOX) and not keys.isdisjoint(ANSWER)
+    return is_long or bool(_box_columns(header, body, names) or _numbered_columns(header, body, names))
 
 
-def read_layout(header: Row, names: BoxNames) -> Layout:
-    boxes = {column: box for column, heading in enumerate(header.cells) if (box := names.find(heading))}
-    others = {column: heading.strip() for column, heading in enumerate(header.cells) if column not in boxes}
-    others = {column: heading for column, heading in others.items() if not _MARKING.search(heading)}
+def read_layout(source: str, header: Row, body: Sequence[Row], names: BoxNames, students: ClassList) -> Layout:
+    boxes, numbered = _box_columns(header, body, names), _numbered_columns(header, body, names)
+    taken = {*boxes, *numbered, *numbered.values(), *_marking_columns(header)}
+    others = {at: heading.strip() for at, heading in enumerate(header.cells) if at not in taken}
+    others = {at: heading for at, heading in others.items() if not _MARKING.search(heading) and heading != PASSED_OVER}
     keys = {heading_key(heading): column for column, heading in reversed(others.items())}
 
     def columns_for(wanted: Sequence[str]) -> list[int]:
@@ -93,43 +113,104 @@ def read_layout(header: Row, names: BoxNames) -> Layout:
     def first(wanted: Sequence[str]) -> int | None:
         return next(iter(columns_for(wanted)), None)
 
-    identity = read_identity(header, others)
-    numbered = {
-        column: keys[question]
-        for key, column in keys.items()
-        if re.fullmatch(r"response\d+", key) and (question := key.replace("response", "question")) in keys
+    def holding(test: Callable[[str], bool]) -> list[int]:
+        return [at for at in others if most(test(cell) for cell in _sample(body, at) if cell != "-")]
+
+    times, codes = holding(looks_like_time), holding(students.is_paper_code)
+    time = first(_TIME) if columns_for(_TIME) else _handing_in(times, body)
+    code = first(_CODE) if columns_for(_CODE) else next(iter(codes), None)
+    in_long = [] if boxes else [*columns_for(_BOX), first(ANSWER)]
+    known = {*times, *columns_for(_TIME), code}
+    free = {
+        at: each for at, each in others.items() if at not in known and not _BOOKKEEPING.fullmatch(heading_key(each))
     }
-    known = {*identity.values(), *numbered, *columns_for(_TIME), first(_CODE)}
+    # A form's export begins with the number of the response, and then the times at which it was begun and sent.
+    from_form = {1, 2} <= {*times} or not {"starttime", "completiontime"}.isdisjoint(keys)
+    from_form |= 1 in times and all(row.cell(0) == str(number) for number, row in enumerate(body, 1))
+    open_to_ids = {at: heading for at, heading in free.items() if at not in in_long}
+    whose = find_whose(source, header, body, open_to_ids, students, from_form=from_form)
+    known |= {*whose.ids.values(), *whose.names, *whose.counters}
+    if from_form:  # Next comes the e-mail address, which is one word for "anonymous" if nobody signed in.
+        known |= {3} if len(set(_sample(body, 3))) == 1 < len(body) else set()
+    if numbered:  # Whatever else Moodle's report holds is its own.
+        known |= others.keys()
+    by_content = {
+        "students": [*whose.ids.values(), *whose.names] if whose.by_content else [],
+        "times": [] if columns_for(_TIME) or time is None else [time],
+        "paper codes": [] if columns_for(_CODE) else codes[:1],
+        "the first answer": [at for at in list(numbered)[:1] if heading_key(header.cell(at)) != "response1"],
+    }
     return Layout(
-        identity=identity,
-        time=first(_TIME),
-        code=first(_CODE),
+        whose=whose,
+        time=time,
+        code=code,
         attempt=keys.get("attempt"),
         boxes=boxes,
         numbered=numbered,
         box_names=columns_for(_BOX),
-        answer=first(_ANSWER),
-        unrecognised=[
-            column
-            for column, heading in others.items()
-            if column not in known and not column_kind(heading) and not _BOOKKEEPING.fullmatch(heading_key(heading))
-        ],
-        dash_is_blank="completed" in keys,  # Moodle writes a dash for no response.
+        answer=first(ANSWER),
+        unrecognised=[at for at, heading in free.items() if at not in known and not column_kind(heading)],
+        dash_is_blank=bool(numbered) or "completed" in keys,  # Moodle writes a dash for no response.
+        has_every_box=len(set(boxes.values())) >= len(names),
+        chosen=[f"{what} from {describe_columns(header, found)}" for what, found in by_content.items() if found],
     )
 
 
-def read_identity(header: Row, questions: dict[int, str] | None = None) -> dict[str, int]:
-    """The columns that say who a row is about, by kind and best first. A form's `questions` may ask."""
-    found = identity_columns(header)
-    from_microsoft_forms = not {"starttime", "completiontime"}.isdisjoint(map(heading_key, header.cells))
-    for column, heading in (questions or {}).items():
-        if _ASKS_FOR_ID.search(heading):
-            found.setdefault("student_id", column)
-    identity = {kind: found[kind] for kind in ID_KINDS if kind in found}
-    # Microsoft Forms numbers its rows under "ID", as do other tools; response 7 is not student 007.
-    if from_microsoft_forms or identity.keys() & {"student_id", "sis_user_id", "id_number"}:
-        identity.pop("id", None)
-    return identity
+def describe_columns(header: Row, columns: Sequence[int]) -> str:
+    return " and ".join(repr(header.cell(at)[:60]) if header.cell(at) else f"column {at + 1}" for at in columns)
+
+
+def _sample(body: Sequence[Row], column: int) -> list[str]:
+    return [cell for row in body[:: 1 + len(body) // _SAMPLE] if (cell := row.cell(column))]
+
+
+def _box_columns(header: Row, body: Sequence[Row], names: BoxNames) -> dict[int, str]:
+    """None if there are more names of boxes under them, for then this is a row of a long table and not its header."""
+    marking = _marking_columns(header)
+    boxes = {at: box for at, heading in enumerate(header.cells) if at not in marking and (box := names.find(heading))}
+    below = _sample(body, min(boxes)) if len(boxes) == 1 else []
+    return {} if len(below) > 1 and most(bool(names.find(cell)) for cell in below) else boxes
+
+
+def _marking_columns(header: Row) -> set[int]:
+    """In any language, a quiz's marks for a question are headed "Points - QUESTION" or "QUESTION [Score]"."""
+    headings = [" ".join(heading.split()) for heading in header.cells]
+    questions = set(headings) - {""}
+    return {
+        at
+        for at, heading in enumerate(headings)
+        if (_DASH.search(heading) and _DASH.split(heading, maxsplit=1)[1] in questions)
+        or (heading.endswith("]") and heading.rpartition(" [")[0] in questions)
+    }
+
+
+def _numbered_columns(header: Row, body: Sequence[Row], names: BoxNames) -> dict[int, int]:
+    """In any language, Moodle heads a question's text and then its response with the question's number."""
+    keys = [heading_key(heading) for heading in header.cells]
+    english = {
+        at: keys.index(question)
+        for at, key in enumerate(keys)
+        if re.fullmatch(r"response\d+", key) and (question := key.replace("response", "question")) in keys
+    }
+    if english or ("question1" in keys and "rightanswer1" in keys):
+        return english
+    by_number = defaultdict(list)
+    for at, heading in enumerate(header.cells):
+        if found := _NUMBERED.fullmatch(heading):
+            by_number[found[1]].append(at)
+    pairs = {same[1]: same[0] for same in by_number.values() if len(same) > 1 and same[1] == same[0] + 1}
+    return pairs if any(names.are_in(_sample(body, question)) for question in pairs.values()) else {}
+
+
+def _handing_in(times: list[int], body: Sequence[Row]) -> int | None:
+    """The first column of times, unless the next one has later times: platforms give the start, and then the end."""
+    for start, end in list(pairwise(times))[:1]:
+        rows = [row for row in body[:_SAMPLE] if looks_like_time(row.cell(start)) and looks_like_time(row.cell(end))]
+        settled = settle_times([row.cell(at) for row in rows for at in (start, end)])
+        read = [(read_time(text, True) or datetime.min).replace(tzinfo=None) for text in settled]
+        if end == start + 1 and not most(begun > ended for begun, ended in zip(read[::2], read[1::2], strict=True)):
+            return end
+    return next(iter(times), None)
 
 
 def _box_key(name: str) -> str:

@@ -3,11 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from regquiz.collect.columns import read_identity
+from regquiz.collect.columns import ANSWER, describe_columns
 from regquiz.collect.matching import ClassList
-from regquiz.collect.records import MarksRow, Notice, ReviewRow, Written
+from regquiz.collect.records import MarksRow, Notice, ReviewRow, Written, notice
+from regquiz.collect.whose import Whose, find_whose
 from regquiz.errors import RegquizError
-from regquiz.files.tables import Row, describe_row, find_header, heading_key, is_summary, overlong_rows, parse_table
+from regquiz.files.tables import (
+    Row,
+    cut_off_row,
+    describe_row,
+    ends_abruptly,
+    find_header,
+    heading_key,
+    is_summary,
+    overlong_rows,
+    parse_table,
+)
+from regquiz.files.workbooks import NO_VALUE, RECALCULATE
 
 # The first heading carries the sheet's format version.
 SHEET_VERSION = 2
@@ -18,7 +30,6 @@ _ITEM = re.compile(r"itemv(\d+)")
 _PART = ("part", "number", "question")
 _MARKS = ("marks", "mark", "score", "points")
 _COMMENT = ("comment", "comments", "feedback")
-_ANSWER = ("answer", "typed", "response")
 
 
 def is_review_header(row: Row) -> bool:
@@ -28,15 +39,33 @@ def is_review_header(row: Row) -> bool:
 def is_marks_header(row: Row) -> bool:
     """With the answers beside them, the marks are a platform's or our own, and the table is one of responses."""
     keys = set(map(heading_key, row.cells))
-    return bool(keys & set(_PART) and keys & set(_MARKS) and not keys & set(_ANSWER) and read_identity(row))
+    return bool(keys & set(_PART) and keys & set(_MARKS) and not keys & set(ANSWER))
 
 
-def read_review_sheet(data: bytes, name: str) -> list[ReviewRow]:
+def whose_marks(name: str, header: Row, body: list[Row], students: ClassList) -> Whose:
+    known = {*_PART, *_MARKS, *_COMMENT, "marker"}
+    free = {at: heading for at, heading in enumerate(header.cells) if heading_key(heading) not in known}
+    return find_whose(name, header, body, free, students, from_form=False)
+
+
+def require_whole(name: str, header: Row, body: list[Row], is_abrupt: bool) -> None:
+    """A marker's table is taken whole or not at all, so half of a mark is never stored."""
+    if is_abrupt and (short := cut_off_row(header, body, is_abrupt)):
+        raise RegquizError(
+            f"{name}, row {short.number}: the table stops in the middle of this row, so it may have been cut off, and"
+            " any rows below lost. Nothing was taken from it: give a whole copy. If it is whole, end the row with a"
+            " comma for each empty cell."
+        )
+
+
+def read_review_sheet(data: bytes, name: str, *, as_it_stands: bool = False) -> list[ReviewRow]:
     table = find_header(parse_table(data, name), is_review_header)
     if table is None:
         raise RegquizError(
             f"{name} lacks the heading {SHEET_OURS[0]}. Put it back, or delete the file for a fresh one."
         )
+    if not as_it_stands:
+        require_whole(name, *table, ends_abruptly(data))
     return list(read_review_rows(name, *table))
 
 
@@ -53,14 +82,17 @@ def read_review_rows(name: str, header: Row, body: list[Row]) -> Iterator[Review
         read_as, marks, comment, marker = (row.cell(columns.get(heading_key(each))) for each in SHEET_THEIRS)
         notes = {heading: row.cell(at) for heading, at in added.items() if row.cell(at)}
         if row.cells != header.cells and not (row is body[-1] and is_summary(row)):
-            written = Written(read_as, marks, comment, marker, notes)
+            written = _stored(Written(read_as, marks, comment, marker, notes), f"{name}, row {row.number}")
             yield ReviewRow(f"{name}, row {row.number}", row.cell(item).lower(), written)
 
 
 def read_marks_rows(
-    name: str, header: Row, body: list[Row], students: ClassList, notices: list[Notice]
+    name: str, header: Row, body: list[Row], whose: Whose, students: ClassList, notices: list[Notice]
 ) -> Iterator[MarksRow]:
-    columns, identity = _columns(name, header, body), read_identity(header)
+    columns = _columns(name, header, body)
+    if whose.by_content:
+        what = f"students are taken from {describe_columns(header, [*whose.ids.values(), *whose.names])}."
+        notices.append(notice("columns", name, what, serious=False))
 
     def cell(row: Row, headings: tuple[str, ...]) -> str:
         return row.cell(next((columns[key] for key in headings if key in columns), None))
@@ -72,8 +104,14 @@ def read_marks_rows(
             continue
         if "question" in columns and re.fullmatch(r"\(?[a-z]\)?", part, re.IGNORECASE):
             part = cell(row, ("question",)) + part  # "9" and "a" in columns of their own
-        if student_id := students.identify({kind: row.cell(at) for kind, at in identity.items()}, place, notices):
-            yield MarksRow(place, name, student_id, part, written)
+        if student_id := students.identify(whose.claims(row), place, notices):
+            yield MarksRow(place, name, student_id, part, _stored(written, place))
+
+
+def _stored(written: Written, place: str) -> Written:
+    if NO_VALUE in (written.read_as, written.marks, written.comment):
+        raise RegquizError(f"{place} has a formula whose value is not stored. {RECALCULATE}")
+    return written
 
 
 def _columns(name: str, header: Row, body: list[Row]) -> dict[str, int]:

@@ -23,6 +23,8 @@ class ClassList:
 
     def __init__(self, seats: Sequence[Seat]) -> None:
         self._ids: set[str] = set()
+        self._names: dict[str, str] = {}
+        self._has_emails = any("@" in seat.student.identifiers.get("email", seat.student.id) for seat in seats)
         self._has_canvas_ids = any("canvas_id" in seat.student.identifiers for seat in seats)
         self._index: dict[tuple[str, str], set[str]] = defaultdict(set)
         # A script may give its paper's code, or just its version. A spare is also known by its name.
@@ -35,7 +37,9 @@ class ClassList:
 
     def _add(self, student: Student) -> None:
         self._ids.add(student.id)
-        self._index["name", _name_key(student.name)].add(student.id)
+        if name := _name_key(student.name):
+            self._names[student.id] = name
+            self._index["name", name].add(student.id)
         for kind, text in [("student_id", student.id), *student.identifiers.items()]:
             if kind in ID_KINDS:
                 self._index[kind, fold(text)].add(student.id)
@@ -74,11 +78,26 @@ class ClassList:
     def identify(self, claims: Mapping[str, str], source: str, notices: list[Notice]) -> str | None:
         """The one student that the claims (text by kind of column) point to. Anything inexact is noticed."""
         claims = {kind: text for kind, raw in claims.items() if (text := clean_id(raw)) and text != "anonymous"}
+        name = claims.pop("name", "")
+        called = self.called(name)
         if len(claims) > 1 and not self._has_canvas_ids:
             claims.pop("canvas_id", None)
         fits = {kind: self._candidates(kind, text) for kind, text in claims.items()}
         found = [students for students, _ in fits.values() if students]
         agreed = set.intersection(*found) if found else set()
+        if len(agreed) > 1 and agreed & called:
+            agreed &= called
+        if len(agreed) == 1 and called and not agreed & called and agreed <= self._names.keys():
+            what = (
+                f"{_quoted(claims)} is {min(agreed)}, but the name {name[:80]!r} is that of {some_of(sorted(called))}."
+            )
+            notices.append(notice("ambiguous_id", source, f"{what} Not marked: correct one of them.", min(agreed)))
+            return None
+        # A name is enough only where the row has nothing else that the roster could confirm.
+        if not found and len(called) == 1 and claims.keys() <= (set() if self._has_emails else {"email"}):
+            what = f"{name[:80]!r} is taken to be {min(called)}, the only student of that name."
+            notices.append(notice("matched_id", source, what, min(called), serious=False))
+            return min(called)
         if len(agreed) == 1:
             (student_id,) = agreed
             typed = fits.get("student_id", (agreed, True))
@@ -91,7 +110,8 @@ class ClassList:
             what = f"{_quoted(claims)} could be {some_of(sorted(set.union(*found)))}. Not marked: correct the id."
             notices.append(notice("ambiguous_id", source, what, first))
         elif not claims:
-            notices.append(notice("unknown_id", source, "there is no student id. Not marked: fill it in."))
+            whose = f" for {name[:80]!r}" if name else ""
+            notices.append(notice("unknown_id", source, f"there is no student id{whose}. Not marked: fill it in."))
         elif is_rounded(first):
             what = f"a spreadsheet has rounded the id to {first}. Not marked: download the file again, or retype it."
             notices.append(notice("unknown_id", source, what, first))
@@ -100,8 +120,20 @@ class ClassList:
                 "add a column headed version" if self._has_unnamed_versions else "correct the id, or add the student"
             )
             what = f"{_quoted(claims)} is not on the roster. Not marked: {remedy}, and grade the file again."
+            what += f" The name is that of {some_of(sorted(called))}." if called else ""
             notices.append(notice("unknown_id", source, what, first))
         return None
+
+    def fitting(self, kind: str, text: str) -> set[str]:
+        """The students whom one cell could mean."""
+        return self._candidates(kind, text)[0] if text else set()
+
+    def called(self, name: str) -> set[str]:
+        return self._index.get(("name", _name_key(name[:200])), set())
+
+    def is_paper_code(self, text: str) -> bool:
+        paper = self._papers.get(heading_key(text))
+        return bool(text and paper and heading_key(paper.code) == heading_key(text))
 
     def with_more_zeros(self, student_id: str) -> list[str]:
         """Students whose id would become this one if a spreadsheet dropped its leading zeros."""
@@ -143,13 +175,15 @@ def _lookups(kind: str, text: str) -> Iterator[tuple[tuple[str, str], bool]]:
     yield (kind, fold(text)), True
     if kind != "canvas_id":
         yield ("any", fold(text)), True
+        yield ("any", fold(text.removeprefix("#"))), True
         yield ("loose", _loose(text)), False
         if mailbox := text.rpartition("@")[0]:
             yield ("mailbox", fold(mailbox)), False
 
 
 def _loose(text: str) -> str:
-    """An id as it is once a spreadsheet has taken it for a number."""
+    """An id as it is once a spreadsheet has taken it for a number, and without Brightspace's #."""
+    text = text.removeprefix("#")
     number = _WHOLE_NUMBER.fullmatch(text) if len(text) < 100 else None
     return number[1] if number else fold(text)
 

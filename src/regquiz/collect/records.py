@@ -33,6 +33,9 @@ NoticeKind = Literal[
     "unknown_box",
     "ignored",
     "empty",
+    "columns",
+    "encoding",
+    "formula",
 ]
 CLEAR = "[clear]"  # In a table, this takes back what a cell said before. An empty cell changes nothing.
 

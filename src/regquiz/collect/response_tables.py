@@ -1,38 +1,34 @@
 """Tables of responses: a row for each student (wide) or for each answer (long)."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
 from msgspec.structs import replace
 
-from regquiz.collect.columns import BoxNames, Layout, read_layout
-from regquiz.collect.identity import clean_id
+from regquiz.collect.columns import BoxNames, Layout, has_answers
+from regquiz.collect.identity import ID_KINDS, clean_id, identity_columns
 from regquiz.collect.matching import ClassList
-from regquiz.collect.records import Notice, Repeats, filled, notice
+from regquiz.collect.records import Notice, Repeats, filled, notice, some_of
 from regquiz.collect.times import in_order, settle_times
 from regquiz.errors import RegquizError
-from regquiz.files.tables import Row, describe_row, find_header, is_summary, named_width, overlong_rows
+from regquiz.files.tables import Row, cut_off_row, describe_row, find_header, is_summary, overlong_rows
 from regquiz.store.entries import Response
 
-# A platform fills these in from the account that was logged in. Any other id may have been typed.
-_FROM_AN_ACCOUNT = ("email", "username", "sis_user_id", "sis_login_id", "canvas_id")
+# A platform fills in these, and e-mail addresses, from the account in use. Any other id may have been typed.
+_FROM_AN_ACCOUNT = ("username", "sis_user_id", "sis_login_id", "canvas_id", "org_defined_id")
 
 
 class NoAnswersError(RegquizError):
     """A table with no column for any answer box, which may simply be some other table."""
 
 
-def is_response_header(row: Row, names: BoxNames) -> bool:
-    layout = read_layout(row, names)
-    return bool(layout.identity) and layout.has_answers
-
-
 def read_responses(
     name: str,
     header: Row,
     body: list[Row],
+    layout: Layout,
     ends_abruptly: bool,
     students: ClassList,
     names: BoxNames,
@@ -40,10 +36,10 @@ def read_responses(
     notices: list[Notice],
 ) -> list[Response]:
     """`ends_abruptly` says that the file has no line break at its end."""
-    short = _cut_off_row(header, body, ends_abruptly)
-    table = _Table(name, header, read_layout(header, names), short, students, names, notices)
+    short = cut_off_row(header, body, ends_abruptly)
+    table = _Table(name, header, layout, short, students, names, notices)
     rows = table.sound_rows(body)
-    responses = _with_rivals_whole(list(table.long(rows, repeats) if table.layout.is_long else table.wide(rows)))
+    responses = list(table.long(rows, repeats) if layout.is_long else table.wide(rows))
     table.check_zeros(rows, responses)
     if short:
         what = (
@@ -54,15 +50,7 @@ def read_responses(
     return responses
 
 
-def _cut_off_row(header: Row, body: Sequence[Row], ends_abruptly: bool) -> Row | None:
-    """The last row, if it stops short. Some programs leave out every row's empty cells, but they end the last line."""
-    width = named_width(header)
-    if not body or len(body[-1].cells) >= width or is_summary(body[-1]):
-        return None
-    return body[-1] if ends_abruptly or all(len(row.cells) >= width for row in body[:-1]) else None
-
-
-def _with_rivals_whole(responses: list[Response]) -> list[Response]:
+def with_rivals_whole(responses: list[Response]) -> list[Response]:
     """Rows that answer one box for one student in two ways cannot both be corrections: they are rival submissions."""
     said: dict[tuple[str, str], str] = {}
     rivals = {
@@ -74,15 +62,32 @@ def _with_rivals_whole(responses: list[Response]) -> list[Response]:
     return [replace(each, whole=True) if each.student in rivals else each for each in responses]
 
 
+def report_repeated_sheets(responses: list[Response], notices: list[Notice]) -> None:
+    """A second sheet is often an old copy of the first. Rows that differ are rivals, and are reported as such."""
+    first: dict[tuple[str, str], str] = {}
+    repeated: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for each in responses:
+        for box in filled(each):
+            if (origin := first.setdefault((each.student, box), each.origin)) != each.origin:
+                repeated[each.origin, origin].add(each.student)
+    for (source, origin), students in repeated.items():
+        what = f"it repeats the rows of {some_of(sorted(students))} from {origin}. If it is an old copy, delete it."
+        notices.append(notice("repeated", source, what))
+
+
 def why_unusable(name: str, rows: list[Row], names: BoxNames) -> RegquizError:
     if not rows:
-        return NoAnswersError(f"{name} is empty. Fill in a copy of staff/responses.csv.")
-    if found := find_header(rows, lambda row: read_layout(row, names).has_answers):
-        return RegquizError(f"{name} has no column of ids among {describe_row(found[0])}. Head that column student_id.")
-    header, _ = find_header(rows, lambda row: bool(read_layout(row, names).identity)) or (rows[0], [])
+        return NoAnswersError(f"{name} is empty: it has no headings and no rows. Save or download it again.")
+    if found := find_header(rows, lambda row: has_answers(row, [each for each in rows[:60] if each > row], names)):
+        return RegquizError(
+            f"{name} has no column of ids that match the roster among {describe_row(found[0])}. Name it with"
+            " --column id=HEADING, or head it student_id."
+        )
+    header, _ = find_header(rows, lambda row: bool(identity_columns(row).keys() & ID_KINDS)) or (rows[0], [])
     return NoAnswersError(
         f"{name} has no column for any answer box of this exam: its headings are {describe_row(header)}. "
         "Use the headings of staff/responses.csv, or begin each question's title with its box's name in [brackets]."
+        " If it has a row for each answer, name its columns with --column box=HEADING and --column answer=HEADING."
     )
 
 
@@ -98,7 +103,7 @@ class _Table:
 
     def sound_rows(self, body: list[Row]) -> list[Row]:
         body = [row for row in body if row.cells != self.header.cells]
-        if body and is_summary(body[-1]) and not any(self._claims(body[-1]).values()):
+        if body and is_summary(body[-1]) and not any(map(body[-1].cell, self.layout.whose.ids.values())):
             self.notices.append(notice("ignored", self._source(body.pop()), "a total or an average.", serious=False))
         overlong = overlong_rows(self.header, body)
         for row in body:
@@ -121,7 +126,7 @@ class _Table:
                 if placed := self._place(row):
                     lost = [box for at, box in self.layout.boxes.items() if at >= len(row.cells) - 1] or list(answers)
                     yield self._response(row, *placed, answers, time, lost)
-            elif answers and any(self._claims(row).values()):
+            elif answers and any(map(row.cell, self.layout.whose.ids.values())):
                 remarks: list[Notice] = []
                 if not self.students.identify(self._claims(row), self._source(row), remarks):
                     self.notices.extend(replace(remark, serious=False) for remark in remarks)  # No answer is lost.
@@ -169,7 +174,7 @@ class _Table:
     ) -> Response:
         """A row with a time or an attempt's number was handed in by a student. Any other was typed up by staff."""
         attempt, claims = row.cell(self.layout.attempt), self._claims(row)
-        has_account = any(claims.get(kind, "") not in ("", "anonymous") for kind in _FROM_AN_ACCOUNT)
+        has_account = "@" in claims.get("email", "") or any(map(claims.get, _FROM_AN_ACCOUNT))
         return Response(
             answers,
             self._source(row),
@@ -188,7 +193,7 @@ class _Table:
         if any(clean_id(text).startswith("0") for row in rows for text in self._claims(row).values()):
             return
         for each in responses:
-            if list(self.layout.identity) != ["email"] and (others := self.students.with_more_zeros(each.student)):
+            if self.layout.whose.ids.keys() - {"email"} and (others := self.students.with_more_zeros(each.student)):
                 what = f"marked as {each.student}, but it may be {' or '.join(others)} without the zeros. Check it."
                 self.notices.append(notice("ambiguous_id", each.source, what, each.student))
 
@@ -217,7 +222,7 @@ class _Table:
         return self.students.place(self._claims(row), row.cell(self.layout.code), self._source(row), self.notices)
 
     def _claims(self, row: Row) -> dict[str, str]:
-        return {kind: row.cell(column) for kind, column in self.layout.identity.items()}
+        return self.layout.whose.claims(row)
 
     def _times(self, rows: list[Row]) -> list[str]:
         if self.layout.time is None:
@@ -238,4 +243,6 @@ class _Table:
                 f"{label} names no answer box of this exam, so what it holds is not marked (rows filled: {len(rows)}, "
                 f"from row {rows[0].number}). If these are answers, use the box's name from staff/responses.csv."
             )
-            self.notices.append(notice("unknown_box", self.name, what))
+            # A form that has every box has lost no answer: its other columns are its own, in whatever language.
+            is_complete = self.layout.has_every_box and self.layout.time is not None
+            self.notices.append(notice("unknown_box", self.name, what, serious=not is_complete))

@@ -1,42 +1,43 @@
-"""Submission times, whose day and month come in either order."""
+"""Submission times in any language, whose day and month come in either order."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
+from functools import lru_cache
 
-from regquiz.files.workbooks import MONTHS
+TimeReader = Callable[[str, bool], datetime | None]
 
-_CLOCK = re.compile(
-    r"(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d))?(?:\.\d+)?\s*(?P<half>[ap](?=\.?m))?(?:\.?m\b\.?)?\s*"
-    r"(?P<utc>utc|gmt|z\b)?\s*(?:(?P<sign>[+-])(?P<zone_hour>\d{1,2}):?(?P<zone_minute>\d\d)?$)?"
-)
 _SERIAL = re.compile(r"[4-6]\d{4}(?:[.,]\d+)?")  # A spreadsheet's count of days, shown when a cell loses its format.
 _SERIAL_ZERO = datetime(1899, 12, 30)
-_MONTH_NUMBERS = {month.lower(): number for number, month in enumerate(MONTHS, start=1)}
-_MONTH = re.compile("|".join(_MONTH_NUMBERS))
+_CLOCK = re.compile(r"(?<!\d)(\d\d?)(?::| ?h ?)(\d\d)(?::(\d\d)(?:\.\d+)?)?(?!\d)")
+_DOTTED_CLOCK = re.compile(r"(?<=\s)(\d\d?)\.(\d\d)(?:\.(\d\d))?$")
+_OFFSET = re.compile(r"\s*(?:(?:UTC|GMT)?\s*([+-])(\d\d?):?(\d\d)?|UTC|GMT|(?<![A-Z])Z)$", re.IGNORECASE)
+_ZONE_NAME = re.compile(r"\s[A-Z]{3,5}$")
+_HALF_OF_DAY = re.compile(r"(?<![a-z])([ap])\.\s?m\.?", re.IGNORECASE)
+_FIGURES = re.compile(r"(?<![\d/-])(\d\d?)([/-])(\d\d?)\2\d{2,4}")
+_YEAR_FIRST = re.compile(r"\D*\d{4}")
+_LONGEST = 80
 
 
-def read_time(text: str, *, day_first: bool) -> datetime | None:
+def read_time(text: str, day_first: bool, language: str = "") -> datetime | None:
     """None if the text is no date, or is none with its day and month in that order."""
-    if not text:
-        return None
-    with suppress(ValueError):
-        return datetime.fromisoformat(text)
+    return _read(text, day_first, language)[0]
+
+
+def looks_like_time(text: str) -> bool:
+    """Whether it has a date's numbers and a time of day. It is a quick test, for choosing what to read."""
+    clock = _CLOCK.search(text) or _DOTTED_CLOCK.search(text)
     if _SERIAL.fullmatch(text):
-        return _SERIAL_ZERO + timedelta(seconds=round(86_400 * float(text.replace(",", "."))))
-    text = text[:80].lower()
-    clock = _CLOCK.search(text)
-    with suppress(ValueError, OverflowError):
-        date = _date(text[: clock.start()] if clock else text, day_first)
-        return _at_time(date, clock) if clock else date
-    return None
+        return not text.isdecimal()
+    return bool(clock and len(text) <= _LONGEST and len(re.findall(r"\d+", text.replace(clock[0], " "))) >= 2)
 
 
 def settle_times(texts: Sequence[str]) -> list[str]:
     """A column of times in ISO 8601. One 13/2/2026 settles the order for all; what stays open is left as written."""
-    by_order = [[read_time(text, day_first=day_first) for text in texts] for day_first in (True, False)]
+    language = _language_of(texts)
+    by_order = [[read_time(text, day_first, language) for text in texts] for day_first in (True, False)]
     readable = [sum(time is not None for time in times) for times in by_order]
     fitting = [times for times, count in zip(by_order, readable, strict=True) if count == max(readable)]
     return [
@@ -45,11 +46,11 @@ def settle_times(texts: Sequence[str]) -> list[str]:
     ]
 
 
-def in_order(texts: Sequence[str], *, day_first: bool = True) -> list[int]:
+def in_order(texts: Sequence[str], *, day_first: bool = True, read: TimeReader = read_time) -> list[int]:
     """Positions, earliest first. Times that can be compared change places among themselves; the others keep theirs."""
     comparable: dict[bool, list[tuple[datetime, int]]] = defaultdict(list)
     for position, text in enumerate(texts):
-        if time := read_time(text, day_first=day_first) or read_time(text, day_first=not day_first):
+        if time := read(text, day_first) or read(text, not day_first):
             comparable[time.tzinfo is None].append((time, position))
     ordered = list(range(len(texts)))
     for group in comparable.values():
@@ -58,27 +59,50 @@ def in_order(texts: Sequence[str], *, day_first: bool = True) -> list[int]:
     return ordered
 
 
-def _date(text: str, day_first: bool) -> datetime:
-    numbers = [int(digits) for digits in re.findall(r"\d+", text)]
-    if named := _MONTH.search(text):
-        month = _MONTH_NUMBERS[named[0]]
-        day, year = reversed(numbers) if numbers and numbers[0] > 31 else numbers
-    elif numbers and numbers[0] > 31:
-        year, month, day = numbers
-    elif day_first or "." in text:  # No country writes month.day.year.
-        day, month, year = numbers
-    else:
-        month, day, year = numbers
-    return datetime(year + 2000 if year < 100 else year, month, day)
+def _language_of(texts: Sequence[str]) -> str:
+    """One that reads the whole column, if its cells suggest several: listopad is October or November."""
+    found = {text: language for text in texts if (language := _read(text, True, "")[1])}
+    languages = list(dict.fromkeys(found.values()))
+    fitting = (each for each in languages if len(languages) > 1 and all(read_time(text, True, each) for text in found))
+    return next(fitting, "")
 
 
-def _at_time(date: datetime, clock: re.Match[str]) -> datetime:
-    hour = int(clock["hour"])
-    if clock["half"]:
-        hour = hour % 12 + (12 if clock["half"] == "p" else 0)
-    # Names such as CST mean different things in different countries, so they count as no zone.
-    zone = None
-    if clock["utc"] or clock["sign"]:
-        offset = timedelta(hours=int(clock["zone_hour"] or 0), minutes=int(clock["zone_minute"] or 0))
-        zone = timezone(-offset if clock["sign"] == "-" else offset)
-    return date.replace(hour=hour, minute=int(clock["minute"]), second=int(clock["second"] or 0), tzinfo=zone)
+def _read(text: str, day_first: bool, language: str) -> tuple[datetime | None, str]:
+    """The time, and the language in which it was read."""
+    with suppress(ValueError):
+        return datetime.fromisoformat(text), ""
+    if _SERIAL.fullmatch(text):
+        return _SERIAL_ZERO + timedelta(seconds=round(86_400 * float(text.replace(",", ".")))), ""
+    if len(text) > _LONGEST or len(re.findall(r"\d+", text)) < 2:
+        return None, ""
+    with suppress(ValueError, OverflowError):
+        return _read_written(" ".join(text.split()), day_first, language)
+    return None, ""
+
+
+def _read_written(text: str, day_first: bool, language: str) -> tuple[datetime | None, str]:
+    """The library takes milliseconds, so it is asked only for the hour, which most of a class has in common."""
+    minute, second, zone = 0, 0, None
+    if clock := _CLOCK.search(text) or _DOTTED_CLOCK.search(text):
+        minute, second, after = int(clock[2]), int(clock[3] or 0), text[clock.end() :]
+        if offset := _OFFSET.search(after):
+            ahead = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
+            zone, after = timezone(-ahead if offset[1] == "-" else ahead), after[: offset.start()]
+        # Names such as CST mean different things in different countries, so they count as no zone.
+        text = _HALF_OF_DAY.sub(r"\1m", f"{text[: clock.start()]}{int(clock[1])}:00{_ZONE_NAME.sub('', after)}")
+    figures = _FIGURES.search(text)  # No country writes month.day.year.
+    order = "YMD" if _YEAR_FIRST.match(text) else "MDY" if figures and not day_first else "DMY"
+    hour, language = _parse(text, order, language)
+    if hour is None or (figures and hour.day != int(figures[1 if day_first else 3])):
+        return None, ""  # The library turns 13/2 round without saying so.
+    return hour.replace(minute=minute, second=second, tzinfo=zone), language
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str, order: str, language: str) -> tuple[datetime | None, str]:
+    from dateparser.date import DateDataParser
+
+    settings = {"DATE_ORDER": order, "STRICT_PARSING": True, "PARSERS": ["absolute-time"], "TIMEZONE": "UTC"}
+    parser = DateDataParser(locales=[language] if language else None, try_previous_locales=False, settings=settings)
+    found = parser.get_date_data(text)
+    return found.date_obj, found.locale or ""

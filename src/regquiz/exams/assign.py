@@ -1,5 +1,6 @@
 """Saying who sat which paper: a spare, another version, or a copy of a paper for a late student."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +29,8 @@ def assign(
     paper: str,
     *,
     roster: str | Path | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
     dry_run: bool = False,
     workers: int | None = None,
 ) -> Assigned:
@@ -39,7 +42,7 @@ def assign(
     with changing(folder, dry_run) as change:
         sitting = change.sitting
         with sitting.ledger.writing("command", f"assign {student} {paper}") as batch:
-            details = _details(Path(roster), student) if roster else None
+            details = _details(Path(roster), student, columns, encoding) if roster else None
             assignment = make_assignment(sitting, student, paper, details)
             current = sitting.seat(assignment.student)
             if not current or current.paper != assignment.paper or (details and current.student != details):
@@ -49,8 +52,8 @@ def assign(
         return Assigned(seat, handout, change.regrade_if_begun(batch.number, workers))
 
 
-def _details(roster: Path, student_id: str) -> Student:
-    for student in read_roster(roster).students:
+def _details(roster: Path, student_id: str, columns: Mapping[str, str] | None, encoding: str | None) -> Student:
+    for student in read_roster(roster, columns, encoding).students:
         if fold(student.id) == fold(student_id):
             return student
     raise RegquizError(f"{student_id!r} is not in {roster}. Add them to it, or leave out --roster.")

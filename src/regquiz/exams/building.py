@@ -4,7 +4,7 @@ Everything is first written to a staging folder. Papers appear under students/ o
 so an interrupted build can never leave a paper that cannot be marked.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,6 +42,8 @@ def build(
     out: str | Path,
     *,
     roster: str | Path | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
     variants: int | None = None,
     spares: int = 0,
     formats: str | Sequence[str] = ("html",),
@@ -49,7 +51,10 @@ def build(
     resit_of: str | Path | Sequence[str | Path] = (),
     workers: int | None = None,
 ) -> Built:
-    """Write each student's paper, worked solutions and key into `out`."""
+    """Write each student's paper, worked solutions and key into `out`.
+
+    `columns` names the roster's columns, as in {"id": "Matrikel"}. `encoding` is for a roster that is not Unicode.
+    """
     path, folder, chosen = Path(exam), ExamFolder(Path(out)), page_suffixes(formats)
     if roster is None and variants is None:
         raise RegquizError("say who the papers are for: give --roster FILE, --variants N, or both.")
@@ -57,7 +62,7 @@ def build(
         if parent.name == "students" and ExamFolder(parent.parent).key_file.exists():
             raise RegquizError(f"{parent} is handed out, and must not hold another exam's key. Choose another --out.")
     exam_file = read_exam_file(path)
-    listed = None if roster is None else read_roster(Path(roster))
+    listed = None if roster is None else read_roster(Path(roster), columns, encoding)
     if listed and ".pdf" in chosen:
         require_fonts(text for student in listed.students for text in (student.id, student.name, student.room))
     composer = Composer(exam_file, path)

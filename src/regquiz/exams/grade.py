@@ -1,6 +1,6 @@
 """Grading a class, or grading it again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,6 +42,8 @@ def grade(
     submissions: str | Path | Sequence[str | Path] = (),
     *,
     replace: bool = False,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
     formats: str | Sequence[str] | None = None,
     dry_run: bool = False,
     workers: int | None = None,
@@ -49,13 +51,16 @@ def grade(
     """Take in answers files, folders, zips, tables of answers or marks, and review sheets; then write the results.
 
     They add to what came in before, unless `replace` is set. Feedback is HTML, and PDF too if it was last time.
+    `columns` names a table's columns, as in {"id": "Matrikel"}. `encoding` is for tables that are not Unicode.
     """
     suffixes = page_suffixes(formats) if formats else None
     paths = [Path(each) for each in ([submissions] if isinstance(submissions, str | Path) else submissions)]
     with changing(folder, dry_run) as change:
         if not paths and not change.sitting.has_begun():
             raise RegquizError(f"nothing has been graded in {folder} yet. Give the files that hold the answers.")
-        intake, passing = take_in(change.sitting, paths, replacing=replace) if paths else (None, [])
+        if not paths:
+            return change.regrade(None, workers, suffixes)
+        intake, passing = take_in(change.sitting, paths, replacing=replace, columns=columns, encoding=encoding)
         return change.regrade(intake, workers, suffixes, passing)
 
 

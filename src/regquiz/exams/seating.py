@@ -8,7 +8,7 @@ from string import ascii_uppercase
 
 from msgspec.structs import replace
 
-from regquiz.collect.identity import fold
+from regquiz.collect.identity import ID_KINDS, fold
 from regquiz.collect.records import some_of
 from regquiz.collect.roster import Roster
 from regquiz.errors import RegquizError
@@ -50,6 +50,7 @@ def seat_everyone(
     if not 0 <= spares <= MOST_SPARES:
         raise RegquizError(f"--spares must be from 0 to {MOST_SPARES:,}.")
     versions = [version_name(index) for index in range(variants or 0)]
+    roster = roster and _under_earlier_ids(roster, seated)
     students = roster.students if roster else [Student(version) for version in versions]
     spare_seats = [Seat(Student(f"spare-{n}"), f"spare-{n}", "", unnamed=True) for n in range(1, spares + 1)]
     known = {fold(seat.student.id): seat for seat in (*spare_seats, *assigned, *seated)}
@@ -75,6 +76,26 @@ def seat_everyone(
         dealt = _deal([each.id for each in late if each.id not in asked], versions, taken) | asked
         seats += [Seat(each, dealt.get(each.id, each.id), "", dealt.get(each.id, "")) for each in late]
     return seats + [seat for seat in spare_seats if seat.paper not in built], notes
+
+
+def _under_earlier_ids(roster: Roster, seated: Sequence[Seat]) -> Roster:
+    """A student whose id now comes from another column is no newcomer, and must not get a second paper."""
+    listed, built = {student.id for student in roster.students}, {seat.student.id for seat in seated}
+    unlisted = {fold(each.removeprefix("#")): each for each in built - listed}
+    earlier = {}
+    for student in roster.students:
+        # Canvas's own numbers can equal other people's ids.
+        own = [text for kind, text in student.identifiers.items() if kind in ID_KINDS and kind != "canvas_id"]
+        found = [key for key in map(fold, own) if key in unlisted and fold(unlisted[key]) != fold(student.id)]
+        if found and student.id not in built:
+            earlier[student.id] = unlisted.pop(found[0])
+    students = [
+        replace(each, id=earlier[each.id], identifiers={"other_id": each.id} | each.identifiers)
+        if each.id in earlier
+        else each
+        for each in roster.students
+    ]
+    return Roster(students, roster.notes, {earlier.get(each, each): text for each, text in roster.versions.items()})
 
 
 def _require_own_id(student: Student, twin: Seat | None) -> None:

@@ -1,5 +1,6 @@
 """Bytes and text from files that users supply."""
 
+import codecs
 import math
 from pathlib import Path
 
@@ -9,7 +10,8 @@ MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 100 * MEGABYTE
 
 # In order of trust. Left to choose among all code pages, a detector misreads a short list of accented names.
-_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
+_UNICODE = ["utf_32", "utf_16", "utf_8"]
+ASSUMED_ENCODING = "Windows-1252"
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -32,11 +34,31 @@ def check_size(size: int, name: str, limit: int = MAX_FILE_BYTES) -> None:
 
 
 def decode(data: bytes, name: str) -> str:
+    return decode_as(data, name, ASSUMED_ENCODING)[0]
+
+
+def decode_as(data: bytes, name: str, encoding: str) -> tuple[str, bool]:
+    """The text, and whether it is Unicode. `encoding` is used only if it is not."""
     from charset_normalizer import from_bytes
 
+    tried = [*_UNICODE, standard_name(encoding)]
     # No threshold: mathematics typed by students looks like noise to a detector tuned for prose.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    text = str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding))) if readings else "\0"
-    if "\0" in text[:20] or text.startswith("%PDF"):
-        raise RegquizError(f"{name} is not text in an encoding that regquiz reads. Save it as CSV UTF-8 or as XLSX.")
-    return text
+    readings = from_bytes(data, cp_isolation=tried, threshold=math.inf, preemptive_behaviour=False)
+    best = min(readings, key=lambda reading: tried.index(reading.encoding), default=None)
+    if best is None or "\0" in str(best)[:20] or str(best).startswith("%PDF"):
+        raise RegquizError(
+            f"{name} is not text in Unicode or in {encoding}. Save it as CSV UTF-8 or as XLSX, or name the encoding of"
+            " a roster or of responses with --encoding."
+        )
+    return str(best), best.encoding in _UNICODE
+
+
+def standard_name(encoding: str) -> str:
+    from charset_normalizer.utils import iana_name
+
+    try:
+        return iana_name(codecs.lookup(encoding).name)
+    except (LookupError, ValueError):
+        raise RegquizError(
+            f"{encoding[:40]!r} is not an encoding that regquiz knows. Use a name such as windows-1250 or shift_jis."
+        ) from None

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from regquiz.errors import RegquizError
-from regquiz.files.reading import check_size, decode, read_bytes
-from regquiz.files.workbooks import check_cells, is_workbook, read_grids
+from regquiz.files.reading import ASSUMED_ENCODING, check_size, decode_as, read_bytes
+from regquiz.files.workbooks import NO_VALUE, check_cells, is_workbook, read_grids
 from regquiz.files.writing import open_atomic
 
 HEADER_WITHIN_ROWS = 30
@@ -46,14 +46,35 @@ def parse_table(data: bytes, name: str) -> list[Row]:
     return next(iter(parse_sheets(data, name).values()), [])
 
 
-def parse_sheets(data: bytes, name: str) -> dict[str, list[Row]]:
-    """Every sheet that is not empty, under the name to use for it in messages. A text table is one sheet."""
+def parse_sheets(
+    data: bytes, name: str, encoding: str | None = None, notes: list[str] | None = None
+) -> dict[str, list[Row]]:
+    """Every sheet that is not empty, under the name to use for it in messages. A text table is one sheet.
+
+    `encoding` is for text that is not Unicode. If one has to be assumed, `notes` gains a line that says so.
+    """
     check_size(len(data), name)
     if not is_workbook(data):
-        rows = _filled_rows(_records(decode(data, name), name), name)
+        text, is_unicode = decode_as(data, name, encoding or ASSUMED_ENCODING)
+        rows = _filled_rows(_records(text, name), name)
+        if not is_unicode and not encoding and notes is not None:
+            notes.append(_assumed_encoding(name, rows))
         return {name: rows} if rows else {}
     sheets = {title: rows for title, grid in read_grids(data, name).items() if (rows := _filled_rows(grid, name))}
     return {name if len(sheets) == 1 else f"{name}, sheet {title!r}": rows for title, rows in sheets.items()}
+
+
+def _assumed_encoding(name: str, rows: Sequence[Row]) -> str:
+    def reads_alike_elsewhere(cell: str) -> bool:
+        return cell.encode(ASSUMED_ENCODING).decode("cp1250", "replace") == cell
+
+    cells = dict.fromkeys(cell.strip() for row in [*rows[1:], *rows[:1]] for cell in row.cells if not cell.isascii())
+    # José is the same in most code pages, so it would show nothing.
+    shown = ", ".join(repr(cell[:40]) for cell in sorted(cells, key=reads_alike_elsewhere)[:3])
+    return (
+        f"{name} is not Unicode, so {ASSUMED_ENCODING} was assumed, which gives {shown or 'nothing unusual'}. If that"
+        " is misspelt, give the right encoding, as in --encoding windows-1250, or save the file as CSV UTF-8."
+    )
 
 
 def heading_key(heading: str) -> str:
@@ -84,6 +105,24 @@ def is_summary(row: Row) -> bool:
 def named_width(header: Row) -> int:
     """The number of columns up to the last one with a heading."""
     return max((column + 1 for column, cell in enumerate(header.cells) if cell.strip()), default=0)
+
+
+def ends_abruptly(data: bytes) -> bool:
+    """Whether a text table has no line break at its end."""
+    return not is_workbook(data) and not data.rstrip(b"\0").endswith((b"\n", b"\r"))
+
+
+def cut_off_row(header: Row, body: Sequence[Row], is_abrupt: bool) -> Row | None:
+    """The last row, if it stops short. Some programs leave out every row's empty cells, but they end the last line."""
+    width = named_width(header)
+    if not body or len(body[-1].cells) >= width or is_summary(body[-1]):
+        return None
+    return body[-1] if is_abrupt or all(len(row.cells) >= width for row in body[:-1]) else None
+
+
+def unsaved_formulas(rows: Iterable[Row]) -> list[Row]:
+    """The rows in which a workbook has a formula but not its value."""
+    return [row for row in rows if NO_VALUE in row.cells]
 
 
 def overlong_rows(header: Row, body: Sequence[Row]) -> set[int]:

@@ -1,7 +1,7 @@
 """Taking the files that are given to `grade` into the ledger, as one intake."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -21,13 +21,20 @@ from regquiz.store.ledger import Entry, Ledger
 _FROM_FILES = ("file", "migration")
 
 
-def take_in(sitting: Sitting, paths: Sequence[Path], *, replacing: bool = False) -> tuple[int | None, list[Notice]]:
+def take_in(
+    sitting: Sitting,
+    paths: Sequence[Path],
+    *,
+    replacing: bool = False,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+) -> tuple[int | None, list[Notice]]:
     """The intake's number, or None if nothing was new; and the notices that concern only this run.
 
     With `replacing`, the responses from all earlier files are set aside.
     """
     exam, ledger, paths = sitting.exam, sitting.ledger, [path.resolve() for path in paths]
-    collected = collect(paths, sitting.seats(with_spares=True), exam.boxes, exam.settings.repeats)
+    collected = collect(paths, sitting.seats(with_spares=True), exam.boxes, exam.settings.repeats, columns, encoding)
     files: list[Response] = []
     tables: dict[str, list[Response]] = defaultdict(list)
     for response in collected.responses:

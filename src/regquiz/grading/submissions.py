@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from msgspec.structs import replace
 
 from regquiz.collect.records import Repeats, filled
-from regquiz.collect.times import in_order, read_time
+from regquiz.collect.times import TimeReader, in_order, read_time
 from regquiz.store.entries import Response
 from regquiz.store.ledger import Recorded
 
@@ -24,10 +24,10 @@ class Chosen:
     rivals: Sequence[Submission] = ()
 
 
-def rankings(times: Sequence[str], repeats: Repeats) -> list[list[int]]:
+def rankings(times: Sequence[str], repeats: Repeats, read: TimeReader = read_time) -> list[list[int]]:
     """Positions, best claim first, with dates read either way round. The one nearer the order given comes first."""
     step = -1 if repeats == "last" else 1
-    both = [in_order(times, day_first=day_first)[::step] for day_first in (True, False)]
+    both = [in_order(times, day_first=day_first, read=read)[::step] for day_first in (True, False)]
     return sorted(both, key=lambda ranking: step * ranking[0])
 
 
@@ -71,6 +71,9 @@ def doubt(chosen: Chosen, submissions: Sequence[Submission], repeats: Repeats, s
         return fault
     if choose(submissions, repeats, other_way=True).answers != chosen.answers:
         return f"Which is {repeats} depends on whether the day or the month is written first."
+    for response in (each.entry for each in contenders):
+        if any(map(str.isdigit, response.time)) and not any(read_time(response.time, way) for way in (True, False)):
+            return f"The time of {response.source} cannot be read."
     if all(each.entry.vouched for each in contenders):
         return ""
     if any(each.entry.in_table and not each.entry.time for each in contenders):

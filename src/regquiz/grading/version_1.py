@@ -22,6 +22,7 @@ from regquiz.grading.origins import origin_of
 from regquiz.grading.queries import Listed, Listing, digest, guides, shared_context
 from regquiz.grading.script import mark_script
 from regquiz.grading.submissions import rankings
+from regquiz.grading.version_1_times import read_stored_time
 from regquiz.model.exam import Copy, Exam, Seat
 from regquiz.store.entries import Decision, Pick, Response, Trial
 from regquiz.store.folder import ExamFolder
@@ -77,7 +78,7 @@ def migrate(folder: ExamFolder, exam: Exam, ledger: Ledger) -> None:
         new for new, each in zip(amendments, old, strict=True) if each.action == "widen" and not each.withdrawn
     ]
     sheet_bytes = read_bytes(folder.review_file) if folder.review_file.exists() else b""
-    sheet = _Sheet(read_review_sheet(sheet_bytes, str(folder.review_file)) if sheet_bytes else [])
+    sheet = _Sheet(read_review_sheet(sheet_bytes, str(folder.review_file), as_it_stands=True) if sheet_bytes else [])
 
     real = [each for each in snapshot.received if each.table not in snapshot.trials]
     by_student = defaultdict(list)
@@ -141,7 +142,7 @@ def _responses(
 
 
 def _counted(own: Sequence[_Submission], repeats: Repeats) -> dict[str, str]:
-    best, *others = (own[at] for at in rankings([each.time for each in own], repeats)[0])
+    best, *others = (own[at] for at in rankings([each.time for each in own], repeats, read_stored_time)[0])
     answers, tables = dict(best.answers), {best.table}
     for other in others:
         extra = [box for box, text in other.answers.items() if text.strip() and other.table not in tables]

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from regquiz.collect.identity import ID_KINDS, clean_id, fold, identity_columns
+from regquiz.collect.identity import ID_KINDS, clean_id, fold
 from regquiz.collect.roster import read_roster
+from regquiz.collect.roster_columns import RosterTable, find_roster
 from regquiz.errors import RegquizError
 from regquiz.files.reading import read_bytes
-from regquiz.files.tables import Row, find_header, parse_table, write_csv
+from regquiz.files.tables import parse_table, write_csv
 from regquiz.files.workbooks import is_workbook
 from regquiz.files.writing import explaining_write_errors
 from regquiz.web.lti.matching import identifiers
@@ -24,14 +25,13 @@ def add_to_roster(path: Path, members: Sequence[Member]) -> list[str]:
         raise RegquizError(f"regquiz cannot add to the workbook {path}. Save it as CSV, and name that in course.toml.")
     before = [each.id for each in read_roster(path).students] if path.exists() else []
     rows = parse_table(data, str(path))
-    found = find_header(rows, lambda row: bool(identity_columns(row).keys() & ID_KINDS))
-    assert found  # or read_roster would have refused it
-    header, body = found
-    columns = identity_columns(header)
+    table = find_roster({str(path): rows})
+    assert table  # or read_roster would have refused it
+    body, columns = table.body, table.columns
     in_use = [kind for kind in ID_KINDS if kind in columns and any(row.cell(columns[kind]) for row in body)]
     id_kind = in_use[0] if in_use else "student_id"
     ids = _new_ids(members, id_kind, before)
-    added = [_row(header, member, {id_kind: student_id}) for member, student_id in zip(members, ids, strict=True)]
+    added = [_row(table, member, {id_kind: student_id}) for member, student_id in zip(members, ids, strict=True)]
 
     # The file is someone's work, so it is replaced only by one that reads as the same class and the newcomers.
     target = path.resolve()
@@ -57,10 +57,10 @@ def _new_ids(members: Sequence[Member], id_kind: str, taken: Sequence[str]) -> l
     ]
 
 
-def _row(header: Row, member: Member, student_id: dict[str, str]) -> list[str]:
+def _row(table: RosterTable, member: Member, student_id: dict[str, str]) -> list[str]:
     details = _details(member) | student_id
-    kinds = {column: kind for kind, column in identity_columns(header).items()}
-    return [details.get(kinds.get(column, ""), "") for column in range(len(header.cells))]
+    kinds = {column: kind for kind, column in table.columns.items()}
+    return [details.get(kinds.get(column, ""), "") for column in range(len(table.header.cells))]
 
 
 def _details(member: Member) -> dict[str, str]:
