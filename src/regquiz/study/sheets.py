@@ -37,7 +37,8 @@ def revision_sheet(
     exam: str | Path | None = None,
 ) -> Booklet:
     """With an `exam` file, it asks that exam's families in its notation, but never draws as an exam does."""
-    dealer, advice = Dealer("sheet", seed), []
+    dealer = Dealer("sheet", seed)
+    advice: list[str] = []
     if exam is None:
         bank = Bank(banks, convention or "default")
     else:
