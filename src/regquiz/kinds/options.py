@@ -33,6 +33,10 @@ class OptionKey(AnswerKey, frozen=True, kw_only=True):
         return tuple(option.label for option in self.options)
 
     @property
+    def _texts(self) -> list[str]:
+        return [option.text for option in self.options]
+
+    @property
     def offered(self) -> tuple[Option, ...]:
         return self.options
 
@@ -40,7 +44,7 @@ class OptionKey(AnswerKey, frozen=True, kw_only=True):
     def read(self, text: str, decimal: DecimalMark = "auto") -> Reading[tuple[int, ...]]: ...
 
     def _read_one(self, text: str, decimal: DecimalMark) -> Reading[tuple[int, ...]]:
-        one = parsing.read_choice(text, self.labels, decimal)
+        one = parsing.read_choice(text, self.labels, decimal, self._texts)
         return Reading((one.value,), one.text, one.latex)
 
     def mark(self, texts: Sequence[str], marking: Marking) -> Mark:

@@ -21,7 +21,7 @@ class OrderingKey(OptionKey, frozen=True, tag="ordering"):
         return f"List {len(self.answer)} labels in order, separated by commas."
 
     def read(self, text: str, decimal: DecimalMark = "auto") -> Reading[tuple[int, ...]]:
-        order = parsing.read_sequence(text, self.labels, len(self.answer), decimal)
+        order = parsing.read_sequence(text, self.labels, len(self.answer), decimal, self._texts)
         if len(set(order.value)) < len(order.value):
             raise Unreadable("an item is listed twice")
         return order

@@ -48,7 +48,7 @@ class SelectionKey(OptionKey, frozen=True, tag="selection"):
         return f"Tick all that apply. {rule}"
 
     def read(self, text: str, decimal: DecimalMark = "auto") -> Reading[tuple[int, ...]]:
-        several = parsing.read_selection(text, self.labels, decimal)
+        several = parsing.read_selection(text, self.labels, decimal, self._texts)
         return Reading(tuple(sorted(several.value)), several.text, several.latex)
 
     def _other_credit(self, box: BoxMark, given: tuple[int, ...], earlier: Earlier) -> BoxMark:

@@ -14,8 +14,10 @@ _ENTRY_NAME = rf"(?>{NAME})(?: (?>{NAME})){{0,3}}(?:\[\d+\]|\(\d+\))?"
 _NAMED = re.compile(rf"""(?:^|(?<=[,;\s]))(?:and )?["']?({_ENTRY_NAME})(?:\*|\^\{{?\*\}}?)?["']? ?[=:≈]\s?""")
 _FURNITURE = re.compile(
     r"(?:Name: .*)?dtype: \w+|Columns? \d+(?: (?:through|and) \d+)?:?|\d+ x \d+ (?:sparse )?Matrix of class .*"
-    r"|Coefficients:|(?:\[,\d+\]\s?)+"
+    r"|Coefficients:|(?:\[,\d+\]\s?)+|# A tibble: .*|(?:<\w+>\s?)+|\[\d+ rows x \d+ columns\]"
 )
+_SPARSE_ON_ONE_LINE = re.compile(r'\d+ x 1 sparse Matrix of class "\w+" \S+ ((?:\S+ \S+ ?)+)')
+_NOT_COEFFICIENTS = re.compile(r"abs|magnitude|exp|odds|std|error|rank", re.IGNORECASE)
 _R_ROW = re.compile(r"\[(\d{1,4})(,?)\]\s(?=[-\d.])")
 _VALUE = re.compile(r"[-+]?(?:\d[\d.,]*|\.\d*)(?:[eE][-+]?\d+)?")
 _INDEXED = re.compile(r"(\D*)(\d{1,4})\D*")
@@ -33,6 +35,9 @@ def named_entries(text: str, fewest: int = 2) -> Pairs:
 
 def without_printout(text: str, shape: tuple[int, ...]) -> tuple[str, Pairs]:
     """The text without a program's headers and row numbers and, if it is a table of named values, those."""
+    if pasted := _SPARSE_ON_ONE_LINE.fullmatch(text):  # a box of one line turns line breaks into spaces
+        text = "\n".join(re.findall(r"\S+ \S+", pasted[1]))
+    text = re.sub(r"^((?:#[#>] )?)s=[\d.e-]+$", r"\1s", text, flags=re.MULTILINE)
     lines = [re.sub(r"^#[#>]\s?", "", line) for line in text.split("\n")]
     lines = [line for line in lines if line and not _FURNITURE.fullmatch(line)]
     if re.search(r"^Columns? \d", text, re.MULTILINE) and len(shape) == 1:
@@ -95,10 +100,14 @@ def _named_columns(table: list[list[str]]) -> Pairs:
 
 
 def _named_rows(table: list[list[str]], count: int) -> Pairs:
-    """A pandas Series or a one-column table, where glmnet prints zero as a dot."""
-    if len(table) == count + 1 and len(table[0]) == 1 and (_is_name(table[0][0]) or table[0] == ["0"]):
-        table = table[1:]
-    if len(table) != count or not all(len(row) > 1 and _VALUE.fullmatch(row[-1]) for row in table):
+    """A pandas Series, or a table of names and values with perhaps an intercept too. glmnet prints zero as a dot."""
+    table = _without_index(_without_headings(table, count))
+    if all(len(row) > 1 and _VALUE.fullmatch(row[0]) and _is_name(row[-1]) for row in table):
+        table = [[*row[1:], row[0]] for row in table]
+    has_intercept = any(_is_intercept(" ".join(row[:-1])) for row in table)
+    if len(table) not in (count, count + has_intercept):
+        return []
+    if not all(len(row) > 1 and _VALUE.fullmatch(row[-1]) for row in table):
         return []
     names = [" ".join(row[:-1]) for row in table]
     numbered = any(names == [str(first + at) for at in range(count)] for first in (0, 1))
@@ -107,6 +116,35 @@ def _named_rows(table: list[list[str]], count: int) -> Pairs:
     if not numbered and not all(_is_name(word) for row in table for word in row[:-1]):
         return []
     return [(name, "0" if row[-1] == "." else row[-1]) for name, row in zip(names, table, strict=True)]
+
+
+def _without_headings(table: list[list[str]], count: int) -> list[list[str]]:
+    """A frame has a line for its columns' names, and another if its index has one."""
+    if len(table) > count and (table[0] in (["0"], ["1"]) or (table[0] == ["0", "1"] and len(table[1]) == 3)):
+        return table[1:]
+    for _ in range(2):
+        is_heading = len(table) > count and len(table[0]) <= 4 and all(map(_is_name, table[0]))
+        if is_heading and not _NOT_COEFFICIENTS.search(table[0][-1]):
+            table = table[1:]
+    return table
+
+
+def _without_index(table: list[list[str]]) -> list[list[str]]:
+    """A frame's row numbers beside its names and values. They show the data's order, if the rows have been sorted."""
+    if all(len(row) > 2 and row[0].isdecimal() and not all(map(_VALUE.fullmatch, row[1:])) for row in table):
+        return [row[1:] for row in sorted(table, key=lambda row: int(row[0][:9]))]
+    return table
+
+
+def _is_intercept(name: str) -> bool:
+    return bool(_INTERCEPT.fullmatch(_key(name)))
+
+
+def without_intercept(pairs: Pairs, count: int, names: Sequence[str]) -> Pairs:
+    """Programs print the intercept with the coefficients. It is dropped if the rest are as many as are wanted."""
+    rest = [pair for pair in pairs if not _is_intercept(pair[0])]
+    is_wanted = any(_is_intercept(clean(name)) for name in names if name.strip())
+    return rest if len(rest) == count == len(pairs) - 1 and not is_wanted else pairs
 
 
 def entry_order(typed: list[str], shape: tuple[int, ...], names: Sequence[str], printed: bool) -> list[int]:

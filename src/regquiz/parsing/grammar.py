@@ -9,9 +9,11 @@
 Where people disagree on what a text means, as with 1/2λ, it is refused and both meanings are named.
 """
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from regquiz.parsing.names import RECIPROCALS
 from regquiz.parsing.numerals import numeral_value
 from regquiz.parsing.reading import MAX_DEPTH, DecimalMark, Unreadable, quoted
 from regquiz.parsing.tokens import Token, tokenize
@@ -99,10 +101,19 @@ class _Parser:
             powered = after[0].text == "^"
             if self.numeric or not powered:
                 raise Unreadable("“e” after a number could be a power of ten or 2.718…: write 1e-2, or use *")
+        if before.text.isdecimal() and (fraction := self.bracketed_fraction()):
+            raise Unreadable(f"“{before.text}({fraction})” could be a mixed number or a product: use + or *")
         if self.numeric and self.next.text == "(":
             repeating = not before.text.isdecimal() and before.kind == "numeral" and after[0].text.isdecimal()
             if self.next.spaced or (repeating and after[1].text == ")"):
                 raise Unreadable("the bracket could be a factor or a remark: use * or =")
+
+    def bracketed_fraction(self) -> str:
+        """The 1/3 of 2(1/3), if that comes next. With a power, as in 2(1/3)^2, it is plainly a product."""
+        found = re.match(
+            r"[(\[] (\d+) / (\d+) [)\]](?! \^)", " ".join(t.text for t in self.tokens[self.at : self.at + 6])
+        )
+        return f"{found[1]}/{found[2]}" if found and 0 < int(found[1]) < int(found[2]) else ""
 
     def signed(self, exponent: bool = False) -> Node:
         if sign := self.accept("+", "-"):
@@ -208,6 +219,12 @@ class _Parser:
             raise Unreadable(f"{name} has too {'few' if len(args) < fewest else 'many'} arguments")
         if name == "cbrt":
             return Node("pow", (args[0], constant(Fraction(1, 3))))
+        if name == "cot":  # 1/tan would have no value at π/2
+            return Node("div", (Node("cos", (args[0],)), Node("sin", (args[0],))))
+        if name in RECIPROCALS:
+            return Node("div", (_ONE, Node(RECIPROCALS[name], (args[0],))))
+        if name.removeprefix("a") in RECIPROCALS:
+            return Node("a" + RECIPROCALS[name[1:]], (Node("div", (_ONE, args[0])),))
         if name == "pos":
             return Node("max", (args[0], _ZERO))
         return Node("ln" if name == "log" else name, tuple(args))

@@ -12,11 +12,17 @@ _GREEK_NAMES = (
 )
 GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", strict=True))
 
-# Typed name, in lower case, to operator. The grammar rewrites log, cbrt and pos with other operators.
+RECIPROCALS = {"sec": "cos", "csc": "sin", "cot": "tan", "sech": "cosh", "csch": "sinh", "coth": "tanh"}
+
+# Typed name, in lower case, to operator. The grammar rewrites log, cbrt, pos and the reciprocals with other operators.
 FUNCTIONS = {
     **{name: name for name in ("abs", "sign", "sqrt", "cbrt", "exp", "ln", "log", "log10", "log2", "min", "max")},
     **{name: name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "pow")},
     **{arc + name: "a" + name for arc in ("a", "arc") for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    **{name: name for name in RECIPROCALS},
+    **{arc + name: "a" + name for arc in ("a", "arc") for name in RECIPROCALS},
+    "cosec": "csc",
+    "cosech": "csch",
     **dict.fromkeys(("sgn", "signum"), "sign"),
     **dict.fromkeys(("maximum", "pmax"), "max"),
     **dict.fromkeys(("minimum", "pmin"), "min"),

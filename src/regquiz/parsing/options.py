@@ -1,12 +1,13 @@
 """Read a choice, a selection or a sequence of a question's labels."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
 from regquiz.parsing.cleaning import clean, refuse_non_answers
 from regquiz.parsing.labels import Item, Labels, exact_items, indexed
+from regquiz.parsing.own_words import by_words
 from regquiz.parsing.printing import text_latex
 from regquiz.parsing.reading import MAX_CHARACTERS, DecimalMark, Reading, Unreadable, quoted
 from regquiz.parsing.scalars import SMALL_NUMBERS, read_number
@@ -24,59 +25,98 @@ _NONE = re.compile(
 _ALL = re.compile(rf"(?:all|every(?: ?one|thing)?){_THESE}", re.IGNORECASE)
 _ALL_COUNTED = re.compile(rf"all (\w+){_THESE}", re.IGNORECASE)
 _EXCEPT = re.compile(rf"{_ALL.pattern},? (?:except(?: for)?|but(?: not)?|apart from|other than|excluding):? ", re.I)
-_PREAMBLE = re.compile(
-    r"^(?:(?:(?:the |my |final )?answers?|ans|selected|order|ranking) ?[:=]|=|\[1\](?= ?\"))\s?", re.I
-)
+_PREAMBLE = re.compile(r"^(?:(?:(?:the |my |final )?answers?|ans|selected|order|ranking) ?[:=]|=)\s?", re.I)
+_R_COUNT = re.compile(r"(?:^|\s)(?:#[#>] )?\[(\d{1,4})\](?:\s|(?=\"))")
+_FROM_PYTHON = re.compile(r"(?:\b(?:array|\w*Index|tensor)\(\[|^\[(?=[\d\s,]*\]$))([\d\s,]+)\]")
 _SET_NAME = re.compile(r"^[^\W\d_] ?= ?(?=[{\[(])")
 _CONSTRUCTOR = re.compile(r"^(?:c(?=\(.+\)$)|(?:np\.)?array(?=\()|set(?=\(.+\))|Index(?=\())|, dtype=[^()]+(?=\)$)")
 _THROUGH = ("-", "to", "through", "thru", "..", "...")
 _ONWARDS = re.compile(r"then|first|next|last|finally|followed|by|before|[-=]*>|[→-]", re.IGNORECASE)
+_GIVEN_TWICE = "an option is given twice: one of them may be a slip for another"
 _PAIRING = (":", "=", ".", "-", "→", "->", "=>")
 
 
-def read_choice(text: str, labels: Sequence[str], decimal: DecimalMark = "auto") -> Reading[int]:
-    """The position of the one label given."""
+def read_choice(
+    text: str, labels: Sequence[str], decimal: DecimalMark = "auto", words: Sequence[str] = ()
+) -> Reading[int]:
+    """The position of the one option given. `words` are what the paper prints beside each label."""
     if text in labels:
         return _reading(labels.index(text), text)
+    positions = _by_labels_or_words(text, labels, words, lambda: [_chosen(text, labels, decimal)])
+    if len(positions) > 1:
+        raise Unreadable("more than one option is given where one is wanted")
+    return _reading(positions[0], labels[positions[0]])
+
+
+def _by_labels_or_words(
+    text: str, labels: Sequence[str], words: Sequence[str], by_labels: Callable[[], list[int]], any_order: bool = False
+) -> list[int]:
+    """Where both make sense, as with an option that says "both", they must agree."""
+    worded = by_words(text, tuple(labels), tuple(words)) if any(words) else []
+    try:
+        labelled = by_labels()
+    except Unreadable:
+        if worded:
+            return worded
+        raise
+    if worded and worded != labelled and not (any_order and sorted(worded) == labelled):
+        raise Unreadable(f"{quoted(text)} could be an option's own words, or name other options: give the labels")
+    return labelled
+
+
+def _chosen(text: str, labels: Sequence[str], decimal: DecimalMark) -> int:
     known = indexed(tuple(labels))
     if known.values:  # one option is wanted, so the comma of 0,1 parts nothing
         with suppress(Unreadable):
             value, *rest = set(read_number(text, decimal).value)
             if not rest and len(known.values.get(value, ())) == 1:
                 (position,) = known.values[value]
-                return _reading(position, labels[position])
+                return position
     chosen = set(_positions(_items(_prepared(text), known, decimal), known, text))
     if len(chosen) > 1:
         raise Unreadable("more than one option is given where one is wanted")
-    position = chosen.pop()
-    return _reading(position, labels[position])
+    return chosen.pop()
 
 
-def read_selection(text: str, labels: Sequence[str], decimal: DecimalMark = "auto") -> Reading[frozenset[int]]:
+def read_selection(
+    text: str, labels: Sequence[str], decimal: DecimalMark = "auto", words: Sequence[str] = ()
+) -> Reading[frozenset[int]]:
     """The positions of the labels given; "none" is the empty set."""
     if text == "none" and text in labels:
         raise Unreadable("“none” could be the option of that name or no option at all")
-    exact = _exact(text, labels)
-    chosen = frozenset(_selected(text, indexed(tuple(labels)), decimal) if exact is None else exact)
+    given = [] if text == "none" else _exact(text, labels)
+    if given is None:
+        given = _by_labels_or_words(
+            text, labels, words, lambda: sorted(_selected(text, indexed(tuple(labels)), decimal)), any_order=True
+        )
+        if len(set(given)) < len(given):
+            raise Unreadable(_GIVEN_TWICE)
+    chosen = frozenset(given)
     return _reading(chosen, "; ".join(labels[at] for at in sorted(chosen)) or "none")
 
 
 def read_sequence(
-    text: str, labels: Sequence[str], length: int, decimal: DecimalMark = "auto"
+    text: str, labels: Sequence[str], length: int, decimal: DecimalMark = "auto", words: Sequence[str] = ()
 ) -> Reading[tuple[int, ...]]:
     """The positions of `length` labels in the order given, or by their numbers in "1-B 2-A". Labels may repeat."""
     order = _exact(text, labels)
     if order is None:
-        known = indexed(tuple(labels))
-        items = _items(_prepared(text), known, decimal, any_letters=True)
-        if "<" in items:
-            raise Unreadable("“<” leaves it unclear which end comes first: list them with commas, in the order asked")
-        onwards = [item for item in items if isinstance(item, int) or not _ONWARDS.fullmatch(item)]
-        order = _by_number(items, length) or _positions(onwards, known, text)
-        _check_order_words(items)
+        order = _by_labels_or_words(
+            text, labels, words, lambda: _ordered(text, indexed(tuple(labels)), length, decimal)
+        )
     if len(order) != length:
         raise Unreadable(f"{length} labels are wanted, but the answer has {len(order)}")
     return _reading(tuple(order), "; ".join(labels[at] for at in order))
+
+
+def _ordered(text: str, known: Labels, length: int, decimal: DecimalMark) -> list[int]:
+    items = _items(_prepared(text), known, decimal, any_letters=True)
+    if "<" in items:
+        raise Unreadable("“<” leaves it unclear which end comes first: list them with commas, in the order asked")
+    onwards = [item for item in items if isinstance(item, int) or not _ONWARDS.fullmatch(item)]
+    order = _by_number(items, length) or _positions(onwards, known, text)
+    _check_order_words(items)
+    return order
 
 
 def _check_order_words(items: list[Item]) -> None:
@@ -97,17 +137,34 @@ def _exact(text: str, labels: Sequence[str]) -> list[int] | None:
 
 
 def _prepared(text: str) -> str:
-    text = _SET_NAME.sub("", _PREAMBLE.sub("", clean(text)))
+    text = _without_r_counts(_SET_NAME.sub("", _PREAMBLE.sub("", clean(text))))
     if not text:
         raise Unreadable("there is no answer to read")
     return text
 
 
+def _without_r_counts(text: str) -> str:
+    """R begins each line of a printout with the number of its first entry, in square brackets."""
+    before, *rest = _R_COUNT.split(text)
+    entries: list[str] = []
+    for count, line in zip(rest[::2], rest[1::2], strict=True):
+        if int(count) != len(entries) + 1 or "[" in line or not line.strip():
+            return text
+        entries += re.findall(r'"[^"]*"|\S+', line)
+    return " ".join(entries) if entries and not before else text
+
+
+def _check_numbers(text: str, known: Labels) -> None:
+    """Before bare numbers are taken for x1, x2 and so on."""
+    if (printed := _FROM_PYTHON.search(text)) and str(len(known.labels)) not in re.findall(r"\d+", printed[1]):
+        raise Unreadable(f"Python counts from 0, so {quoted(text)} could be one out: give the options' names")
+    if re.search(r"\[\d+\]\s*\d|\[1\]\s*\"", text):
+        raise Unreadable("the numbers in square brackets could be options, or count the entries of a printout")
+
+
 def _selected(typed: str, known: Labels, decimal: DecimalMark) -> set[int]:
     text = _prepared(typed)
     everything = set(range(len(known.labels)))
-    if typed == "none":
-        return set()
     word = text.strip("(){}[]") or text
     if not any(word.lower() == label.lower() for label in known.labels):
         if _NONE.fullmatch(text) or _NONE.fullmatch(word):
@@ -121,12 +178,14 @@ def _selected(typed: str, known: Labels, decimal: DecimalMark) -> set[int]:
     items = _items(text[excepted.end() :] if excepted else text, known, decimal)
     positions = _positions(_with_ranges(items, known), known, typed)
     if len(set(positions)) < len(positions):
-        raise Unreadable("an option is given twice: one of them may be a slip for another")
+        raise Unreadable(_GIVEN_TWICE)
     return everything - set(positions) if excepted else set(positions)
 
 
 def _items(text: str, known: Labels, decimal: DecimalMark, any_letters: bool = False) -> list[Item]:
     """Labels and the signs that matter between them, with "ACD" spelled out."""
+    if known.numbered:
+        _check_numbers(text, known)
     if known.lettered:
         text = re.sub(r"(?<=[A-Za-z])\.\s", " ", text)
     try:

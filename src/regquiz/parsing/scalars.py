@@ -29,6 +29,12 @@ _TRANSFORMED = re.compile(
     r"(?<![a-z])(?:log(?!.l[oi])|ln|sqrt|exp|minus|negative|half|twice|over|under|no|never|but|except|wrong)(?![a-z])",
     re.IGNORECASE,
 )
+_POWER = re.compile(r"\^\{? ?-?\d|(?:^|\s)[^\W\d_]\d? (?:squared|cubed)\b|\b(?:square|inverse|root) of\b|^abs\(")
+# These squares are quantities in their own right. Any other, as in "w² = 4", may not be the one that was asked for.
+_NAMED_SQUARE = re.compile(
+    r"(?:(?<![^\W\d_])(?:[Rrsστχ]|sigma|tau|chi|[Bb]ias|[Nn]orm)[\u0300-\u036f]?(?:_\{?\w+\}?|\([^()]*\))?"
+    r"|\|(?:_\{?\d\}?)?)(?:\^2|\^\{2\}| squared)(?!\d)|\([^()]*\)|\[[^\[\]]*\]"
+)
 _WORKING = re.compile(r"(?!.*\d\s+[^\W\d]{2})(?=.*[^\W\d_])[^,;\n]+")
 _PRECISION = (
     r"(?:(?:correct |rounded )?to )?(?:\d\d?|one|two|three|four|five|six) ?"
@@ -42,6 +48,7 @@ _REMARK = re.compile(
     rf"(?:,? (?:{_PRECISION}|{_ROUGHLY}|rounded|{_COUNTED})| ?[(\[](?:{_PRECISION}|{_ROUGHLY}|rounded|exact)[)\]])$",
     re.IGNORECASE,
 )
+_ARITHMETIC = re.compile(r"(?=.*[\dπ])(?:[\W\d_π]|(?<=\d)[eE]|sqrt|exp|ln|pi)+")
 _BRACKETED_LINK = re.compile(r"\( ?([=≈][^()]+)\)$")
 _SMALL_WORDS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -92,6 +99,8 @@ def number_chain(text: str, decimal: DecimalMark) -> tuple[Fraction, ...]:
         try:
             values.append(number_value(link, decimal))
         except Unreadable:
+            if leading and not labelled and _is_name(link) and _is_power(link):
+                raise Unreadable(f"{quoted(link)} may not be the quantity asked for: give the value alone") from None
             if not (leading and (is_label(link) or (labelled and _is_working(link)))):
                 raise
             labelled = True
@@ -99,7 +108,7 @@ def number_chain(text: str, decimal: DecimalMark) -> tuple[Fraction, ...]:
 
 
 def _is_working(link: str) -> bool:
-    return bool(_WORKING.fullmatch(link) and re.search(r"[/*+]", link)) and not link[0].isdecimal()
+    return bool(_WORKING.fullmatch(link) and re.search(r"[/*+^]", link)) and not link[0].isdecimal()
 
 
 def without_remarks(text: str) -> str:
@@ -112,14 +121,14 @@ def without_remarks(text: str) -> str:
 
 def split_links(text: str) -> list[str]:
     """Split at each "=", "≈", "is" or the like that stands outside brackets."""
-    if re.match(r"[\d.]+ ?:", text):
-        raise Unreadable("a colon after a number could be a ratio, a time or a list: give one value")
     links, start, depth, counted = [], 0, 0, 0
     for sign in _EQUALS.finditer(text):
         depth += sum((character in "([{") - (character in ")]}") for character in text[counted : sign.start()])
         counted = sign.start()
         if depth == 0:
             links.append(text[start : sign.start()].strip())
+            if sign[0].strip() == ":" and _ARITHMETIC.fullmatch(links[-1]):
+                raise Unreadable("a colon after a number could be a ratio, a time or a list: give one value")
             start = sign.end()
     links.append(text[start:].strip())
     if len(links) > _MAX_LINKS:
@@ -129,7 +138,15 @@ def split_links(text: str) -> list[str]:
 
 def is_label(text: str) -> bool:
     """Whether the text only names a quantity, as "λ*", "test MSE" and "df(λ)" do."""
+    return _is_name(text) and not _is_power(text)
+
+
+def _is_name(text: str) -> bool:
     return len(text) <= 80 and bool(_LABEL.fullmatch(text)) and not _TRANSFORMED.search(text)
+
+
+def _is_power(name: str) -> bool:
+    return bool(_POWER.search(_NAMED_SQUARE.sub("()", name)))
 
 
 def number_value(text: str, decimal: DecimalMark) -> Fraction:
@@ -179,7 +196,8 @@ def _names_formula(text: str, symbols: Sequence[str]) -> bool:
     if _DERIVATIVE.fullmatch(re.sub(r"[{} ]", "", text)):
         return True
     with suppress(Unreadable):
-        if "(" not in text and parse(text, symbols, "auto").op == "mul":
+        node = parse(text, symbols, "auto")
+        if "(" not in text and (node.op == "mul" or (node.op == "pow" and node.args[1].op == "constant")):
             return False
     return is_label(text)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from regquiz.parsing.cleaning import clean, refuse_non_answers
-from regquiz.parsing.entries import Pairs, entry_order, named_entries, without_printout
+from regquiz.parsing.entries import Pairs, entry_order, named_entries, without_intercept, without_printout
 from regquiz.parsing.printing import number_latex, number_text
 from regquiz.parsing.reading import MAX_CHARACTERS, MAX_DEPTH, MAX_VECTOR_CHARACTERS, DecimalMark, Reading, Unreadable
 from regquiz.parsing.scalars import is_label, number_chain, number_value, split_links, without_remarks
@@ -37,6 +37,7 @@ def read_vector(
         raise Unreadable("the dashes could be bullets or minus signs: list the entries with commas")
     text, pairs = without_printout(_DTYPE.sub("", text), shape)
     if pairs:
+        pairs = without_intercept(pairs, math.prod(shape), names)
         order = entry_order([name for name, _ in pairs], shape, names, printed=True)
         values = [_entry(pairs[at][1], decimal) for at in order]
     elif pairs := _named(text):
