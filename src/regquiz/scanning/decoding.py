@@ -20,7 +20,7 @@ _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 # Costs that are added to readings by their form alone. The recogniser overlooks points more often than it invents them.
 _HABITS = ((re.compile(r"[^.]*$"), 1.5), (re.compile(r"-?0\d"), 4.0), (re.compile(r".*\.$|-?\."), 3.0))
 # And for each of these characters, which it sees too seldom or too often.
-_BIAS = {".": -1.0, "0": -0.7, "1": -0.7, "2": -0.5, "4": -1.5, "7": 1.0}
+_BIAS = {".": -1.0, "/": -3.0, "0": -0.7, "1": -0.7, "2": -0.5, "4": -1.5, "7": 1.0}
 
 # How much more than the best reading a rival may cost.
 _CLOSE = 0.25

@@ -12,9 +12,10 @@ from regquiz.scanning.writing import VIEWS, Writing
 from regquiz.store.rivals import Rivals
 
 _LEADING_ZERO = re.compile(r"-?0\d")
+_LOOPS = {"0": 1, "2": 1, "4": 1, "6": 1, "8": 2, "9": 1}  # the most that each digit is written with
 # Gaps between digits, in heights of the writing.
 _MAY_PART_ANSWERS = 0.3
-_PARTS_ANSWERS = 1.1
+_PARTS_ANSWERS = 0.52
 _LONGEST = 16  # heights; no number is as long, and the recogniser's time grows with the length
 
 
@@ -24,7 +25,7 @@ def read_number(writing: Writing) -> tuple[Rivals, Doubt | None]:
         return Rivals(""), "not a number"
     views = _views(writing)
     reading = decode(views)
-    if _is_crossed_out(writing, views):
+    if _is_crossed_out(writing, views) or (reading and _is_tangled(writing, reading.text)):
         return Rivals(_last_answer(writing) or (reading.text if reading else "")), "crossed out"
     if reading is None:
         return Rivals(""), "not a number"
@@ -59,6 +60,12 @@ def _is_crossed_out(writing: Writing, views: list[Frames]) -> bool:
     if np.mean([view.unlike.max() for view in views]) > 0.6:
         return writing.is_struck_out(0.9)
     return writing.after_gap(_MAY_PART_ANSWERS) is not None and writing.is_struck_out(0.95, crossings=2)
+
+
+def _is_tangled(writing: Writing, text: str) -> bool:
+    """Whatever is drawn over a digit makes loops that the digit does not have."""
+    spare = writing.count_loops() - sum(_LOOPS.get(character, 0) for character in text)
+    return spare >= (1 if len(text) == 1 else 2)
 
 
 def _is_more_than_a_number(views: list[Frames], text: str) -> bool:

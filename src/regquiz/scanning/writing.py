@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from regquiz.scanning.recogniser import LINE_HEIGHT, Floats
 
 _LEAST_HEIGHT = 16  # pixels; anything lower is a dash or a dot, and must not be enlarged into a digit
+_TWO_ROWS = 48  # pixels; few people write one digit taller
 _FINE = 2  # a line is drawn this much larger, then reduced
 
 
@@ -99,11 +101,27 @@ class Writing:
             shared_rows = min(one.bottom, other.bottom) - max(one.top, other.top)
             if shared_rows < 0.1 * min(one.height, other.height):
                 return True
+        middle = (self.ink > 0.45)[int(0.38 * self.height) : int(0.62 * self.height)]
+        if self.height > _TWO_ROWS and self._has_bar(middle):
+            return True
         if len(tall) < 2:
             return False
         *before, last = tall
         base = max(before, key=lambda blob: blob.height)
-        return last.bottom < base.top + 0.45 * base.height and last.top < base.top and not last.shares_columns(base)
+        is_raised = last.bottom < base.top + 0.55 * base.height and last.top < base.top - 0.05 * base.height
+        return is_raised and not last.shares_columns(base)
+
+    @staticmethod
+    def _has_bar(rows: NDArray[np.bool_]) -> bool:
+        """A fraction's digits may touch its bar, which is at least as wide as they are."""
+        return bool(cv2.dilate(rows.astype(np.uint8), np.ones((3, 1))).mean(axis=1).max() > 0.85)
+
+    def count_loops(self) -> float:
+        """A small one, as where the ends of a 0 overlap, counts as a half."""
+        outlines, nesting = cv2.findContours((self.ink > 0.6).astype(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+        inner = (outline for outline, (*_, parent) in zip(outlines, nesting[0], strict=True) if parent >= 0)
+        areas = [area for area in map(cv2.contourArea, inner) if area > 3]
+        return sum(1 if area > 0.05 * self.height**2 else 0.5 for area in areas)
 
     def after_gap(self, least: float) -> "Writing | None":
         """What follows the widest gap between digits, if that is at least `least` heights wide."""
