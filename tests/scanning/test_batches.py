@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,9 +17,10 @@ from PIL import Image, ImageDraw
 import regquiz
 from regquiz.cli import main
 from regquiz.errors import RegquizError
+from regquiz.model import codec
 from regquiz.scanning import extra, reader, sources
 from regquiz.scanning.pages import name_script, page_problems, place_page, set_aside
-from regquiz.scanning.records import REASONS
+from regquiz.scanning.records import REASONS, ScannedPage
 from regquiz.store.entries import Response
 
 
@@ -60,7 +62,7 @@ def test_a_missing_page_is_never_a_blank_answer(scripts, right, capsys):
     booklet = scripts.booklet()
     first = scripts.scan(booklet.pages[2])
     assert (first.problems.missing, first.problems.unscanned) == ({"ann": [3]}, ["bob"])
-    assert scripts.script().unsure["q.why"] == REASONS["page missing"]
+    assert (scripts.script().parts["q.why"].mark.verdict, scripts.script().total.status) == ("review", "provisional")
     assert main(["scan", str(scripts.root)]) == 0
     assert "ann: page 3" in capsys.readouterr().out
 
@@ -69,7 +71,7 @@ def test_a_missing_page_is_never_a_blank_answer(scripts, right, capsys):
 
     regquiz.undo(scripts.root, first.intake)
     assert problems(scripts).missing == {"ann": [2]}
-    assert scripts.script().unsure["q.slope"] == REASONS["page missing"]
+    assert scripts.script().parts["q.slope"].mark.verdict == "review"
 
 
 def test_scanning_again_never_undoes_a_confirmation(scripts):
@@ -234,3 +236,10 @@ def test_grading_a_scanned_exam_needs_no_extra(scripts):
     hide = f"import sys; sys.modules.update(dict.fromkeys({extra.MODULES}))"
     code = f"{hide}; import regquiz, regquiz.scanning.pages; print(regquiz.grade(sys.argv[1]).totals['ann'].marks)"
     assert subprocess.run([sys.executable, "-c", code, scripts.root], capture_output=True, text=True).stdout == "7\n"
+
+
+def test_pages_stored_in_the_first_format_still_open():
+    pages = codec.decode((Path(__file__).parents[1] / "fixtures/scanned-pages-v1.json").read_bytes(), list[ScannedPage])
+    assert [(page.student, page.fault, page.code and page.code.page) for page in pages] == [("ann", None, 2), ("", "unreadable", None)]
+    assert [(cell.reading.text, cell.doubt) for cell in pages[0].cells] == [("17", None), ("", "faint")]
+    assert pages[0].cells[0].reading.remote == ("1.7",)

@@ -205,7 +205,7 @@ def test_an_unclear_tick_waits_for_a_person(scripts, spoil):
     booklet = scripts.booklet(right=False, hand=Hand(tick="tick"))
     box = spoil(booklet)
     scripts.scan(booklet.pages[booklet.page_of(box)])
-    assert scripts.script().unsure[box] != REASONS["page missing"]
+    assert scripts.readings()[box.removeprefix("q."), ""]["status"] == "to confirm"
 
 
 def test_dust_is_not_ink(scripts):
@@ -227,3 +227,18 @@ def test_an_amendment_reopens_a_reading_but_never_changes_it(scripts):
     script = scripts.script()
     assert (list(script.unsure), script.answers.texts["q.count"]) == (["q.count"], "148")
     assert scripts.readings()["count", ""]["status"] == "to confirm"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_scrawl_is_read_or_left_to_a_person_but_earns_nothing(scripts, seed):
+    rng = random.Random(seed)
+    booklet = scripts.booklet(right=False, hand=Hand(pen=rng.randint(1, 9)))
+    for name in ("slope", "prediction", "weights", "count"):
+        for number, area in booklet.areas(f"q.{name}"):
+            x, y, width = area.rect.x, area.rect.y, rng.uniform(1, area.rect.width)
+            for _ in range(rng.randint(1, 5)):
+                booklet.line(number, [(x + rng.uniform(0, width), y + rng.uniform(0, 27)) for _ in range(rng.randint(2, 9))])
+    scripts.scan(*booklet.pages.values())
+    script = scripts.script()
+    assert script.total.marks == 0
+    assert all(script.parts[f"q.{name}"].mark.verdict != "blank" for name in ("slope", "prediction", "weights", "count"))

@@ -19,7 +19,7 @@ _LEAST_SPAN = 0.45  # of a tick box's side; less is where a pen rested
 _FILLED = 0.8  # of its inside
 # How near stray ink must be to concern a box, across and down, in points.
 _NEAR_ANSWER = (16, 9)
-_NEAR_EMPTY = (45, 22)
+_NEAR_EMPTY = (150, 22)
 _NEAR_TICK = (30, 9)
 _LEAST_DIGIT = 9  # pixels high
 
@@ -70,7 +70,7 @@ def _read_ticks(ink: Ink, areas: Sequence[Area], key: Key) -> tuple[Rivals, Doub
         return reading, "unclear tick"
     if any(shares[area.option] or ink.is_faint(area) for area in areas if area.option not in ticked):
         return reading, "faint"
-    if any(ink.strays_near(area.rect, *_NEAR_TICK) for area in areas):
+    if any(ink.strays_near(area.rect, *(_NEAR_TICK if ticked else _NEAR_EMPTY)) for area in areas):
         return reading, "outside"
     return reading, None
 
