@@ -14,6 +14,7 @@ import classroom
 import copying
 import marking_online
 import practice
+import scanning
 from harness import Row, build, python, regquiz
 
 from regquiz.course.simulation import simulate_class
@@ -140,7 +141,7 @@ def main() -> None:
     parser.add_argument(
         "sections",
         nargs="*",
-        help="builds, marking, commands, practice, classroom, marking-online, copying, scaling (default: all)",
+        help="builds, marking, commands, practice, classroom, marking-online, copying, scanning, scaling (default: all)",
     )
     parser.add_argument(
         "--text2qti", type=Path, metavar="SCRIPT", help="takes N OUTDIR [--no-plot] and makes the same exam"
@@ -154,6 +155,7 @@ def main() -> None:
         "classroom": classroom.measure,
         "marking-online": marking_online.measure,
         "copying": copying.measure,
+        "scanning": scanning.measure,
         "scaling": scaling,
     }
     print("| Work | Measured | Target | Met |\n|---|---|---|---|")

@@ -240,6 +240,9 @@ def test_grading_a_scanned_exam_needs_no_extra(scripts):
 
 def test_pages_stored_in_the_first_format_still_open():
     pages = codec.decode((Path(__file__).parents[1] / "fixtures/scanned-pages-v1.json").read_bytes(), list[ScannedPage])
-    assert [(page.student, page.fault, page.code and page.code.page) for page in pages] == [("ann", None, 2), ("", "unreadable", None)]
+    assert [(page.student, page.fault, page.code and page.code.page) for page in pages] == [
+        ("ann", None, 2),
+        ("", "unreadable", None),
+    ]
     assert [(cell.reading.text, cell.doubt) for cell in pages[0].cells] == [("17", None), ("", "faint")]
     assert pages[0].cells[0].reading.remote == ("1.7",)

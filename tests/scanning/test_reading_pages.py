@@ -237,8 +237,12 @@ def test_any_scrawl_is_read_or_left_to_a_person_but_earns_nothing(scripts, seed)
         for number, area in booklet.areas(f"q.{name}"):
             x, y, width = area.rect.x, area.rect.y, rng.uniform(1, area.rect.width)
             for _ in range(rng.randint(1, 5)):
-                booklet.line(number, [(x + rng.uniform(0, width), y + rng.uniform(0, 27)) for _ in range(rng.randint(2, 9))])
+                booklet.line(
+                    number, [(x + rng.uniform(0, width), y + rng.uniform(0, 27)) for _ in range(rng.randint(2, 9))]
+                )
     scripts.scan(*booklet.pages.values())
     script = scripts.script()
     assert script.total.marks == 0
-    assert all(script.parts[f"q.{name}"].mark.verdict != "blank" for name in ("slope", "prediction", "weights", "count"))
+    assert all(
+        script.parts[f"q.{name}"].mark.verdict != "blank" for name in ("slope", "prediction", "weights", "count")
+    )

@@ -73,7 +73,10 @@ class MarkedQuestion:
         scanned = {
             box: cells for box, cells in answers.alternatives.items() if box in self._texts and self._is_as_scanned(box)
         }
-        self.open_cells = open_readings(self._question, self._texts, scanned, self._counting_marks)
+        accepts_more = any(each.action == "accept" for changes in self._changes for each in changes.values())
+        self.open_cells = open_readings(
+            self._question, self._texts, scanned, self._counting_marks, has_other_keys=accepts_more
+        )
         self.unsure |= dict.fromkeys(self.open_cells, OPEN)
         self.parts = self._mark(self._texts)
 

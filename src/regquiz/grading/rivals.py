@@ -25,7 +25,7 @@ def open_readings(
     alternatives: Mapping[str, Sequence[Rivals]],
     mark: Callable[[Mapping[str, str]], Marks],
     *,
-    has_other_keys: bool = True,
+    has_other_keys: bool,
 ) -> dict[str, frozenset[int]]:
     """The boxes that must wait for a person, each with the positions of the cells in doubt.
 
