@@ -141,7 +141,8 @@ def main() -> None:
     parser.add_argument(
         "sections",
         nargs="*",
-        help="builds, marking, commands, practice, classroom, marking-online, copying, scanning, scaling (default: all)",
+        help="builds, marking, commands, practice, classroom, marking-online, copying, scanning, scaling"
+        " (default: all)",
     )
     parser.add_argument(
         "--text2qti", type=Path, metavar="SCRIPT", help="takes N OUTDIR [--no-plot] and makes the same exam"
