@@ -12,5 +12,11 @@ def require_beats_flat_line(error: float, training_y: Floats, held_out_y: Floats
     require(error < BEATS_FLAT * flat, "the best fit is little better than a flat line")
 
 
+def require_optimism(training: Floats, validation: Floats) -> None:
+    """A lucky held-out set would teach that a fit does better on new points than on its own."""
+    best = validation.argmin()
+    require(training[best] < validation[best] and 2 * training[0] < validation[0], "the fits do not overfit")
+
+
 def require_agreement(validation: float, test: float) -> None:
     require(1 / AGREE < test / validation < AGREE, "the test error is far from the validation error")

@@ -6,7 +6,7 @@ from regquiz.authoring.conventions import Convention
 from regquiz.decimals import to_text
 
 from .._shared.columns import standardised
-from .._shared.held_out import require_beats_flat_line
+from .._shared.held_out import require_beats_flat_line, require_optimism
 from .._shared.lambdas import grid_around, grid_for_own_data, inner_place, ladder
 from .._shared.plotting import errors_plot
 from .._shared.polynomials import RidgePolynomials, curve_for, fits_plot
@@ -48,13 +48,14 @@ def draw(rng: Generator, plan: int, data: datasets.Dataset | None, convention: C
     grid = (grid_for_own_data if data else grid_around)(rng, validation, plan)
     lambdas, positions = rungs[grid].tolist(), range(len(rungs))[grid]
     winner = int(validation[grid].argmin())
+    errors = np.column_stack([fits.training_errors(), validation])[grid]
     if not data:
-        require_beats_flat_line(validation[grid][winner], train.y, held_out.y)
+        require_beats_flat_line(errors[winner, 1], train.y, held_out.y)
+        require_optimism(errors[:, 0], errors[:, 1])
 
     def errors_of(models: RidgePolynomials) -> datasets.Floats:
         return np.column_stack([models.training_errors(), models.errors(held_out)])
 
-    errors = np.column_stack([fits.training_errors(), validation])[grid]
     fit, norms = fits.grid[positions[winner]], fits.norms()[grid]
     shown = {f"λ = {to_text(lambdas[at])}": positions[at] for at in (0, winner, -1)}
 

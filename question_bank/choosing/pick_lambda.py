@@ -4,7 +4,7 @@ from numpy.random import Generator
 from regquiz import Choice, Experiment, Number, Variant, carry, fairness, require
 from regquiz.authoring.conventions import Convention
 
-from .._shared.held_out import require_agreement, require_beats_flat_line
+from .._shared.held_out import require_agreement, require_beats_flat_line, require_optimism
 from .._shared.lambdas import grid_around, inner_place, ladder
 from .._shared.mistakes import arising
 from .._shared.plotting import errors_plot
@@ -33,6 +33,7 @@ def draw(rng: Generator, plan: int, convention: Convention) -> Variant:
     columns = {"training": fits.training_errors(), "validation": validation, "test": test}
     columns = {name: each_significant(column[grid], 3) for name, column in columns.items()}
     training, validation, test = columns.values()
+    require_optimism(training, validation)
     require_agreement(validation[plan], test[plan])
     require(training[0] < training[1], "the two least training errors print alike")
 

@@ -69,6 +69,14 @@ def test_validation_and_test_mostly_but_not_always_agree(family_id):
     assert 0.5 < np.mean([errors.argmin() == test.argmin() for _, errors, test, _ in sweeps(family_id)]) < 0.98
 
 
+@pytest.mark.parametrize("family_id", ["compute-sweep", "pick-lambda"])
+def test_the_weakest_penalty_overfits(family_id):
+    for paper in papers(family_id, 30):
+        key = paper.question.parts[0].key
+        training, validation = key.values[:2] if family_id == "compute-sweep" else paper.columns()[1:3, 0]
+        assert validation > 1.5 * training
+
+
 NUMERIC = [family for family in Bank() if family.script and family.about.mode in ("hand", "read", "code")]
 
 
