@@ -14,6 +14,7 @@ from regquiz.authoring.renaming import Renaming
 from regquiz.cli import main
 from regquiz.errors import RegquizError
 from regquiz.model.marking import mark_question, right_answers
+from regquiz.store.folder import ExamFolder
 from regquiz.web.practice import slider
 from regquiz.web.practice.library import Library
 
@@ -75,7 +76,7 @@ def test_symbols_reach_every_family_and_change_nothing_else(family_id):
     def tokens(question):
         text = re.sub(r"(?s)```.*?```|`.*?`|\\(?:text|begin|end|mathrm)\{.*?\}", "", "\n".join(question.texts()))
         assert question is plain or not re.search("λ|[lL]ambda", text + question.title)
-        return re.findall(r"\\[A-Za-z]+|\S", " ".join(re.findall(r"\$\$?(.*?)\$", text, re.DOTALL)))
+        return re.findall(r"\\[A-Za-z]+|\S", " ".join(re.findall(r"(?s)\$(.*?)\$", text.replace("$$", "$"))))
 
     pairs = set(zip(tokens(plain), tokens(renamed), strict=True))
     assert len(pairs) == len({old for old, _ in pairs}) == len({new for _, new in pairs}), "two symbols became one"
@@ -132,7 +133,7 @@ def test_a_table_changes_a_preset(tmp_path):
         ('{ strength = "beta", preset = "islr" }', "Change one"),
         ('{ penalty = "1/n" }', "its error must be too"),
         ('{ error = "1/3" }', '"1/2n"'),
-        ('{ weights = "beta" }', "Did you mean 'weight'"),
+        ('{ weights = "beta" }', "The settings are: preset, strength, weight"),
         ("3", "convention"),
     ],
 )
@@ -145,8 +146,10 @@ def test_a_faulty_setting_is_refused(tmp_path, setting, remedy):
 def test_an_exam_takes_its_courses_convention_unless_it_has_its_own(tmp_path, monkeypatch, capsys):
     def built(setting, out):
         (tmp_path / "exam.toml").write_text(EXAM.format(setting))
-        folder = build(tmp_path / "exam.toml", tmp_path / out, variants=1, formats=["md"], seed="s").folder
-        return next((folder / "students").rglob("*.md")).read_text(encoding="utf-8")
+        folder = build(tmp_path / "exam.toml", tmp_path / out, variants=1, seed="s").folder
+        stored = ExamFolder(folder)
+        exam = stored.read_exam()
+        return stored.read_paper(exam, exam.seats[0].paper).questions[0].stem
 
     (tmp_path / "course.toml").write_text('convention = "glmnet"')
     assert r"\frac{1}{2N}" in built("", "first")

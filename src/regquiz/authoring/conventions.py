@@ -4,7 +4,7 @@ from collections.abc import Collection
 from fractions import Fraction
 from pathlib import Path
 from statistics import pstdev
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -132,6 +132,9 @@ class Convention(Frozen, frozen=True):
     lasso: Objective = PLAIN
     set_aside: bool = False  # the course has another scaling, which this question does not follow
 
+    def __str__(self) -> str:
+        return self.preset if PRESETS[self.preset] == self else msgspec.json.encode(self).decode()
+
     @property
     def software_ridge(self) -> Objective:
         """What the course's software minimises. glmnet standardises y, which weakens a squared penalty only."""
@@ -182,8 +185,8 @@ class ConventionTable(Frozen, frozen=True, kw_only=True):
     lasso: Scaling | None = None
 
 
-ConventionSetting: TypeAlias = str | ConventionTable
-GivenConvention: TypeAlias = Convention | ConventionSetting | Path
+ConventionSetting: TypeAlias = str | dict[str, Any]
+GivenConvention: TypeAlias = Convention | ConventionTable | ConventionSetting | Path
 
 
 class _AnyFile(msgspec.Struct):
@@ -196,7 +199,7 @@ def convention_of(given: GivenConvention) -> Convention:
     """From a preset's name, a table, or the path of an exam file or course file."""
     if isinstance(given, Convention):
         return given
-    if isinstance(given, ConventionTable):
+    if isinstance(given, ConventionTable | dict):
         return _from_table(given)
     if isinstance(given, Path) or given.endswith(".toml"):
         return convention_in(Path(given), read_settings(Path(given), _AnyFile, {}).convention)
@@ -227,7 +230,13 @@ def _preset(name: str) -> Convention:
     return PRESETS[name.lower()]
 
 
-def _from_table(table: ConventionTable) -> Convention:
+def _from_table(given: ConventionTable | dict[str, Any]) -> Convention:
+    try:
+        table = msgspec.convert(given, ConventionTable)
+    except msgspec.ValidationError as error:
+        problem = str(error).replace("$.", "").replace("`", "'")
+        settings, values = ", ".join(ConventionTable.__struct_fields__), '", "'.join(get_args(Coefficient))
+        raise RegquizError(f'{problem}. The settings are: {settings}. A coefficient is one of "{values}".') from None
     start = _preset(table.preset)
     symbols = {role: _symbol(role, getattr(table, role) or getattr(start, role)) for role in _ALLOWED}
     if symbols["strength"] == symbols["weight"]:

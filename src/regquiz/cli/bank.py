@@ -55,6 +55,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--verbose", action="store_true", help="also list each part's best guess, and why draws failed")
     add_topic(parser)
     add_bank(parser)
+    add_convention(parser)
     add_workers(parser)
 
 
@@ -109,13 +110,20 @@ def gallery(options: Options) -> None:
 
 
 def check(options: Options) -> int:
-    """Sweep seeds for faults and unfairness. Exits 1 on any.
+    """Sweep seeds for faults and unfairness, in every preset convention. Exits 1 on any.
 
     See a fault at seed N with `regquiz show ID --seed N`, adding --exam if N is odd.
     """
     from regquiz.authoring.checking.sweep import check
 
-    results = check(options.ids, options.seeds, topics=options.topic, banks=banks(options), workers=workers(options))
+    results = check(
+        options.ids,
+        options.seeds,
+        topics=options.topic,
+        banks=banks(options),
+        convention=convention(options),
+        workers=workers(options),
+    )
     rows = [["question", "result", "distinct", "redrawn", "best blind score", "chance", "by"]]
     for each in results:
         guess = each.best_guess

@@ -88,7 +88,7 @@ class Composer:
         """Everything that shapes the papers, under names that a person can read in a list of differences."""
         recipe = {name: str(value) for name, value in asdict(self._exam.settings).items() if name not in _NOT_DRAWN}
         recipe["shuffle"] = str(self._exam.shuffle)
-        recipe["convention"] = codec.encode(self._convention).decode()
+        recipe["convention"] = str(self._convention)
         recipe["questions"] = ", ".join("/".join(slot.label for slot in group) for group in self._groups)
         for slot in (slot for group in self._groups for slot in group):
             entry = replace(slot.entry, id="", among=(), data=self._data_fingerprints.get(slot.entry.data, ""))

@@ -1,18 +1,21 @@
 """Drawing each family many times and summing up what was found."""
 
 import hashlib
+import math
 import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from regquiz.authoring.bank import Bank, Family
 from regquiz.authoring.checking.faults import faults_in, render_everywhere
 from regquiz.authoring.checking.guessing import Guess, best_guess, numbers_in
+from regquiz.authoring.conventions import PRESETS, GivenConvention
 from regquiz.authoring.drawing import MOST_DRAWS, Drawer, Drawn
 from regquiz.authoring.pools import Half
+from regquiz.authoring.source import split_sections
 from regquiz.errors import RegquizError
 from regquiz.kinds import Key
 from regquiz.parallel import run_all
@@ -23,6 +26,8 @@ MOST_SEEDS = 100_000
 WHOLE_DOCUMENTS = 2
 # At this mean, about one build in ten million would run out of draws.
 MOST_MEAN_DRAWS = MOST_DRAWS / 25
+# Another preset gets one seed in so many: more where its scaling changes the keys than where only symbols change.
+_RESCALED, _RENAMED = 4, 20
 _FAULTS_KEPT = 5
 _HALVES: tuple[Half, Half] = ("revision", "exam")  # for even and for odd seeds
 
@@ -37,6 +42,7 @@ class Checked:
     redraws: Counter[str] = field(default_factory=Counter)
     guesses: list[Guess] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
+    mistakes: set[tuple[str, str]] = field(default_factory=set)  # those that arose, by part and name
 
     @property
     def redraw_rate(self) -> float:
@@ -54,31 +60,53 @@ def check(
     *,
     topics: Iterable[str] = (),
     banks: Iterable[str | Path] = (),
+    convention: GivenConvention = "default",
     workers: int | None = None,
 ) -> list[Checked]:
-    """Sweep these families, or all of them. Seed N here is `show --seed N`, with `--exam` if N is odd."""
+    """Sweep these families, or all of them. Seed N here is `show --seed N`, with `--exam` if N is odd.
+
+    Every seed is drawn in `convention`, and some of them in each of the other presets.
+    """
     if not 1 <= seeds <= MOST_SEEDS:
         raise RegquizError(f"--seeds must be from 1 to {MOST_SEEDS:,}.")
-    bank = Bank(banks)
+    bank = Bank(banks, convention)
     families = [bank[each] for each in ([ids] if isinstance(ids, str) else ids)] or bank.in_topics(topics)
     return list(run_all(partial(sweep, seeds=seeds), families, "Checking", workers=workers, worth_a_worker=2))
 
 
 def sweep(family: Family, seeds: int) -> Checked:
+    result, swept = _sweep_one(family, seeds, WHOLE_DOCUMENTS), [family.convention]
+    for name, preset in PRESETS.items():
+        if result.faults or preset in swept:
+            continue
+        is_new_scaling = all((preset.ridge, preset.lasso) != (each.ridge, each.lasso) for each in swept)
+        share = _RESCALED if is_new_scaling and "scaling" in family.about.follows else _RENAMED
+        other = _sweep_one(replace(family, convention=preset), math.ceil(seeds / share), 0)
+        result.faults += [f"with --convention {name}, {fault}" for fault in other.faults]
+        result.mistakes |= other.mistakes
+        swept.append(preset)
+    if seeds >= DEFAULT_SEEDS and not result.faults:
+        _, sections = split_sections(family.path, family.body)
+        unused = {(part, name) for part, section in sections.items() for name in section.mistakes} - result.mistakes
+        result.faults += [f"{part}: draw() never gives mistake {name}" for part, name in sorted(unused)]
+    return result
+
+
+def _sweep_one(family: Family, seeds: int, documents: int) -> Checked:
     result = Checked(family.id)
     try:
-        _sweep(Drawer(family), seeds, result)
+        _sweep(Drawer(family), seeds, documents, result)
     except RegquizError as error:
         result.faults.append(str(error))
     return result
 
 
-def _sweep(drawer: Drawer, seeds: int, result: Checked) -> None:
+def _sweep(drawer: Drawer, seeds: int, documents: int, result: Checked) -> None:
     keys: list[list[Key]] = []
     printed: list[list[list[float]]] = []
-    fingerprints, mistakes, layout = set(), set(), None
+    fingerprints, layout = set(), None
     for seed in range(seeds):
-        drawn = drawer.study(seed, figures=seed < WHOLE_DOCUMENTS, half=_HALVES[seed % 2])
+        drawn = drawer.study(seed, figures=seed < documents, half=_HALVES[seed % 2])
         question = drawn.question
         result.seeds += 1
         result.redraws += drawn.redraws
@@ -87,7 +115,7 @@ def _sweep(drawer: Drawer, seeds: int, result: Checked) -> None:
             raise RegquizError(f"seed {seed}: its answer boxes or marks differ from seed 0's")
         try:
             faults = list(faults_in(question))
-            if seed < WHOLE_DOCUMENTS:
+            if seed < documents:
                 render_everywhere(question)
         except RegquizError as error:
             faults = [str(error)]
@@ -96,7 +124,7 @@ def _sweep(drawer: Drawer, seeds: int, result: Checked) -> None:
             del result.faults[_FAULTS_KEPT:]
             return
         fingerprints.add(_fingerprint(drawn))
-        mistakes |= {(part.name, mistake.name) for part in question.parts for mistake in part.mistakes}
+        result.mistakes |= {(part.name, each.name) for part in drawn.as_written.parts for each in part.mistakes}
         keys.append([part.key for part in question.parts])
         stem = numbers_in(question.stem)
         printed.append([numbers_in(part.prompt) + stem for part in question.parts])
@@ -110,9 +138,6 @@ def _sweep(drawer: Drawer, seeds: int, result: Checked) -> None:
     ]
     if seeds >= 20 and result.redraws.total() > MOST_MEAN_DRAWS * seeds:
         result.faults.append(f"{result.redraw_rate:.1%} of draws are discarded: {result.redraws.most_common(1)[0][0]}")
-    if seeds >= DEFAULT_SEEDS:
-        written = {(part, name) for part, section in drawer.sections.items() for name in section.mistakes}
-        result.faults += [f"{part}: draw() never gives mistake {name}" for part, name in sorted(written - mistakes)]
 
 
 def _fingerprint(drawn: Drawn) -> str:
