@@ -30,8 +30,8 @@ def _plot(title: str, budget: Floats, fit: Floats) -> Plot:
         Region(*budget.T),
         Guide([*across, np.nan, 0, 0], [0, 0, np.nan, *up]),
         *(Guide(*(LEAST_SQUARES + size * touching).T) for size in (0.5, 1)),
-        Points(*LEAST_SQUARES[:, None], style=NEUTRAL),
-        Points(*fit[:, None], style=1),
+        Points(LEAST_SQUARES[:1], LEAST_SQUARES[1:], style=NEUTRAL),
+        Points(fit[:1], fit[1:], style=1),
         Note(LEAST_SQUARES[0], LEAST_SQUARES[1], "least squares", "above"),
         Note(fit[0], fit[1], "fit", "below"),
     ]
