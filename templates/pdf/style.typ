@@ -3,6 +3,8 @@
 #let grey = luma(90)
 #let faint = luma(170)
 #let accent-colour = rgb("#17406b")
+// Letters join only within one font, so every Arabic-script letter comes from the one that has Urdu's and Pashto's too.
+#let typefaces = ((name: "Amiri", covers: regex("[\u{600}-\u{6ff}\u{750}-\u{77f}\u{8a0}-\u{8ff}\u{200c}\u{200d}]")), "Libertinus Serif")
 #let hanging = 2.4em // for a part's label
 #let margin = 2.3em // for its marks
 
@@ -23,7 +25,7 @@
 
 // `left` and `right` go at the foot of every page, either side of "Page x of y".
 #let setup(title: "", size: "a4", large: false, left: "", right: "", columns: 1, body) = {
-  set text(font: "Libertinus Serif", size: if large { 18pt } else { 11pt }, lang: "en", region: "gb")
+  set text(font: typefaces, size: if large { 18pt } else { 11pt }, lang: "en", region: "gb")
   set page(
     paper: if size == "letter" { "us-letter" } else { "a4" },
     margin: if large { (x: 15mm, top: 16mm, bottom: 24mm) } else { (x: 20mm, top: 17mm, bottom: 20mm) },
@@ -40,6 +42,10 @@
   show heading.where(level: 1): set text(size: if large { 23pt } else { 20pt })
   show heading.where(level: 2): set text(size: if large { 20pt } else { 13pt })
   show heading: set text(fill: accent-colour)
+  show heading: it => if it.body.at("text", default: "").contains(regex("^\\P{L}*[\\p{Hebrew}\\p{Arabic}]")) {
+    set text(dir: rtl)
+    block(width: 100%, it)
+  } else { it }
   body
 }
 

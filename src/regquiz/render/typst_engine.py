@@ -93,6 +93,13 @@ def figure_fonts() -> str:
     return str(Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf")
 
 
+def _arabic_fonts() -> str:
+    """The folder with Amiri. DejaVu Sans has the letters of Arabic and Persian, but not all of Urdu's."""
+    spec = find_spec("fontpkg_amiri")
+    assert spec and spec.origin
+    return str(Path(spec.origin).parent / "files")
+
+
 def _available(run: str) -> bool:
     return _prints(run, None) or _prints(run, _own_fonts())
 
@@ -109,7 +116,7 @@ def _fonts(own_fonts: str | None) -> "Fonts":
     """With None, only the bundled fonts. Otherwise the system's too, and any in the folder named."""
     import typst
 
-    folders = [figure_fonts(), *([own_fonts] if own_fonts else [])]
+    folders = [figure_fonts(), _arabic_fonts(), *([own_fonts] if own_fonts else [])]
     return typst.Fonts(include_system_fonts=own_fonts is not None, font_paths=folders)
 
 

@@ -1,6 +1,8 @@
 """Markdown to Typst content, from the same parse as the HTML. The functions it calls are in templates/pdf/style.typ."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from xml.etree.ElementTree import Element
@@ -58,14 +60,14 @@ class _Converter:
 
     def content(self, inline: bool) -> Source:
         lone = inline and len(self.root) == 1 and self.root[0].tag == "p"
-        markup = self._inside(self.root[0] if lone else self.root)
+        markup = _isolated(self.root[0], self._inside(self.root[0])) if lone else self._inside(self.root)
         # Typst reuses a layout only for content from the same place in the source, and `prose` is always one place.
         return Source(f"prose({argument(markup)})" if markup else "[]")
 
     def _inside(self, node: Element) -> str:
         pieces = list(self._run(node.text))
         for child in node:
-            pieces.append(self._element(child))
+            pieces.append(_from_its_side(child, self._element(child)))
             pieces += self._run(None if child.tag in _BLOCKS and not (child.tail or "").strip() else child.tail)
         return "".join(pieces).strip(" ")
 
@@ -98,13 +100,17 @@ class _Converter:
             slot = self.slots[slot_number(match[0])]
             pending, start = pending + text[start : match.start()], match.end()
             if slot.kind == "text":
-                pending += slot.content
+                pending += self._number(slot.content)
             elif slot.kind == "inline" and _NUMBERS.fullmatch(slot.content):
-                pending += slot.content.replace("-", "−")
+                pending += self._number(slot.content.replace("-", "−"))
             else:
                 yield from (_words(pending), self._slot(slot))
                 pending = ""
         yield _words(pending + text[start:])
+
+    def _number(self, text: str) -> str:
+        """Among right-to-left words, a minus sign would change sides and a vector's entries their order."""
+        return f"\u2066{text}\u2069" if text[0] in "−(" and _sides(self.root)[1] else text
 
     def _slot(self, slot: Slot) -> str:
         if slot.kind == "inline":
@@ -143,13 +149,37 @@ class _Converter:
             slot = self.slots[slot_number(node.text or "")]
             if slot.kind in ("text", "inline") and _NUMBER.fullmatch(slot.content):
                 return literal(slot.content.replace("-", "−"))
-        return f"[{self._inside(node)}]"
+        return f"[{_isolated(node, self._inside(node))}]"
 
     def _plain(self, node: Element) -> str:
         return self._filled("".join(node.itertext()))
 
     def _filled(self, text: str) -> str:
         return SLOT.sub(lambda match: self.slots[slot_number(match[0])].content, text)
+
+
+@lru_cache(maxsize=4096)
+def _sides(node: Element) -> tuple[int, int]:
+    """How many of its letters run from the left, and how many from the right."""
+    sides = Counter(map(unicodedata.bidirectional, SLOT.sub("", "".join(node.itertext()))))
+    return sides["L"], sides["R"] + sides["AL"]
+
+
+def _is_right_to_left(node: Element) -> bool:
+    """By most of its letters, since a Hebrew or Arabic sentence may well begin with "Python"."""
+    from_left, from_right = _sides(node)
+    return from_right > from_left
+
+
+def _from_its_side(node: Element, markup: str) -> str:
+    if node.tag in _BLOCKS - {"pre", "table"} and _is_right_to_left(node):
+        return f"#block(width:100%)[#set text(dir:rtl);{markup.strip()}];"
+    return markup
+
+
+def _isolated(node: Element, markup: str) -> str:
+    """For words within a line, which keep their own order whatever stands beside them."""
+    return f'#"\u2067";{markup}#"\u2069";' if _is_right_to_left(node) else markup
 
 
 @lru_cache(maxsize=4096)
