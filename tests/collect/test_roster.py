@@ -95,7 +95,7 @@ def test_refusals_name_the_row(read, text, cause):
         ("id,Nombre,Primer apellido,Segundo apellido\n007,Ana,Gil,Paz", "007", "Ana Gil Paz"),
         ("student_id,Rufname,Surname,Tutor's first name\n007,Zoe,Ng,Al", "007", "Zoe Ng"),
         ("Liste\nSıra,Öğrenci No,Adı,Soyadı,Bölüm\n1,20260007,Can,Öz,Fizik", "20260007", "Can Öz"),
-        ("学籍番号,氏名\nA1234,山田 花子", "A1234", "山田 花子"),
+        ("学籍番号,氏名,メール\nA1234,山田 花子,y@u.jp", "A1234", "山田 花子"),
         ("Όνομα,Επώνυμο,Διεύθυνση\nΖωή,Νίκου,z@u.gr", "z@u.gr", "Ζωή Νίκου"),
         ("student_id,room,Anmerkung\n007,A1,Legasthenie", "007", ""),
     ],

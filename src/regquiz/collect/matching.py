@@ -24,6 +24,7 @@ class ClassList:
     def __init__(self, seats: Sequence[Seat]) -> None:
         self._ids: set[str] = set()
         self._names: dict[str, str] = {}
+        self._unnamed = {seat.student.id for seat in seats if seat.unnamed}
         self._has_emails = any("@" in seat.student.identifiers.get("email", seat.student.id) for seat in seats)
         self._has_canvas_ids = any("canvas_id" in seat.student.identifiers for seat in seats)
         self._index: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -125,8 +126,8 @@ class ClassList:
         return None
 
     def fitting(self, kind: str, text: str) -> set[str]:
-        """The students whom one cell could mean."""
-        return self._candidates(kind, text)[0] if text else set()
+        """The students whom one cell could mean. A version's letter is nobody."""
+        return self._candidates(kind, text)[0] - self._unnamed if text else set()
 
     def called(self, name: str) -> set[str]:
         return self._index.get(("name", _name_key(name[:200])), set())

@@ -79,6 +79,8 @@ def why_unusable(name: str, rows: list[Row], names: BoxNames) -> RegquizError:
     if not rows:
         return NoAnswersError(f"{name} is empty: it has no headings and no rows. Save or download it again.")
     if found := find_header(rows, lambda row: has_answers(row, [each for each in rows[:60] if each > row], names)):
+        if not found[1]:
+            return RegquizError(f"{name} has headings, but no rows under them. Save or download it again.")
         return RegquizError(
             f"{name} has no column of ids that match the roster among {describe_row(found[0])}. Name it with"
             " --column id=HEADING, or head it student_id."
@@ -103,7 +105,7 @@ class _Table:
 
     def sound_rows(self, body: list[Row]) -> list[Row]:
         body = [row for row in body if row.cells != self.header.cells]
-        if body and is_summary(body[-1]) and not any(map(body[-1].cell, self.layout.whose.ids.values())):
+        if body and is_summary(body[-1]) and self._is_nobodys(body[-1]):
             self.notices.append(notice("ignored", self._source(body.pop()), "a total or an average.", serious=False))
         overlong = overlong_rows(self.header, body)
         for row in body:
@@ -114,6 +116,11 @@ class _Table:
                     "marks round answers that hold a comma, and give every column a heading.",
                 )
         return [row for row in body if row.number not in overlong]
+
+    def _is_nobodys(self, row: Row) -> bool:
+        """Sum and Mean are names as well as labels, but then there is an id beside them."""
+        ids = [text for text in map(row.cell, self.layout.whose.ids.values()) if text]
+        return all(is_summary(Row(0, [text])) and not self.students.fitting("id", text) for text in ids)
 
     def wide(self, rows: list[Row]) -> Iterator[Response]:
         strays: dict[str, list[Row]] = defaultdict(list)

@@ -17,7 +17,7 @@ _NAME = re.compile(r"[^\d@/:;=()\[\]<>#%_]{1,80}")
 _KNOWN = {heading_key(heading) for heading in (*ROSTER_ROLES.values(), PASSED_OVER, "")}
 _SOMETHING_ELSE = re.compile(
     r"note|comment|remark|tutor|teacher|marker|advis|supervis|parent|group|program|course|degree|major|status|role"
-    r"|depart|institut|school|city|country|phone|mobile|tel\b|birth|date|last\b|total|score|grade|mark\b|seat|room"
+    r"|depart|institut|school|city|country|phon|fon|mobil|\btel\b|birth|date|last\b|total|score|grade|mark\b|seat|room"
     r"|access|accommod|need",
     re.IGNORECASE,
 )
@@ -51,10 +51,10 @@ def _read_columns(source: str, header: Row, body: list[Row]) -> RosterTable | No
         for at, heading in enumerate(header.cells)
         if at not in columns.values() and heading_key(heading) not in _KNOWN and not _SOMETHING_ELSE.search(heading)
     }
-    if emails := [at for at, cells in free.items() if _are_distinct(cells) and most(map(is_email, cells))]:
-        columns.setdefault("email", emails[0])
     if ids := [at for at, cells in free.items() if _are_ids(cells)]:
         _add_ids(source, header, columns, ids)
+    if emails := [at for at, cells in free.items() if _are_distinct(cells) and most(map(is_email, cells))]:
+        columns.setdefault("email", emails[0])
     if not columns.keys() & ID_KINDS:
         return None
     names = [at for at, cells in free.items() if _are_names(cells)]
