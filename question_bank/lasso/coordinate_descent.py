@@ -51,7 +51,7 @@ def draw(rng: Generator, convention: Convention) -> Variant:
     wrong = {"cut_at_lambda": sweep(at=2 * cut), "no_norm": sweep(norm=False), "no_penalty": sweep(at=0)}
     update = Number(
         carry.shrink(partial.answer, cut) / gram[first][first],
-        abs_tol=0,
+        abs_tol=0.005,  # an answer carried from a wrong first part need not be a short decimal
         mistakes={name: weights[first] for name, weights in wrong.items()},
     )
     carried = [carry.lift(weight) for weight in start]

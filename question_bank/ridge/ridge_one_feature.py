@@ -39,7 +39,7 @@ def draw(rng: Generator, setting: Mapping[str, Sequence[int]], convention: Conve
     )
     return Variant(
         values={"x": x, "y": y, "n": n, "lam": printed, "new_x": new_x},
-        working={"plain": lam, "sxx": sxx, "sxy": sxy, "ols": least_squares, "w": ridge},
+        working={"added": lam, "sxx": sxx, "sxy": sxy, "ols": least_squares, "w": ridge},
         parts={
             "least_squares": unpenalised,
             "slope": slope,

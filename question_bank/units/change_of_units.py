@@ -24,6 +24,7 @@ def draw(rng: Generator, setting: Mapping[str, str | float]) -> Variant:
         [ratio, ratio**2],
         rows=["Lasso", "Ridge"],
         columns=["New charge ÷ old charge"],
+        abs_tol=0 if to_larger else None,
         marks=2,
         mistakes={
             "not_squared": [factor, factor],
