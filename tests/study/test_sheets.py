@@ -26,8 +26,8 @@ DOCS = Path(__file__).parents[2] / "docs" / "revision.md"
 FIXED = '+++\ntitle = "Fixed"\n+++\n## pick\nWhich?\n\n- [x] This\n- [ ] That\n### solution\nThe working.\n'
 
 
-def notes(name, seed):
-    family = Family(QUESTION_BANK / "_notes" / f"{name}.md", QUESTION_BANK)
+def notes(name, seed, convention="default"):
+    family = Family(QUESTION_BANK / "_notes" / f"{name}.md", QUESTION_BANK, PRESETS[convention])
     return Drawer(family, all_stem=True).study(seed, figures=False)
 
 
@@ -221,16 +221,19 @@ def test_bad_requests_are_refused(options, message):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_the_table_of_errors_matches_scikit_learn(seed):
-    drawn = notes("choosing", seed)
+    # RSS/2n + λ/2 is RSS + nλ, and there are 12 rows.
+    convention, factor = ("glmnet", 12) if seed % 2 else ("default", 1)
+    drawn = notes("choosing", seed, convention)
     samples = [drawn.variant.values[name] for name in ("train", "validation")]
     powers = [PolynomialFeatures(10, include_bias=False).fit_transform(x[:, None]) for x, _ in samples]
     printed = np.array(table_in(drawn.question.stem), float)
     assert len(printed) == 5
     for lam, *row in printed:
-        model = Ridge(lam, solver="svd").fit(powers[0], samples[0].y)
+        model = Ridge(factor * lam, solver="svd").fit(powers[0], samples[0].y)
         errors = [np.mean((model.predict(X) - sample.y) ** 2) for X, sample in zip(powers, samples, strict=True)]
         assert row == pytest.approx([*errors, np.linalg.norm(model.coef_)], abs=0.0051)
-    assert rf"best of the five is $\lambda = {printed[printed[:, 2].argmin(), 0]:g}$" in drawn.question.stem
+    best = re.search(r"best of the five is \$\\lambda = ([\d.]+)\$", drawn.question.stem)[1]
+    assert float(best) == printed[printed[:, 2].argmin(), 0]
 
 
 @pytest.mark.parametrize("seed", range(8))
