@@ -8,13 +8,13 @@ from regquiz.authoring.plots import Axis, Guide, Layer, Note, Plot, Points, Regi
 
 from .plotting import NEUTRAL, circle, ellipse
 
-DESIGN, LEAST_SQUARES = np.array([[1.0, -0.3], [0.0, 1.3]]), np.array([1.0, 2.6])
+DESIGN, LEAST_SQUARES = np.array([[1.0, 0.15], [0.0, 1.3]]), np.array([1.4, 2.7])
 
 
 def budget_plots() -> dict[str, Plot]:
     y = DESIGN @ LEAST_SQUARES
     lasso, ridge = (
-        solver.lasso(DESIGN, y, 4, intercept="none").coef,
+        solver.lasso(DESIGN, y, 4.4, intercept="none").coef,
         solver.ridge(DESIGN, y, 1.8, intercept="none").coef,
     )
     return {
