@@ -106,7 +106,7 @@ def test_mistakes_errors_and_wrong_shapes_are_marked_without_a_person(out, langu
     broken = {"python": "def top(A):\n    return 1 / 0\n", "r": 'top <- function(A) stop("no\\ngood")\n'}[language]
     assert marks(grade(out, result(out, minus + broken, "one", language=language))) == (1, "marked")
     assert [row["reason"] for row in rows(out / "results/parts.csv")[:2]] == [
-        "Matches a known mistake: minus.",
+        "Matches a known mistake.",
         "The function gave an error, and must return one number.",
     ]
     odd = {

@@ -147,7 +147,11 @@ class Drawer:
             place = f"## {name}"
             part = parts.get(name) or self._markdown_part(name, private, half, rng, seed)
             mistakes = tuple(
-                replace(each, feedback=render(f"{place} / mistake {each.name}", source, private))
+                replace(
+                    each,
+                    title=section.mistake_titles[each.name],
+                    feedback=render(f"{place} / mistake {each.name}", source, private),
+                )
                 if (source := section.mistakes.get(each.name))
                 else each
                 for each in part.mistakes

@@ -117,7 +117,7 @@ class Renaming:
         if isinstance(value, FormulaKey):
             fields["latex"] = self.maths(value.latex)
             fields["domains"] = {self.typed(name): domain for name, domain in value.domains.items()}
-        if isinstance(value, Mistake):  # feedback quotes its name
+        if isinstance(value, Mistake):  # instructors type its name
             fields["name"] = value.name.replace("lambda", dict(self.moves).get("lambda", "lambda"))
         return replace(value, **fields)
 

@@ -56,6 +56,7 @@ class Section:
     solution: str = ""
     rubric: str = ""
     mistakes: dict[str, str] = field(default_factory=dict)
+    mistake_titles: dict[str, str] = field(default_factory=dict)  # plain text, so the same in every variant
 
 
 def read_text(path: Path) -> str:
@@ -86,11 +87,12 @@ def split_sections(path: Path, body: str) -> tuple[str, dict[str, Section]]:
     part = ""
     for heading, end in zip(headings, [match.start() for match in headings[1:]] + [len(body)], strict=True):
         title, text = heading[2], body[heading.end() : end].strip()
+        title, _, caption = title.partition(": ") if title.lower().startswith("mistake ") else (title, "", "")
         part = title if heading[1] == "##" else part
         place = f"{path}, section '{heading[0].strip()}'"
-        if (part, heading[0]) in seen:
+        if (part, heading[1] + title) in seen:
             raise AuthoringError(f"{place}: this heading appears twice. Rename or remove one.")
-        seen.add((part, heading[0]))
+        seen.add((part, heading[1] + title))
         kind, _, name = title.partition(" ")
         if heading[1] == "##":
             if not _NAME.fullmatch(title):
@@ -98,9 +100,12 @@ def split_sections(path: Path, body: str) -> tuple[str, dict[str, Section]]:
             pool = _POOL_START.search(text)
             sections[part] = Section(text[: pool.start()].strip(), text[pool.start() :]) if pool else Section(text)
         elif kind.lower() == "mistake" and name:
+            if "<<" in caption or "<%" in caption or "$" in caption:
+                raise AuthoringError(f"{place}: a mistake's title is plain text. Put values and maths beneath it.")
             sections[part].mistakes[name.strip()] = text
+            sections[part].mistake_titles[name.strip()] = caption.strip().rstrip(".")
         elif title.lower() in ("hint", "solution", "rubric"):
             setattr(sections[part], title.lower(), text)
         else:
-            raise AuthoringError(f"{place}: use '### hint', '### solution', '### rubric' or '### mistake NAME'.")
+            raise AuthoringError(f"{place}: use '### hint', '### solution', '### rubric' or '### mistake NAME: Title'.")
     return body[: headings[0].start()].strip(), sections

@@ -35,16 +35,16 @@ def amended_mark(
             keys = [key for base in bases for key in _keys_that_fit(base, amendment, decimal)]
             accepted += [replace(part, key=key) for key in keys]
             for key in keys:
-                mark = _better(mark, mark_part(Part(part.name, part.marks, key), texts, decimal), amendment)
+                mark = _better(mark, mark_part(Part(part.name, part.marks, key), texts, decimal), amendment.note(part))
         elif amendment.action in ("credit", "override"):
             credit = Fraction(1) if amendment.action == "credit" else amendment.marks / part.marks
             mark = replace(mark, boxes=tuple(box.earning(credit, amendment.note()) for box in mark.boxes))
     return mark
 
 
-def _better(mark: Mark, other: Mark, amendment: Amendment) -> Mark:
+def _better(mark: Mark, other: Mark, reason: str) -> Mark:
     boxes = tuple(
-        replace(new, typed=old.typed, reason=amendment.note()) if new.credit > old.credit else old
+        replace(new, typed=old.typed, reason=reason) if new.credit > old.credit else old
         for old, new in zip(mark.boxes, other.boxes, strict=True)
     )
     return Mark(boxes, mark.out_of) if other.verdict == "correct" else replace(mark, boxes=boxes)

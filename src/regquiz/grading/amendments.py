@@ -7,6 +7,7 @@ from typing import Literal
 from regquiz.decimals import marks_text, to_text
 from regquiz.kinds import Tolerance
 from regquiz.model.exam import Seat
+from regquiz.model.paper import Part
 from regquiz.store.ledger import Entry, Ledger, Recorded
 
 Action = Literal["drop", "credit", "accept", "rekey", "widen", "rubric", "override"]
@@ -36,9 +37,10 @@ class Amendment(Entry, frozen=True, tag="amendment"):
     def concerns(self, part_id: str) -> bool:
         return self.part in (part_id, part_id.partition(".")[0])
 
-    def effect(self) -> str:
+    def effect(self, part: Part | None = None) -> str:
+        """With the `part` of one student's paper, it is worded for that student."""
         margins = [to_text(self.tolerance.absolute), f"{to_text(100 * self.tolerance.relative)}%"]
-        other = self.answer or (self.mistake and f"the mistake {self.mistake}")
+        other = self.answer or (self.mistake and self._mistake_in_words(part))
         return {
             "drop": "Dropped from the exam",
             "credit": "Full marks for everyone",
@@ -49,8 +51,17 @@ class Amendment(Entry, frozen=True, tag="amendment"):
             "override": f"Mark set to {marks_text(self.marks)}",
         }[self.action]
 
-    def note(self) -> str:
-        return f"{self.effect()} ({self.reason})."
+    def note(self, part: Part | None = None) -> str:
+        return f"{self.effect(part)} ({self.reason})."
+
+    def _mistake_in_words(self, part: Part | None) -> str:
+        if part is None:
+            return f"the mistake {self.mistake}"
+        mistake = part.mistake(self.mistake)
+        if mistake is None:
+            return "an answer that does not arise on this paper"
+        answer = " | ".join(part.typed(mistake))
+        return f"{answer}, from “{mistake.title}”" if mistake.title else answer
 
 
 class Withdrawal(Entry, frozen=True, tag="withdrawal"):

@@ -18,7 +18,7 @@ from regquiz.kinds import BoxMark, Mark
 from regquiz.model.exam import Copy
 from regquiz.model.marking import mark_question
 from regquiz.model.paper import Part, Question
-from regquiz.store.entries import Decision
+from regquiz.store.entries import Award, Decision
 
 _CLASH = "Markers have decided this differently."
 
@@ -29,6 +29,7 @@ class MarkedPart:
     part: Part  # as amended
     mark: Mark
     amendments: Sequence[Amendment]
+    award: Award | None = None  # what a person gave, where that alone sets the part's marks
 
     @property
     def id(self) -> str:
@@ -136,20 +137,28 @@ class MarkedQuestion:
             if changes:
                 readable = ["" if box in self.unsure else texts[box] for box in names]
                 mark = amended_mark(part, mark, readable, changes.values(), decimal)
-            marked.append(MarkedPart(question, part, mark, list(changes.values())))
+            awards = [self._award(part, name) for name in names] if self._decisions else [None]
+            is_set = any(each.action in ("credit", "override") for each in changes.values())
+            award = None if is_set or any(each is not awards[0] for each in awards) else awards[0]
+            marked.append(MarkedPart(question, part, mark, list(changes.values()), award))
         return marked
 
-    def _decided(self, part: Part, name: str, box: BoxMark) -> BoxMark:
-        box, standing = replace(box, typed=self._typed.get(name, "")), self._last(name)
+    def _award(self, part: Part, box: str) -> Award | None:
+        """The later of the marks given for this box and for its whole part."""
+        standing = self._last(box)
         given_at, whole_part = self._decisions.marks_for(self._question.part_id(part))
         own = standing.decision if standing.decision and standing.decision.gives_marks else None
         if whole_part and whole_part.gives_marks and not ((own or standing.clashing) and standing.latest > given_at):
-            return box.earning(credit_of(part, whole_part), award_reason(whole_part, part))
-        if own:
-            return box.earning(credit_of(part, own), award_reason(own, part))
+            return whole_part
+        return own
+
+    def _decided(self, part: Part, name: str, box: BoxMark) -> BoxMark:
+        box, standing = replace(box, typed=self._typed.get(name, "")), self._last(name)
+        if award := self._award(part, name):
+            return box.earning(credit_of(part, award), award_reason(award, part))
         if standing.clashing or name in self.unsure:
             return box.in_review(_CLASH if standing.clashing else self.unsure[name])
-        reading = self._reading(name)
+        reading, (_, whole_part) = self._reading(name), self._decisions.marks_for(self._question.part_id(part))
         comments = (each.comment for each in (reading, whole_part) if each)
         return replace(
             box, reason=" ".join(filter(None, ["Read by a marker." if reading else "", box.reason, *comments]))

@@ -11,7 +11,7 @@ import msgspec
 
 from regquiz.frozen import Frozen
 from regquiz.kinds.follow_through import Earlier
-from regquiz.kinds.mark import BoxMark, Mark, Mistake
+from regquiz.kinds.mark import BoxMark, EntryMark, Mark, Mistake
 from regquiz.kinds.tolerance import Tolerance
 from regquiz.parsing import DecimalMark, Node, Reading, is_blank
 
@@ -163,6 +163,10 @@ class AnswerKey(Frozen, frozen=True, tag_field="kind", metaclass=_AbstractStruct
         return None
 
     # Reading and marking.
+
+    def entries(self, box: BoxMark) -> list[EntryMark]:
+        """How each entry fared, where one box holds several and is not right. This gives the key away."""
+        return []
 
     def split_source(self, text: str) -> tuple[str, str]:
         """A box's text, as the answer and any program that came with it."""

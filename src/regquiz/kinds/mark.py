@@ -1,7 +1,7 @@
 """What one part earned, and why."""
 
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from regquiz.frozen import Frozen
 from regquiz.parsing import Node, Unreadable
@@ -11,17 +11,21 @@ NOTHING, FULL = Fraction(0), Fraction(1)
 
 
 class Mistake(Frozen, frozen=True):
-    """A wrong answer that was foreseen. `values` is laid out like its key's `values` or `answer`."""
+    """A wrong answer that was foreseen. `values` is laid out like its key's `values` or `answer`.
+
+    `name` is for authors and commands. Students see `title`, which is plain text, or no name at all if it is empty.
+    """
 
     name: str
     feedback: str = ""
     credit: Fraction = Fraction(0)
     values: tuple[Fraction, ...] = ()
     formula: Node | None = None
+    title: str = ""
 
     @property
     def reason(self) -> str:
-        return f"Matches a known mistake: {self.name.replace('_', ' ')}."
+        return f"Matches a known mistake: {self.title}." if self.title else "Matches a known mistake."
 
 
 class BoxMark(Frozen, frozen=True):
@@ -49,6 +53,15 @@ class BoxMark(Frozen, frozen=True):
 
     def in_review(self, reason: str) -> "BoxMark":
         return BoxMark(self.typed, "review", NOTHING, self.read_as, reason, self.values)
+
+
+class EntryMark(NamedTuple):
+    """One entry of a vector or matrix, in plain text."""
+
+    label: str
+    given: str
+    key: str
+    is_right: bool
 
 
 class Mark(Frozen, frozen=True):

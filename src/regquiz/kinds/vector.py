@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from decimal import Context
 from fractions import Fraction
 from statistics import fmean
 from typing import Self
@@ -9,7 +10,7 @@ from typing import Self
 from regquiz import parsing
 from regquiz.kinds.base import Guesses, Widget
 from regquiz.kinds.follow_through import Earlier, awaiting, followed
-from regquiz.kinds.mark import FULL, NOTHING, BoxMark
+from regquiz.kinds.mark import FULL, NOTHING, BoxMark, EntryMark
 from regquiz.kinds.numeric import INSIDE, NumericKey, rows_of
 from regquiz.kinds.tolerance import shown
 from regquiz.parsing import DecimalMark, Reading
@@ -49,6 +50,20 @@ class VectorKey(NumericKey, frozen=True, tag="vector"):
             return box.earning(FULL, followed(source))
         return box.earning(NOTHING, f"Outside the accepted range in {outside} of {len(targets)} entries.")
 
+    def entries(self, box: BoxMark) -> list[EntryMark]:
+        if box.verdict not in ("wrong", "partial") or not 1 < len(box.values) == len(self.values):
+            return []
+        return [
+            EntryMark(
+                self._entry_label(at), _in_brief(given), shown(key, self.tolerance), self.tolerance.accepts(key, given)
+            )
+            for at, (key, given) in enumerate(zip(self.values, box.values, strict=True))
+        ]
+
+    def _entry_label(self, position: int) -> str:
+        row, column = divmod(position, self.shape[-1])
+        return f"Entry {position + 1}" if len(self.shape) == 1 else f"Row {row + 1}, column {column + 1}"
+
     def _typed(self, values: Sequence[Fraction], decimal: DecimalMark) -> list[str]:
         comma = "; " if decimal == "comma" else ", "
         rows = [f"({comma.join(row)})" for row in rows_of(super()._typed(values, decimal), self.shape[-1])]
@@ -73,6 +88,11 @@ class VectorKey(NumericKey, frozen=True, tag="vector"):
         scores = [("commonest answer", score(guess)) for guess, _ in usual]
         scores.append(("zero", score([0.0] * len(ranges[0]))))
         return Guesses(1 / max(2, len({key.values for key in keys})), scores)
+
+
+def _in_brief(value: Fraction) -> str:
+    """Not through a float, which a typed number may overflow."""
+    return f"{Context(prec=7).divide(value.numerator, value.denominator):g}"
 
 
 def matrix_latex(rows: Sequence[Sequence[str]]) -> str:

@@ -48,6 +48,13 @@ class Part(Frozen, frozen=True):
         """The text for each box that gives the right answer, or else that mistake."""
         return [self.solution] if self.key.needs_marker else self.key.typed(mistake, decimal)
 
+    def mistake(self, name: str) -> Mistake | None:
+        return next((each for each in self.mistakes if each.name == name), None)
+
+    def mistake_title(self, name: str) -> str:
+        """Empty if its author gave it none, or it does not arise in this variant."""
+        return mistake.title if (mistake := self.mistake(name)) else ""
+
     def mark_scheme(self) -> list[tuple[Fraction, str]]:
         """Each point of a written part's rubric, with its share of the part's marks."""
         total = sum(criterion.weight for criterion in self.key.criteria)

@@ -62,6 +62,7 @@ class Habit:
     name: str
     feedback: str
     times: int
+    title: str
 
 
 def standings(families: Iterable[Family], outcomes: Sequence[Outcome], now: float) -> list[Standing]:
@@ -125,12 +126,11 @@ def habits(families: Iterable[Family], outcomes: Sequence[Outcome]) -> list[Habi
         if outcome.family in known
         for mistake in dict.fromkeys((slip.letter, slip.name) for slip in outcome.slips)
     )
-    feedback = {
-        (outcome.family, slip.letter, slip.name): slip.feedback for outcome in outcomes for slip in outcome.slips
-    }
+    latest = {(outcome.family, slip.letter, slip.name): slip for outcome in outcomes for slip in outcome.slips}
     return [
-        Habit(known[family], letter, name, feedback[family, letter, name], count)
+        Habit(known[family], letter, name, slip.feedback, count, slip.title)
         for (family, letter, name), count in times.most_common()
+        for slip in [latest[family, letter, name]]
     ]
 
 

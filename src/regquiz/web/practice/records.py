@@ -91,6 +91,7 @@ class Slip(Frozen, frozen=True):
     letter: str
     name: str
     feedback: str = ""
+    title: str = ""
 
 
 class Outcome(Frozen, frozen=True):

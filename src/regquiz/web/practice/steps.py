@@ -107,7 +107,12 @@ def with_outcome(before: Attempt, attempt: Attempt, now: float) -> Attempt:
 def slips(attempt: Attempt) -> tuple[Slip, ...]:
     question, spoilers = attempt.question, attempt.exercise.spoilers
     made = (
-        Slip(question.letter(part.name), mark.mistake, "" if mark.feedback in spoilers else mark.feedback)
+        Slip(
+            question.letter(part.name),
+            mark.mistake,
+            "" if mark.feedback in spoilers else mark.feedback,
+            part.mistake_title(mark.mistake),
+        )
         for part, work in zip(question.parts, attempt.work, strict=True)
         for mark in work.tries
         if mark.mistake

@@ -41,8 +41,10 @@ class Target:
         return [*own, *tolerant, "credit", "drop", "override"]
 
     @property
-    def mistakes(self) -> list[str]:
-        return sorted({mistake.name for part in self.parts for mistake in part.mistakes})
+    def mistakes(self) -> dict[str, str]:
+        """What staff see each as, by its name."""
+        titles = {each.name: each.title or each.name.replace("_", " ") for part in self.parts for each in part.mistakes}
+        return dict(sorted(titles.items()))
 
     @property
     def options(self) -> list[str]:
