@@ -31,7 +31,7 @@ Paper << serial >>.
 Slope?
 ### solution
 It is $<< slope >>$.
-### mistake no_penalty
+### mistake no_penalty: Left out the penalty
 You left out the penalty.
 ## prediction
 Prediction?

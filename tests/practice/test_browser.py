@@ -40,7 +40,7 @@ def test_from_a_wrong_answer_to_the_slider_by_keyboard(page, server):
     answer("31/14")
     expect(page.locator(".reading math")).to_be_visible()
     expect(first).to_contain_text("That is least squares")
-    expect(page.get_by_role("status")).to_contain_text("no penalty")
+    expect(page.get_by_role("status")).to_contain_text("No penalty")
 
     for key in ("Tab", "Tab", "Enter"):
         keys.press(key)

@@ -34,7 +34,7 @@ def stored(history, family="drill-slope"):
 
 def test_a_wrong_answer_gets_its_mistake_then_a_hint_and_never_the_answer(client):
     wrong = step(client, "check:0", "31/14")
-    assert "no penalty" in wrong and "That is least squares" in wrong and "below the line" not in wrong
+    assert "No penalty" in wrong and "That is least squares" in wrong and "below the line" not in wrong
     hinted = step(client, "hint:0", "31/14")
     assert "below the line" in hinted
     assert not ANSWERS.search(wrong + hinted + client.get(SLOPE).text)

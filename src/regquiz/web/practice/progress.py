@@ -6,11 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from statistics import fmean
+from string import ascii_lowercase
 
 from fsrs import Card, Rating, Scheduler
 
 from regquiz.authoring.bank import Family
-from regquiz.web.practice.records import Outcome, Unfinished
+from regquiz.authoring.source import split_sections
+from regquiz.errors import AuthoringError
+from regquiz.web.practice.records import Outcome, Slip, Unfinished
 
 _PASS, _GOOD = 0.6, 0.9
 _SOON_SECONDS = 600  # until a failed family is due again
@@ -128,10 +131,20 @@ def habits(families: Iterable[Family], outcomes: Sequence[Outcome]) -> list[Habi
     )
     latest = {(outcome.family, slip.letter, slip.name): slip for outcome in outcomes for slip in outcome.slips}
     return [
-        Habit(known[family], letter, name, slip.feedback, count, slip.title)
+        Habit(known[family], letter, name, slip.feedback, count, slip.title or _title_now(known[family], slip))
         for (family, letter, name), count in times.most_common()
         for slip in [latest[family, letter, name]]
     ]
+
+
+def _title_now(family: Family, slip: Slip) -> str:
+    """For a mistake that had no title when it was made."""
+    try:
+        sections = split_sections(family.path, family.body)[1].values()
+    except AuthoringError:
+        return ""
+    section = dict(zip(ascii_lowercase, sections, strict=False)).get(slip.letter)
+    return section.mistake_titles.get(slip.name, "") if section else ""
 
 
 def to_revise(standings: Sequence[Standing], habits: Sequence[Habit], most: int = 8) -> list[str]:
