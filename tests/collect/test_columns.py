@@ -125,8 +125,12 @@ def test_marks_are_never_taken_for_answers(read):
 
 @pytest.mark.parametrize(
     "text",
-    ["student_id,part,marks,comment\n001,1a,2,\n002,1a,1", "item_v2,read_as,marks,comment\nr1,,1,\nr2,0."],
-    ids=["marks", "review"],
+    [
+        "student_id,part,marks,comment\n001,1a,2,\n002,1a,1",
+        "item_v2,read_as,marks,comment\nr1,,1,\nr2,0.",
+        "student_id,part,marks\n001,1a,2\n002,1a,",
+    ],
+    ids=["marks", "review", "last cell"],
 )
 def test_a_markers_table_that_was_cut_off_is_refused(read, text):
     with pytest.raises(RegquizError, match="row 3: the table stops in the middle"):
@@ -145,6 +149,12 @@ def test_rows_repeated_on_a_second_sheet_are_rivals(read):
     collected = read(workbook([header, ["001", 1], ["002", 2]], [header, ["001", 9], ["003", 3]]))
     assert serious(collected) == ["repeated"]
     assert [each.student for each in collected.responses if each.whole] == ["001", "001"]
+
+
+def test_two_sheets_cannot_give_one_part_different_marks(read):
+    header = ["student_id", "part", "marks"]
+    with pytest.raises(RegquizError, match="differently from"):
+        read(workbook([header, ["001", "1a", 2]], [header, ["001", "1a", 1]]))
 
 
 def test_an_assumed_encoding_is_shown_and_can_be_named(read):

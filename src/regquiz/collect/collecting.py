@@ -13,6 +13,7 @@ from regquiz.collect.markers_tables import (
     is_review_header,
     read_marks_rows,
     read_review_rows,
+    report_repeated_marks,
     require_whole,
     whose_marks,
 )
@@ -143,6 +144,7 @@ class _Collector:
         for source, error in unusable.items():
             self.notices.append(Notice("ignored", "", source, str(error), not isinstance(error, NoAnswersError)))
         self.notices += [Notice("encoding", "", name, message, serious=False) for message in assumed]
+        report_repeated_marks(found.marks, self.notices)
         report_repeated_sheets(found.responses, self.notices)
         found.responses = with_rivals_whole(found.responses)
         return found

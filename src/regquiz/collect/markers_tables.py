@@ -50,11 +50,14 @@ def whose_marks(name: str, header: Row, body: list[Row], students: ClassList) ->
 
 def require_whole(name: str, header: Row, body: list[Row], is_abrupt: bool) -> None:
     """A marker's table is taken whole or not at all, so half of a mark is never stored."""
-    if is_abrupt and (short := cut_off_row(header, body, is_abrupt)):
+    last = len(header.cells) - 1
+    marked = [bool(row.cell(last)) for row in body] if heading_key(header.cell(last)) in _MARKS else []
+    stops_before_mark = len(marked) > 1 and all(marked[:-1]) and not marked[-1]
+    if is_abrupt and (stops_before_mark or cut_off_row(header, body, is_abrupt)):
         raise RegquizError(
-            f"{name}, row {short.number}: the table stops in the middle of this row, so it may have been cut off, and"
-            " any rows below lost. Nothing was taken from it: give a whole copy. If it is whole, end the row with a"
-            " comma for each empty cell."
+            f"{name}, row {body[-1].number}: the table stops in the middle of this row, so it may have been cut off,"
+            " and any rows below lost. Nothing was taken from it: give a whole copy. If it is whole, end the row with"
+            " a comma for each empty cell, and then a line break."
         )
 
 
@@ -106,6 +109,21 @@ def read_marks_rows(
             part = cell(row, ("question",)) + part  # "9" and "a" in columns of their own
         if student_id := students.identify(whose.claims(row), place, notices):
             yield MarksRow(place, name, student_id, part, _stored(written, place))
+
+
+def report_repeated_marks(rows: list[MarksRow], notices: list[Notice]) -> None:
+    """Among the sheets of one workbook, where the second is often an old copy of the first."""
+    first: dict[tuple[str, str], MarksRow] = {}
+    for row in rows:
+        earlier = first.setdefault((row.student_id, heading_key(row.part)), row)
+        if earlier.table == row.table:
+            continue
+        about = f"{row.part} of {row.student_id}"
+        if earlier.written.marks != row.written.marks and earlier.written.marks and row.written.marks:
+            raise RegquizError(f"{row.place}: it marks {about} differently from {earlier.place}. Remove one.")
+        notices.append(
+            notice("repeated", row.place, f"{about} is also in {earlier.place}.", row.student_id, serious=False)
+        )
 
 
 def _stored(written: Written, place: str) -> Written:
