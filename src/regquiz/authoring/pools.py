@@ -9,7 +9,7 @@ A pool is dealt into two halves, one for exams and one for revision, so that rev
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from string import ascii_uppercase
@@ -73,8 +73,7 @@ def pool_part(name: str, pool: str, source: str, settings: PoolSettings, half: H
     count = settings.show or count
     if count > len(whole) or count < 2:
         raise ValueError(f"the pool has {len(whole)} items, too few to show {max(count, 2)}")
-    halves = deal(whole, source, kind)
-    items = halves[half] if all(_stands_alone(each, count, kind) for each in halves.values()) else whole
+    items = _on_offer(pool, source, kind, count)[half]
     mixed = [items[position] for position in rng.permutation(len(items))]
     key: Key
     if kind == "matching":
@@ -91,6 +90,14 @@ def pool_part(name: str, pool: str, source: str, settings: PoolSettings, half: H
     return Part(name, exact(settings.marks or (1 if kind == "choice" else 2)), key)
 
 
+@lru_cache(maxsize=512)
+def _on_offer(pool: str, source: str, kind: PoolKind, count: int) -> Mapping[Half, Sequence[PoolItem]]:
+    """Each half's items. A pool that is too small to split serves both whole."""
+    whole = read_items(pool)
+    halves = deal(whole, source, kind)
+    return halves if all(_stands_alone(each, count, kind) for each in halves.values()) else dict.fromkeys(halves, whole)
+
+
 def deal(items: Sequence[PoolItem], source: str, kind: PoolKind) -> dict[Half, list[PoolItem]]:
     """The items with each mark go to the two halves in turn, and those with one tag stay together.
 
@@ -98,7 +105,7 @@ def deal(items: Sequence[PoolItem], source: str, kind: PoolKind) -> dict[Half, l
     """
     marks = _written_marks(source)
     if len(marks) != len(items):  # a loop or a condition made the items
-        marks = tuple(item.mark for item in items)
+        marks = [item.mark for item in items]
     halves: dict[Half, list[PoolItem]] = {"exam": [], "revision": []}
     exam_lead: Counter[str] = Counter()
     by_tag: dict[str | None, Half] = {}
@@ -113,14 +120,13 @@ def deal(items: Sequence[PoolItem], source: str, kind: PoolKind) -> dict[Half, l
     return halves
 
 
-@lru_cache(maxsize=512)
-def _written_marks(source: str) -> tuple[str, ...]:
+def _written_marks(source: str) -> list[str]:
     """As the author typed them, since a mark that follows the numbers must not move its item between halves."""
-    return tuple(mark.strip().lower() for mark in _WRITTEN_MARK.findall(source))
+    return [mark.strip().lower() for mark in _WRITTEN_MARK.findall(source)]
 
 
 def _stands_alone(items: Sequence[PoolItem], count: int, kind: PoolKind) -> bool:
-    """Whether these items alone make enough different variants. If a half does not, the pool is used whole."""
+    """Whether these items alone make enough different variants."""
 
     def at_once(some: Sequence[PoolItem]) -> int:
         return len({item.tag or item.text for item in some})
@@ -144,11 +150,17 @@ def _options(items: Sequence[PoolItem]) -> tuple[Option, ...]:
     return tuple(Option(ascii_uppercase[at], item.text, item.explanation) for at, item in enumerate(items))
 
 
+def _clash(item: PoolItem, other: PoolItem) -> bool:
+    return item.tag == other.tag if item.tag else item == other
+
+
 def _take(candidates: Sequence[PoolItem], count: int, taken: list[PoolItem]) -> None:
     """Add the first `count` candidates that are new and share no tag with an item already taken."""
     wanted = len(taken) + count
     for item in candidates:
-        if len(taken) < wanted and not any(item == other or (item.tag and item.tag == other.tag) for other in taken):
+        if len(taken) == wanted:
+            break
+        if not any(_clash(item, other) for other in taken):
             taken.append(item)
     require(len(taken) == wanted, "the pool has too few items with different tags")
 
@@ -187,14 +199,14 @@ def _matching(
 ) -> MatchingKey:
     marks = list(dict.fromkeys(item.mark for item in written))
     taken: list[PoolItem] = []
+    left = list(items)
     for _ in range(count):
         # The answer is drawn before the item, so that a label with many items is not the best guess.
-        tags = {item.tag for item in taken if item.tag}
-        left = [item for item in items if item not in taken and item.tag not in tags]
-        open_marks = [mark for mark in marks if any(item.mark == mark for item in left)]
+        open_marks = sorted({item.mark for item in left}, key=marks.index)
         require(open_marks, "the pool has too few items with different tags")
         wanted = open_marks[rng.integers(len(open_marks))]
         taken.append(next(item for item in left if item.mark == wanted))
+        left = [item for item in left if not _clash(taken[-1], item)]
     used = {item.mark for item in taken}
     require(len(used) > 1, "every item has the same match")
     spare = [marks[at] for at in rng.permutation(len(marks)) if marks[at] not in used]
