@@ -97,6 +97,10 @@ def test_an_options_own_words(text, label):
     assert read_choice(text, ["A", "B", "C", "D"], words=WORDS).text == label
 
 
+def test_one_choice_is_not_cut_into_two():
+    assert read_choice("rises, then falls", ["A", "B", "C"], words=["Rises", "Falls", "Rises, then falls"]).text == "C"
+
+
 def test_several_options_in_their_own_words():
     labels = ["A", "B", "C", "D"]
     assert read_selection("It does not change;Only if λ > 0.;Never;", labels, words=WORDS).text == "A; B; C"

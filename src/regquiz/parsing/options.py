@@ -42,17 +42,20 @@ def read_choice(
     """The position of the one option given. `words` are what the paper prints beside each label."""
     if text in labels:
         return _reading(labels.index(text), text)
-    positions = _by_labels_or_words(text, labels, words, lambda: [_chosen(text, labels, decimal)])
-    if len(positions) > 1:
-        raise Unreadable("more than one option is given where one is wanted")
+    positions = _by_labels_or_words(text, labels, words, lambda: [_chosen(text, labels, decimal)], most=1)
     return _reading(positions[0], labels[positions[0]])
 
 
 def _by_labels_or_words(
-    text: str, labels: Sequence[str], words: Sequence[str], by_labels: Callable[[], list[int]], any_order: bool = False
+    text: str,
+    labels: Sequence[str],
+    words: Sequence[str],
+    by_labels: Callable[[], list[int]],
+    any_order: bool = False,
+    most: int = 0,
 ) -> list[int]:
     """Where both make sense, as with an option that says "both", they must agree."""
-    worded = by_words(text, tuple(labels), tuple(words)) if any(words) else []
+    worded = by_words(text, tuple(labels), tuple(words), most or len(labels)) if any(words) else []
     try:
         labelled = by_labels()
     except Unreadable:

@@ -12,8 +12,8 @@ _BETWEEN = re.compile(r"\.?(?: ?[;\n] ?|,? (?:and|then|>|->|→) |, |(?<!\d),|,(
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,2})(?=\w)([^*]+)\1(?![\w*])")
 
 
-def by_words(text: str, labels: tuple[str, ...], words: tuple[str, ...]) -> list[int]:
-    """The positions, in order, if the text is nothing but options' whole words, each perhaps after its own label."""
+def by_words(text: str, labels: tuple[str, ...], words: tuple[str, ...], most: int) -> list[int]:
+    """Up to `most` positions, in order, if the text is only options' whole words, each perhaps after its label."""
     try:
         typed = _plain(text)
     except Unreadable:
@@ -28,6 +28,7 @@ def by_words(text: str, labels: tuple[str, ...], words: tuple[str, ...]) -> list
             for start, earlier in ways.items()
             for position in spellings.get(_squeezed(typed[start : gap.start()]), ())
             for way in earlier
+            if len(way) < most
         ]
         if found:
             ways[gap.end()] = found[:2]
