@@ -1,10 +1,10 @@
 """Questions worked by hand draw a friendly plain strength, and print the λ that gives it in the course's objective."""
 
 from fractions import Fraction
-from typing import SupportsFloat, TypeVar
+from typing import Any, SupportsFloat, TypeVar
 
 from regquiz import require
-from regquiz.authoring.conventions import Objective
+from regquiz.authoring.conventions import Coefficient, Objective
 from regquiz.decimals import exact
 
 T = TypeVar("T")
@@ -27,8 +27,14 @@ def if_summed(objective: Objective, wrong: T) -> T | None:
     return None if objective.uses_rows or objective.changes_strength else wrong
 
 
-def symbolic_factor(objective: Objective) -> object:
-    """The plain strength divided by λ, as a sympy expression in n."""
+def symbolic_divisor(coefficient: Coefficient) -> Any:
+    """As a sympy expression in n."""
     import sympy
 
-    return sympy.Rational(objective.factor(1)) * (sympy.Symbol("n") if objective.is_per_row else 1)
+    n = sympy.Symbol("n")
+    return {"1": sympy.Integer(1), "1/2": sympy.Integer(2), "1/n": n, "1/2n": 2 * n}[coefficient]
+
+
+def symbolic_factor(objective: Objective) -> Any:
+    """The plain strength divided by λ."""
+    return symbolic_divisor(objective.error) / symbolic_divisor(objective.penalty)

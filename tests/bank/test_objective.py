@@ -9,12 +9,14 @@ SEEDS = 15
 
 
 def test_objective_anatomy():
-    for paper in papers("objective-anatomy", SEEDS):
-        letter = re.search(r"\\hat y = \\?(\w+)_0", paper.text)[1]
+    for paper in in_every_scaling("objective-anatomy", 30):
+        letter, prompt = re.search(r"\\hat y = \\?(\w+)_0", paper.text)[1], paper.question.parts[1].prompt
         ridge, lasso = f"{letter}1^2 + {letter}2^2", f"|{letter}1| + |{letter}2|"
-        asked, other = (ridge, lasso) if "objective of **ridge**" in paper.text else (lasso, ridge)
-        paper.expect("write", f"R + lam*({asked})")
-        assert paper.mark("write", f"R + lam*({other})").mistake == "other_penalty"
+        asked, other = (ridge, lasso) if "**ridge**" in prompt else (lasso, ridge)
+        (error,) = re.findall(r"divided by \$(\w+)\$", prompt) or ["1"]
+        (penalty,) = re.findall(r"\\lambda\}\{(\w+)\}", prompt) or ["1"]
+        paper.expect("write", f"R/({error}) + lam/({penalty})*({asked})")
+        assert paper.mark("write", f"R/({error}) + lam/({penalty})*({other})").mistake == "other_penalty"
 
 
 def test_evaluate_objective():
