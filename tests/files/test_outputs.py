@@ -13,7 +13,7 @@ from regquiz.store.outputs import Output
 COMMANDS = {
     "show": ("show fixed --bank bank", ".md"),
     "gallery": ("gallery --topic topic --bank bank", ".md"),
-    "sheet": ("sheet --topic topic --count 1 --bank bank", ".md"),
+    "sheet": ("sheet --topic other-models --difficulty easy --count 1", ".md"),
     "qa": ("qa --topic ridge --marks 2 --count 1", ".md"),
     "blueprint": ("blueprint --topic ridge --minutes 10 --seed 1", ".toml"),
     "export": ("export exam --to moodle --workers 1", ".xml"),
