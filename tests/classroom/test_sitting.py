@@ -181,7 +181,7 @@ def test_a_late_penalty_stands_apart_from_the_raw_mark(site, instructor, root, w
     assert re.search(r"7\.4 out of 13.*earned 10, less 2\.6", late.read("/exams/quiz/feedback"))
     assert total(root, "s2") == ("marked", 10)
     assert {"10", "2.6", "7.4"} <= set(by_id(root / "quiz/results/grades.csv")["s1"].values())
-    gradebook(root / "quiz", "moodle", root / "book.csv")
+    gradebook(root / "quiz", "moodle", root / "book.csv", out_of=13)
     assert "one@example.org,7.4" in (root / "book.csv").read_text()
     instructor.act_on("quiz", "s1", "extend", closes=clock_time(60))
     assert total(root, "s1") == ("marked", 10)

@@ -62,10 +62,10 @@ def add_commands(commands: Commands) -> None:
 
     parser = add_command(commands, "gradebook", gradebook)
     parser.add_argument("folder", type=Path, metavar="DIR", help="an exam, or a course for its course grades")
-    parser.add_argument("--to", required=True, choices=["canvas", "moodle", "blackboard"])
+    parser.add_argument("--to", required=True, choices=["canvas", "moodle", "blackboard", "brightspace"])
     add_output(parser, "the CSV file to write")
     parser.add_argument("--column", default="", metavar="HEADING", help="of an existing column (default: the title)")
-    parser.add_argument("--out-of", type=float, metavar="N", help="scale the marks to this maximum")
+    parser.add_argument("--out-of", type=float, metavar="N", help="scale the marks to this maximum (Moodle: 100)")
     add_workers(parser)
 
 

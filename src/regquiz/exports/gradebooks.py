@@ -26,6 +26,12 @@ _CANVAS_TOTAL = re.compile(r"(Current|Final|Override) (Score|Points|Grade)", re.
 # As in: Exam [Total Pts: 20 Score] |123456
 _BLACKBOARD_POINTS = re.compile(r"\[Total Pts: (?:up to )?([\d.,]+)[^\]]*\]")
 _BLACKBOARD_COLUMN = re.compile(r"\|\d+$")
+# As in: Exam Points Grade <Numeric MaxPoints:20 Weight:10>
+_BRIGHTSPACE_POINTS = re.compile(r"<[^<>]*MaxPoints:([\d.,]+)[^<>]*>")
+_BRIGHTSPACE_ENDING = re.compile(r"( Points Grade)?( <[^<>]*MaxPoints:[^<>]*>)?$")
+_POINTS_IN_HEADING = {"blackboard": _BLACKBOARD_POINTS, "brightspace": _BRIGHTSPACE_POINTS}
+# Moodle's importer makes a new grade item out of this, and a file has no way to say otherwise.
+_MOODLE_MAXIMUM = 100
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,8 @@ def exam_gradebook(
 ) -> Gradebook:
     """The marks are worked out afresh.
 
-    `column` is the heading of the platform's existing column, if any. `out_of` rescales the marks.
+    `column` is the heading of the platform's existing column, if any. `out_of` rescales the marks. Without it,
+    Moodle gets percentages.
     """
     home = ExamFolder(Path(folder))
     output = Output(Path(out), "gradebook", force, exam=home)
@@ -68,8 +75,10 @@ def write_gradebook(totals: Sequence[Total], title: str, to: str, output: Output
     if not final:
         raise RegquizError("there are no final marks yet. Run `regquiz grade`, and settle what it says is waiting.")
     title = " ".join(title.split())
-    if to == "blackboard":
-        out_of = _blackboard_maximum(title, out_of)
+    if to in _POINTS_IN_HEADING:
+        out_of = _stated_maximum(_POINTS_IN_HEADING[to], title, out_of)
+    elif to == "moodle":
+        out_of = out_of or _MOODLE_MAXIMUM
     # Dropping a part from one version leaves students with different maxima, but a column has only one.
     most = exact(out_of) if out_of else max(total.out_of for total in final)
     marks = [(total.student, marks_text((total.marks or Fraction(0)) * most / total.out_of)) for total in final]
@@ -103,12 +112,16 @@ def _moodle(output: Output, marks: Marks, title: str, most: str) -> list[str]:
     heading = headings.get(kind, "ID number")
     rows = [[heading, title], *([each.identifiers.get(kind, each.id), mark] for each, mark in marks)]
     output.write(csv_bytes(rows))
-    return [f"In Moodle, identify users by {heading}, and map the marks to a grade item that is out of {most}."]
+    if most == str(_MOODLE_MAXIMUM):
+        target = '"New grade item", or to an item that is out of 100. For an item with another maximum, give --out-of'
+    else:
+        target = f'an item that is already out of {most}. For "New grade item", which is out of 100, leave out --out-of'
+    return [f"In Moodle, identify users by {heading}, and map the marks to {target}."]
 
 
-def _blackboard_maximum(heading: str, out_of: float | None) -> float | None:
-    """Blackboard takes marks as they come, so they must be out of what its column's heading says."""
-    if not (found := _BLACKBOARD_POINTS.search(heading)):
+def _stated_maximum(points_in: re.Pattern[str], heading: str, out_of: float | None) -> float | None:
+    """Platforms take marks as they come, so they must be out of what the column's heading says."""
+    if not (found := points_in.search(heading)):
         return out_of
     if not re.fullmatch(r"\d+(?:[.,]\d\d?)?", found[1]):  # 1,000 is a thousand or one, by language
         if not out_of:
@@ -135,8 +148,27 @@ def _blackboard(output: Output, marks: Marks, title: str, most: str) -> list[str
     return [] if exists else [advice]
 
 
+def _brightspace(output: Output, marks: Marks, title: str, most: str) -> list[str]:
+    """Its own exports put a # before each identifier, which keeps leading zeros, and at the end of each row."""
+    headings = {"org_defined_id": "OrgDefinedId", "username": "Username"}
+    kinds = [kind for kind in headings if all(student.identifiers.get(kind) for student, _ in marks)]
+    kinds = kinds or ["org_defined_id"]
+    exists = _BRIGHTSPACE_POINTS.search(title)
+    name = _BRIGHTSPACE_ENDING.sub("", title, count=1).replace("<", "(").replace(">", ")")
+    heading = title if exists else f"{name} Points Grade <Numeric MaxPoints:{most}>"
+    rows = [[*(headings[kind] for kind in kinds), heading, "End-of-Line Indicator"]]
+    rows += [[*(f"#{each.identifiers.get(kind) or each.id}" for kind in kinds), mark, "#"] for each, mark in marks]
+    output.write(csv_bytes(rows))
+    advice = (
+        f"Let Brightspace create the grade item, and check that its maximum points are {most}. To fill one that exists,"
+        " give its exported heading as --column."
+    )
+    return [] if exists else [advice]
+
+
 _WRITERS: dict[str, Callable[[Output, Marks, str, str], list[str]]] = {
     "canvas": _canvas,
     "moodle": _moodle,
     "blackboard": _blackboard,
+    "brightspace": _brightspace,
 }
