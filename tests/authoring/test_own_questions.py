@@ -1,7 +1,5 @@
 """What an instructor's own folder of questions can hold, and how their prose comes out."""
 
-import base64
-import io
 import re
 
 import pypdfium2
@@ -85,8 +83,8 @@ def test_an_image_is_frozen_with_the_paper_in_every_format(tmp_path, name):
     page = paper(tmp_path, exam, formats=["html", "pdf"])
     file.unlink()
     export(tmp_path / "out", "moodle", tmp_path / "quiz.xml", workers=1)
-    (png,) = set(re.findall(r'encoding="base64">([^<]+)', (tmp_path / "quiz.xml").read_text()))
-    assert shows_red(Image.open(io.BytesIO(base64.b64decode(png))))
+    (svg,) = set(re.findall(r'encoding="base64">([^<]+)', (tmp_path / "quiz.xml").read_text()))
+    assert f"data:image/svg+xml;base64,{svg}" in page
     assert 'alt="A path"' in page and "lasso" not in page
     pages = pypdfium2.PdfDocument(tmp_path / "out/students/A/paper.pdf")
     assert any(shows_red(each.render().to_pil()) for each in pages)

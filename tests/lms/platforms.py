@@ -1,7 +1,9 @@
 """How Moodle, Canvas Classic and a QTI 2.1 player read and score a file. Nothing here uses the exporter."""
 
 import base64
+import hashlib
 import html
+import json
 import re
 import zipfile
 from dataclasses import dataclass, field
@@ -108,8 +110,10 @@ def cloze_match(box, response):
             value, tolerance = map(float, answer.split(":"))
             slack = 1e-14 * max(abs(value), tolerance, 1e-14)
             hit = value - tolerance - slack <= float(response) <= value + tolerance + slack
+        elif box.kind == "text":
+            hit = re.fullmatch(".*".join(map(re.escape, answer.split("*"))), response.strip(), re.IGNORECASE)
         else:
-            hit = response == at if box.kind == "one" else response.strip().lower() == answer.lower()
+            hit = response == at
         if hit:
             return fraction, feedback
     return 0, ""
@@ -146,6 +150,72 @@ def read_moodle(path):
     return groups
 
 
+def _backup_field(row):
+    """From the rows that Moodle marks by. They must agree with the cloze text, from which an edit makes them anew."""
+    tolerances = {each.findtext("answer"): each.findtext("tolerance") for each in row.iter("numerical_record")}
+    answers = [
+        (
+            float(each.findtext("fraction")),
+            ":".join(filter(None, [each.findtext("answertext"), tolerances.get(each.get("id"))])),
+            each.findtext("feedback"),
+        )
+        for each in row.iterfind("*/answers/answer")
+    ]
+    choice = "one" if row.findtext(".//single") == "1" else "many"
+    kind = {"numerical": "number", "shortanswer": "text", "multichoice": choice}[row.findtext("qtype")]
+    (edited,) = cloze_fields(row.findtext("questiontext"))
+    assert edited.kind == kind
+    for (fraction, *texts), (then, *edited_texts) in zip(answers, edited.answers, strict=True):
+        assert abs(fraction - then) < 1e-6
+        assert list(map(html.unescape, texts)) == list(map(html.unescape, edited_texts))
+    return Field(kind, [answer for _, answer, _ in answers], float(row.findtext("defaultmark")), answers)
+
+
+def _backup_question(row, rows, attached):
+    text, files = row.findtext("questiontext"), {}
+    for area in row.xpath("questiontext | generalfeedback | */essay/graderinfo"):
+        own = attached.get((row.get("id"), area.tag), {})
+        assert set(re.findall(r'@@PLUGINFILE@@/([^"]+)', area.text)) == set(own)
+        files |= own
+    marks, essay = float(row.findtext("defaultmark")), row.findtext("qtype") == "essay"
+    children = [] if essay else [rows[each] for each in row.findtext(".//sequence").split(",")]
+    assert all(each.findtext("parent") == row.get("id") for each in children)
+    boxes = list(map(_backup_field, children))
+    assert re.findall(r"\{#(\d+)\}", text) == [str(at + 1) for at in range(len(boxes))]
+    assert essay or abs(sum(box.weight for box in boxes) - marks) < 1e-6
+
+    def fields_in(piece):
+        return [Field("essay")] if essay else [boxes[int(at) - 1] for at in re.findall(r"\{#(\d+)\}", piece)]
+
+    def score(responses):
+        return sum(box.weight * cloze_match(box, responses[id(box)])[0] for box in boxes if id(box) in responses)
+
+    asked = _by_letter(text, fields_in)
+    return Shown(row.findtext("name"), marks, text, asked, score, row.findtext("generalfeedback"), files)
+
+
+def read_moodle_backup(path):
+    members, attached = unpack(path), {}
+    for each in _bare(members["files.xml"]):
+        digest = each.findtext("contenthash")
+        content = members[f"files/{digest[:2]}/{digest}"]
+        assert hashlib.sha1(content).hexdigest() == digest
+        own = attached.setdefault((each.findtext("itemid"), each.findtext("filearea")), {})
+        own[each.findtext("filename")] = content
+    bank, groups = _bare(members["questions.xml"]), []
+    rows = {each.get("id"): each for each in bank.xpath("//questions/question")}
+    for ids in (bank.xpath("//questions/question/@id"), bank.xpath("//answers/answer/@id")):
+        assert len(set(ids)) == len(ids)
+    restored = _bare(members["activities/quiz_1/inforef.xml"]).xpath("//question_category/id/text()")
+    assert restored == bank.xpath("question_category/@id")
+    for slot in _bare(members["activities/quiz_1/quiz.xml"]).iter("question_instance"):
+        category = json.loads(slot.findtext(".//filtercondition"))["questioncategoryid"]
+        drawn = bank.xpath(f"question_category[@id={category}]//questions/question[parent=0]")
+        groups.append([_backup_question(row, rows, attached) for row in drawn])
+        assert all(item.marks == float(slot.findtext("maxmark")) for item in groups[-1])
+    return groups
+
+
 # Canvas Classic, which reads conditions by pattern and never runs them
 
 
@@ -168,8 +238,10 @@ def _canvas_item(item, points, files):
         key, low, high = (Decimal(condition.findtext(f".//{tag}")) for tag in ("varequal", "vargte", "varlte"))
         assert high - key == key - low >= 0
         assert key == round(key, 4)
-        assert high == round(high, 4)
-        box.answers.append((key, high - key))
+        # Classic subtracts in decimals, and New Quizzes' reader in floating point. Both must take the same answers.
+        margin = Decimal(repr(float(key) - float(low)))
+        assert key > 10**9 or margin // Decimal("0.0001") == (high - key) // Decimal("0.0001")
+        box.answers.append((key, min(high - key, margin)))
     assert kind != "one" or len(right) == 1
     assert kind != "many" or (0 < len(right) <= 10 and 0 < len(idents) - len(right) <= 10)
     assert set(item.xpath(".//@linkrefid")) == set(item.xpath("itemfeedback/@ident"))
@@ -195,7 +267,8 @@ def unpack(path):
     with zipfile.ZipFile(path) as package:
         files = {name: package.read(name) for name in package.namelist()}
         assert len(files) == len(package.namelist())
-    assert set(_bare(files["imsmanifest.xml"]).xpath("//file/@href")) == files.keys() - {"imsmanifest.xml"}
+    if "moodle_backup.xml" not in files:
+        assert set(_bare(files["imsmanifest.xml"]).xpath("//file/@href")) == files.keys() - {"imsmanifest.xml"}
     return files
 
 
@@ -296,4 +369,4 @@ def read_qti21(path):
     return [[_qti_item(_bare(files[name]), files) for name in each.xpath("*/@href")] for each in sections]
 
 
-READERS = {"moodle": read_moodle, "canvas": read_canvas, "qti21": read_qti21}
+READERS = {"mbz": read_moodle_backup, "moodle": read_moodle, "canvas": read_canvas, "qti21": read_qti21}

@@ -17,10 +17,12 @@ from regquiz.model.exam import Settings
 from regquiz.model.marking import mark_part
 from regquiz.render.markup import mathml
 
+BY_FORMAT = {to: writers[-1] for to, writers in WRITERS.items()} | {"mbz": WRITERS["moodle"][0]}
+
 
 def exported(question, to, folder):
     """The items that a platform finds in the file, and the listed changes. The file is left in `folder`."""
-    writer = WRITERS[to]
+    writer = BY_FORMAT[to]
     items = forms.adapt(question, writer)
     quiz = Quiz("quiz", Settings(title="A/B & <C>"), [Group(question.label, item.marks) for item in items])
     with (folder / to).open("wb") as stream, tempfile.TemporaryFile() as scratch:
@@ -45,7 +47,7 @@ def _response(part, mistake, text, box, at):
     key = part.key
     if part.kind == "formula":
         return _offered(box, parsing.to_latex(mistake.formula if mistake else key.formula))
-    if part.kind in ("number", "table", "vector"):
+    if part.kind in ("number", "table", "vector", "code"):
         values = mistake.values if mistake else key.values
         if box.kind == "one":
             return _offered(box, key.latex(values))
@@ -92,7 +94,7 @@ def assert_agreement(question, to, folder):
             theirs, ours = platform_marks(items, question, part, mistake), our_marks(part, mistake)
             place = (to, question.label, part.name, mistake and mistake.name, theirs, ours)
             if theirs is None or abs(theirs - ours) > 1e-5:
-                assert to == "canvas" or (to, part.kind) == ("moodle", "table"), place
+                assert to == "canvas" or (to != "qti21" and part.kind == "table"), place
                 assert mistake, place
                 assert (theirs or 0) < ours < part.marks, place
                 lead = f"{question.label} ({question.letter(part.name)}): the mistake {mistake.name} "

@@ -17,12 +17,13 @@ from regquiz.authoring.drawing import Drawer
 from regquiz.errors import RegquizError
 from regquiz.exports.lms import bands, canvas
 from regquiz.exports.lms.exporting import check_exports
-from regquiz.exports.lms.moodle import MoodlePage
+from regquiz.exports.lms.moodle_pages import MoodlePage
+from regquiz.exports.lms.text_maths import text_maths
 from regquiz.kinds import Mistake, Option, Tolerance
 from regquiz.kinds.selection import selection_credit
 from regquiz.model.paper import Part, Question
 
-FORMATS = ["moodle", "canvas", "qti21"]
+FORMATS = ["mbz", "moodle", "canvas", "qti21"]
 HUNDREDTH, ONE_PER_CENT = Tolerance(absolute=F(1, 200)), Tolerance(relative=F(1, 100))
 
 
@@ -105,7 +106,7 @@ CASES = {
 
 
 def assert_valid(to, folder):
-    if to != "moodle" and schemas.FOLDER.is_dir():
+    if to in ("canvas", "qti21") and schemas.FOLDER.is_dir():
         assert not schemas.violations(folder / to)
 
 
@@ -178,7 +179,7 @@ def test_only_the_key_of_a_selection_earns_full_marks(to, tmp_path):
         for given in (each for size in range(count + 1) for each in combinations(range(count), size)):
             marks = platform_marks(items, question(asked), asked, wrong("any", *given))
             assert (marks > 1.999) == (given == asked.key.answer)
-            if to == "qti21" or (to == "moodle" and case == "selection"):
+            if to == "qti21" or (to != "canvas" and case == "selection"):
                 assert marks == 2 * selection_credit(asked.key.answer, given, count)[0]
 
 
@@ -211,7 +212,7 @@ def test_moodle_keeps_awkward_text_in_and_around_fields(tmp_path):
     (item,), _ = exported(question(part(key), stem=text + " {#1} len(y) 8-) (a > b;))"), "moodle", tmp_path)
     (box,) = item.asked["a"][1]
     shown = r"=y &#126; x # 5% &amp; &#123;1:NUMERICAL:=1&#125; \(\frac{a}{b} &lt; \lbrace c\rbrace \)"
-    assert box.options[0] == f"<strong>A.</strong> {shown}"
+    assert box.options[0].endswith(f"<strong>A.</strong> {shown}</span>")
     assert cloze_match(box, 0) == (0, shown)
     assert not re.search(r"\{#1\}|\(y\)|8-\)|;\)", item.text)
 
@@ -226,7 +227,7 @@ def test_random_awkward_options_and_feedback_reach_moodle_unchanged(tmp_path):
         (box,) = item.asked["a"][1]
         assert [fraction for fraction, _, _ in box.answers] == [0, 1, 0, 0, 0, 0]
         for option, (_, answer, feedback) in zip(options, box.answers, strict=True):
-            assert html.unescape(answer) == html.unescape(MoodlePage().inline(f"**{option.label}.** {option.text}"))
+            assert html.unescape(answer) == html.unescape(MoodlePage().option(f"**{option.label}.** {option.text}"))
             assert html.unescape(feedback) == html.unescape(MoodlePage().inline(option.text))
 
 
@@ -244,6 +245,82 @@ def test_moodle_explains_a_mistake_and_hides_a_zero_in_a_box_of_full_width(tmp_p
     (zero,), (long,) = item.asked["a"][1], item.asked["b"][1]
     assert cloze_match(zero, "1") == (0, "Feedback on one.")
     assert len({max(len(answer.split(":")[0]) for answer in box.options) for box in (zero, long)}) == 1
+
+
+@pytest.mark.parametrize("to", ["mbz", "moodle"])
+def test_moodle_pops_up_feedback_without_latex(to, tmp_path):
+    mistake = Mistake("m", r"You used $\frac{\lambda}{2n}$ for $\hat w_1^2 \le -3$.", F(0), numbers(2))
+    (item,), _ = exported(question(part(number(1), mistake)), to, tmp_path)
+    feedback = cloze_match(item.asked["a"][1][0], "2")[1]
+    assert feedback == "You used <i>λ</i>/(2<i>n</i>) for <i>w\u0302</i><sub>1</sub><sup>2</sup> ≤ −3."
+
+
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [
+        (r"\frac{1}{2}n", "(1/2)n"),
+        (r"a = \frac{b+c}{d}", "a = (b + c)/d"),
+        (r"\frac{1}{\frac{a}{b}}", "1/(a/b)"),
+        (r"\frac{a}{b}^2", "(a/b)2"),
+        (r"\sqrt{a+b}", "√(a + b)"),
+        (r"\begin{pmatrix}1&2\\3&4\end{pmatrix}", "(1, 2; 3, 4)"),
+        (r"a < b", "a &lt; b"),
+    ],
+)
+def test_maths_as_text_keeps_its_meaning(latex, text):
+    assert re.sub("<[^>]*>", "", text_maths(latex)) == text
+
+
+def test_moodle_shows_a_part_out_of_what_its_label_says(tmp_path):
+    asked = question(part(number(1), name="first", marks=1), CASES["table"])
+    (item,), _ = exported(asked, "mbz", tmp_path)
+    assert "[1 mark]" in item.text
+    assert item.asked["a"][1][0].weight == 1
+    (item,), _ = exported(asked, "moodle", tmp_path)
+    assert "[1 mark, shown in feedback as 3 points]" in item.text
+    assert item.asked["a"][1][0].weight == 3
+
+
+@pytest.mark.parametrize("to", ["mbz", "moodle", "canvas"])
+def test_typed_labels_may_be_spaced_unevenly(to, tmp_path):
+    (item,), _ = exported(question(CASES["ordering"]), to, tmp_path)
+    (box,) = item.asked["a"][1]
+    right = ["C, A,D, B", "c,a, d,b", "CADB"] + (["C > A > D > B.", "C ,A  D,B"] if to != "canvas" else [])
+    for typed in [*right, "C, A, B, D", "C, A, D", "C, A, D, B, C", "ABCD" * 4]:
+        assert item.score({id(box): typed}) == (2 if typed in right else 0), typed
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+def test_a_wildcard_never_hides_a_label(ordered, tmp_path):
+    rng = random.Random(0)
+    options = tuple(Option(f"x{at + 1}") for at in range(14))
+    kind = kinds.OrderingKey if ordered else kinds.SelectionKey
+    asked = part(kind(options=options, answer=(0, 3, 9)))
+    (item,), _ = exported(question(asked), "mbz", tmp_path)
+    (box,) = item.asked["a"][1]
+    for _ in range(300):
+        given = sorted({0, 3, 9} ^ set(rng.sample(range(14), rng.randint(0, 2))))
+        earned = 2 * (given == [0, 3, 9] if ordered else selection_credit((0, 3, 9), tuple(given), 14)[0])
+        commas, anyhow = (
+            "".join(f"x{at + 1}{rng.choice(gaps)}" for at in given).rstrip(",; ")
+            for gaps in ([",", ", ", ",  "], [",", ", ", " ", ";"])
+        )
+        assert item.score({id(box): commas}) == earned, commas
+        assert item.score({id(box): anyhow}) in (0, earned), anyhow
+
+
+def test_canvas_takes_a_rounded_answer_at_the_end_of_its_range(tmp_path):
+    (item,), _ = exported(question(part(number("1.595", HUNDREDTH))), "canvas", tmp_path)
+    (box,) = item.asked["a"][1]
+    assert [item.score({id(box): typed}) for typed in ("1.5899", "1.59", "1.60", "1.6001")] == [0, 2, 2, 0]
+
+
+@pytest.mark.parametrize("to", FORMATS)
+def test_a_coding_question_comes_with_its_starters(to, tmp_path):
+    family = next(each for each in Bank() if each.id.startswith("code-"))
+    items, changes = exported(Drawer(family).study(1).question, to, tmp_path)
+    assert {name.rpartition(".")[2] for name in items[0].files} >= {"ipynb", "py", "Rmd", "R"}
+    assert any("their code is not collected" in change for change in changes)
 
 
 def test_a_control_character_is_refused_by_name():

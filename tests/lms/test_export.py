@@ -1,5 +1,7 @@
 """Exporting a built exam."""
 
+from xml.etree.ElementTree import fromstring
+
 import pytest
 from lms import schemas
 from lms.platforms import READERS, unpack
@@ -10,7 +12,7 @@ from regquiz.exams.building import build
 from regquiz.exports.lms.exporting import export
 from regquiz.store.folder import ExamFolder
 
-FILES = {"moodle": "quiz.xml", "canvas": "canvas.zip", "qti21": "qti.zip"}
+FILES = {"mbz": "quiz.mbz", "moodle": "quiz.xml", "canvas": "canvas.zip", "qti21": "qti.zip"}
 EXAM = """
 title = "Ridge/lasso & <more>"
 instructions = "Answer **all** questions on $\\\\lambda$."
@@ -45,14 +47,15 @@ def built(tmp_path_factory):
 @pytest.mark.parametrize("to", FILES)
 def test_the_quiz_has_a_papers_total_whatever_is_drawn(built, to, tmp_path):
     out, folder = tmp_path / FILES[to], ExamFolder(built)
-    changes = export(built, to, out, workers=1)
+    platform = "moodle" if to == "mbz" else to
+    changes = export(built, platform, out, workers=1)
     groups = READERS[to](out)
     assert all(len({item.marks for item in group}) == 1 for group in groups)
     total = folder.read_paper(folder.read_exam(), "pupil0").marks
     assert sum(group[0].marks for group in groups) == pytest.approx(total)
     assert [len(group) for group in groups if group[0].name.startswith("fixed")] == [1]
     assert {len(group) for group in groups if group[0].name.startswith("pick-lambda")} == {5}
-    assert any(content.startswith(b"\x89PNG") for item in groups[0] for content in item.files.values())
+    assert any(b"<svg" in content for item in groups[0] for content in item.files.values())
     saved = out.with_name(out.name + ".changes.txt").read_text(encoding="utf-8")
     assert changes
     assert all(change in saved for change in changes)
@@ -60,11 +63,30 @@ def test_the_quiz_has_a_papers_total_whatever_is_drawn(built, to, tmp_path):
     files = {"quiz": out.read_bytes()} if to == "moodle" else unpack(out)
     everything = b"".join(name.encode() + content for name, content in files.items()) + saved.encode()
     assert not any(private in everything for private in (b"pupil", b"Surname", b"hush-hush"))
-    if to != "moodle" and schemas.FOLDER.is_dir():
+    if to in ("canvas", "qti21") and schemas.FOLDER.is_dir():
         assert not schemas.violations(out)
     first = out.read_bytes()
-    export(built, to, out, workers=1)
+    export(built, platform, out, workers=1)
     assert out.read_bytes() == first
+
+
+def test_a_moodle_backup_is_a_finished_quiz_that_shows_nothing_before_it_closes(built, tmp_path):
+    changes = export(built, "moodle", tmp_path / "quiz.mbz", workers=1)
+    assert not any("Set " in change or "not in the file" in change for change in changes)
+    activity = {name: fromstring(data) for name, data in unpack(tmp_path / "quiz.mbz").items() if "quiz_1" in name}
+    quiz, module, grades = (activity[f"activities/quiz_1/{name}.xml"] for name in ("quiz", "module", "grades"))
+    settings = {each.tag: each.text for each in quiz.find("quiz")}
+    assert (settings["name"], settings["timelimit"], settings["attempts_number"]) == (
+        "Ridge/lasso & <more>",
+        "3000",
+        "1",
+    )
+    assert r"<strong>all</strong> questions on \(\lambda\)" in settings["intro"]
+    total = sum(float(each.text) for each in quiz.iter("maxmark"))
+    assert float(settings["grade"]) == float(settings["sumgrades"]) == float(grades.findtext(".//grademax")) == total
+    for shown in ("correctness", "marks", "specificfeedback", "generalfeedback", "rightanswer"):
+        assert int(settings[f"review{shown}"]) == 0x10  # only after closing
+    assert (module.findtext("visible"), grades.findtext(".//hidden")) == ("0", "1")
 
 
 def test_the_command_prints_the_changes(built, tmp_path, capsys):
@@ -78,6 +100,7 @@ def test_the_command_prints_the_changes(built, tmp_path, capsys):
     [
         ("moodle", "staff/../students/pupil0/quiz.xml", "among the papers"),
         ("canvas", "staff/key.json", r"ending in \.zip"),
+        ("moodle", "quiz.zip", r"ending in \.mbz or \.xml"),
         ("blackboard", "quiz.zip", "Choose from"),
     ],
 )
@@ -89,12 +112,12 @@ def test_a_bad_request_writes_nothing(built, to, name, message):
 
 
 def test_a_failed_export_leaves_the_earlier_file(built, tmp_path, monkeypatch):
-    def fail(svg):
+    def fail(page, name, alt):
         raise RegquizError("no picture")
 
     out = tmp_path / "quiz.zip"
     out.write_text("earlier")
-    monkeypatch.setattr("regquiz.exports.lms.pictures.to_png", fail)
+    monkeypatch.setattr("regquiz.exports.lms.pages.LmsPage._figure", fail)
     with pytest.raises(RegquizError, match=r"[a-z-]+: no picture"):
         export(built, "canvas", out, workers=1, force=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]

@@ -9,7 +9,7 @@ def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "export", export)
     parser.add_argument("folder", type=Path, metavar="DIR", help="the folder made by `build`")
     parser.add_argument("--to", required=True, type=str.lower, choices=["moodle", "canvas", "qti21"])
-    add_output(parser, ".xml for Moodle, otherwise .zip")
+    add_output(parser, "for Moodle, .mbz (a finished quiz) or .xml (only its questions); otherwise .zip")
     add_workers(parser)
 
 

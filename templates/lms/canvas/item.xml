@@ -21,7 +21,7 @@
 {% if options %}
 <response_lid ident="response1" rcardinality="{{ 'Single' if box.kind == 'choice' else 'Multiple' }}"><render_choice>
 {% for option in options %}
-<response_label ident="{{ 1000 + loop.index }}">{{ material(page.inline(option.text)) }}</response_label>
+<response_label ident="{{ 1000 + loop.index }}">{{ material(page.option(option.text)) }}</response_label>
 {% endfor %}
 </render_choice></response_lid>
 {% else %}
@@ -40,7 +40,7 @@
 <conditionvar>
 {% if box.kind == "number" %}
 {% set band = box.bands[0] %}
-<or>{{ equal(band.centre | plain) }}<and><vargte respident="response1">{{ (band.centre - band.margin) | plain }}</vargte><varlte respident="response1">{{ (band.centre + band.margin) | plain }}</varlte></and></or>
+<or>{{ equal(band.centre | plain) }}<and><vargte respident="response1">{{ (band.centre - band | reach) | plain }}</vargte><varlte respident="response1">{{ (band.centre + band | reach) | plain }}</varlte></and></or>
 {% elif box.kind == "choice" %}
 {% for option in options %}{% if option.credit == 1 %}{{ equal(1000 + loop.index) }}{% endif %}{% endfor %}
 {% elif box.kind == "ticks" %}

@@ -5,7 +5,7 @@
 <shuffle_answers>false</shuffle_answers>
 <scoring_policy>keep_highest</scoring_policy>
 <quiz_type>assignment</quiz_type>
-<points_possible>{{ quiz.groups | sum(attribute="marks") | points }}</points_possible>
+<points_possible>{{ quiz.marks | points }}</points_possible>
 {% if quiz.settings.duration %}
 <time_limit>{{ quiz.settings.duration }}</time_limit>
 {% endif %}

@@ -1,4 +1,4 @@
-{% from "lms/question.html" import solution, statement %}
+{% from "lms/question.html" import moodle_typing, solution, statement %}
 {# Moodle does not share embedded files between fields, so the question and its solution each have their own page. #}
 {% macro field(tag, page) %}
 <{{ tag }} format="html">
@@ -8,12 +8,13 @@
 {% endfor %}
 </{{ tag }}>
 {% endmacro %}
-{% set essay = item.tasks[0].part.key.needs_marker %}
+{% set essay = item.is_essay %}
+{% set fields = {} if essay else item | cloze_fields(page) %}
 <question type="{{ 'essay' if essay else 'cloze' }}">
 <name><text>{{ title }}</text></name>
 {% call field("questiontext", page) %}
-{% call(task, position) statement(page, item, "Type numbers with a decimal point, as in -0.25 or 2.5e-4: Moodle would read 0,25 as 25, and 1/4 as 1.") %}
-{{- task.boxes[position] | cloze(task, item, page) if not essay -}}
+{% call(task, position) statement(page, item, moodle_typing(), item | weight_per_mark) %}
+{{- fields[task.part.name, position].source if not essay -}}
 {% endcall %}
 {% endcall %}
 {% call field("generalfeedback", solution_page) %}{{ solution(solution_page, item) }}{% endcall %}

@@ -9,7 +9,7 @@
 <equal {% if band.margin %}toleranceMode="absolute" tolerance="{{ margin }} {{ margin }}"{% else %}toleranceMode="exact"{% endif %}>{{ float(band.centre | plain) }}<variable identifier="{{ id }}"/></equal>
 {%- endmacro %}
 {% macro choices(texts) %}
-{% for text in texts %}<simpleChoice identifier="C{{ loop.index0 }}">{{ page.inline(text) }}</simpleChoice>
+{% for text in texts %}<simpleChoice identifier="C{{ loop.index0 }}">{{ page.option(text) }}</simpleChoice>
 {% endfor %}
 {% endmacro %}
 {# What a box's first matching answer earns. The caller gets each answer and its position, and gives its test. #}

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <assessmentTest xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1" identifier="{{ quiz.identifier }}" title="{{ quiz.settings.title }}">
-<outcomeDeclaration identifier="SCORE" cardinality="single" baseType="float" normalMaximum="{{ quiz.groups | sum(attribute='marks') | points }}"/>
+<outcomeDeclaration identifier="SCORE" cardinality="single" baseType="float" normalMaximum="{{ quiz.marks | points }}"/>
 {% if quiz.settings.duration %}
 <timeLimits maxTime="{{ 60 * quiz.settings.duration }}"/>
 {% endif %}

@@ -1,6 +1,5 @@
 """Canvas's QTI 1.2 package. Each question takes one answer, and a foreseen wrong one can earn no part marks."""
 
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -9,12 +8,13 @@ from typing import IO
 import msgspec
 
 from regquiz.exports.lms import bands, decoys
-from regquiz.exports.lms.containers import Package, Spool
+from regquiz.exports.lms.containers import Spool, open_package
 from regquiz.exports.lms.numbers import NumberTasks
 from regquiz.exports.lms.options import OptionTasks, SelectionTasks, positions
 from regquiz.exports.lms.pages import LmsPage
-from regquiz.exports.lms.tasks import Change, Form, NumberBox, QuizItem, Task, TextBox, item_per_box
-from regquiz.exports.lms.writer import Quiz, Writer, WrittenItem
+from regquiz.exports.lms.spellings import spelled_out
+from regquiz.exports.lms.tasks import Band, Change, Form, NumberBox, QuizItem, Task, TextBox, item_per_box
+from regquiz.exports.lms.writer import Quiz, Slot, Writer, WrittenItem
 from regquiz.kinds import FULL, NOTHING, FormulaKey, Mistake, TableKey, Tolerance, VectorKey
 from regquiz.model.paper import Part, Question
 
@@ -83,11 +83,11 @@ class Canvas(Writer):
         return _all_or_nothing(options.choices(instruction), options)
 
     def ordering(self, options: OptionTasks) -> Task:
-        return _all_or_nothing(options.typed_in_order(self.name), options)
+        return _all_or_nothing(options.typed_in_order(self.name, spelled_out), options)
 
     def selection_forms(self, options: SelectionTasks) -> list[Form]:
         def typed() -> Task:
-            task = _all_or_nothing(options.typed(self.name, "All must be right."), options)
+            task = _all_or_nothing(options.typed(self.name, "All must be right.", spelled_out), options)
             lost = "one slip earns no part marks, which Canvas cannot give"
             return task.noting(lost) if options.forgives_a_slip else task
 
@@ -100,8 +100,8 @@ class Canvas(Writer):
         return self._split(items, "each holds one answer")
 
     def write_quiz(self, quiz: Quiz, items: Iterable[WrittenItem], stream: IO[bytes], scratch: IO[bytes]) -> None:
-        with zipfile.ZipFile(stream, "w") as archive:
-            package, spool = Package(archive), Spool(scratch)
+        with open_package(stream) as package:
+            spool = Spool(scratch)
             for item in items:
                 spool.add(item)
                 package.add_media(item.files)
@@ -111,13 +111,13 @@ class Canvas(Writer):
             package.add(f"{folder}/assessment_meta.xml", self._document(quiz, "meta.xml", page=CanvasPage()))
             package.add("imsmanifest.xml", self._document(quiz, "manifest.xml", media=package.media))
 
-    def _item_xml(self, question: Question, render: Callable[..., str]) -> tuple[str, dict[str, bytes]]:
-        page = CanvasPage(question)
+    def _item_xml(self, item: QuizItem, slot: Slot, render: Callable[..., str]) -> tuple[str, dict[str, bytes]]:
+        page = CanvasPage(item.question)
         return render(page=page), page.files
 
     @classmethod
     def filters(cls) -> dict[str, Callable[..., object]]:
-        return super().filters() | {"without_credit": _without_credit}
+        return super().filters() | {"without_credit": _without_credit, "reach": _reach}
 
 
 def rescaling(value: Fraction, margin: Fraction) -> int:
@@ -130,6 +130,14 @@ def rescaling(value: Fraction, margin: Fraction) -> int:
     while not survives(factor * 10**PLACES):
         factor *= 1000
     return factor
+
+
+def _reach(band: Band) -> Fraction:
+    """New Quizzes' reader subtracts in floating point, which can shrink a margin past an answer at the band's end.
+
+    So the ends move out: by more than that error, and by too little to let in another number of four places.
+    """
+    return band.margin and band.margin + max(Fraction(1, 10 ** (PLACES + 2)), abs(band.centre) / 10**14)
 
 
 def _all_or_nothing(task: Task, options: OptionTasks) -> Task:

@@ -3,6 +3,7 @@
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import IO
 
@@ -33,10 +34,8 @@ class Package:
     media: dict[str, None] = field(default_factory=dict)
 
     def add(self, name: str, chunks: Iterable[bytes], size: int = 0) -> None:
-        entry = zipfile.ZipInfo(name)  # undated, so that every run gives the same bytes
-        entry.compress_type = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
-        entry.create_system, entry.external_attr, entry.file_size = 3, 0o100644 << 16, size
-        with self.archive.open(entry, "w") as member:
+        """A member that is opened by name has no date, so every run gives the same bytes."""
+        with self.archive.open(name, "w", force_zip64=size > zipfile.ZIP64_LIMIT // 2) as member:
             member.writelines(chunks)
 
     def add_media(self, files: dict[str, bytes]) -> None:
@@ -44,3 +43,10 @@ class Package:
             if name not in self.media:
                 self.media[name] = None
                 self.add(f"media/{name}", [content])
+
+
+@contextmanager
+def open_package(stream: IO[bytes]) -> Iterator[Package]:
+    # One process compresses what all the workers write, so it uses the fastest level.
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        yield Package(archive)

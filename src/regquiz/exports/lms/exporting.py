@@ -4,8 +4,8 @@ import io
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from xml.parsers import expat
@@ -13,7 +13,8 @@ from xml.parsers import expat
 from regquiz.errors import RegquizError
 from regquiz.exports.lms import forms
 from regquiz.exports.lms.canvas import Canvas
-from regquiz.exports.lms.moodle import Moodle
+from regquiz.exports.lms.moodle import MoodleXml
+from regquiz.exports.lms.moodle_backup import MoodleBackup
 from regquiz.exports.lms.qti21 import Qti21
 from regquiz.exports.lms.tasks import Change, QuizItem
 from regquiz.exports.lms.writer import Group, Quiz, Writer, WrittenItem
@@ -26,7 +27,13 @@ from regquiz.store.folder import ExamFolder
 from regquiz.store.formats import checksum
 from regquiz.store.outputs import Output
 
-WRITERS: dict[str, Writer] = {"moodle": Moodle(), "canvas": Canvas(), "qti21": Qti21()}
+_DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>'
+# The ending of the file's name chooses among a platform's writers.
+WRITERS: dict[str, tuple[Writer, ...]] = {
+    "moodle": (MoodleBackup(), MoodleXml()),
+    "canvas": (Canvas(),),
+    "qti21": (Qti21(),),
+}
 
 
 @dataclass
@@ -54,16 +61,11 @@ def export(
 ) -> list[str]:
     """Write the exam built in `folder` for "moodle", "canvas" or "qti21".
 
+    For Moodle, a name ending in .mbz gives a finished quiz, and one ending in .xml only its questions.
     Returns each way in which the quiz differs from the papers. That list is also saved beside `out`.
     """
     built, out = ExamFolder(Path(folder)), Path(out)
-    if to not in WRITERS:
-        raise RegquizError(f"Cannot export to {to!r}. Choose from: {', '.join(WRITERS)}.")
-    exam, writer = built.read_exam(), WRITERS[to]
-    if out.suffix.lower() != writer.suffix:
-        raise RegquizError(
-            f"{writer.name} needs a file ending in {writer.suffix}. Use -o {out.stem or to}{writer.suffix}."
-        )
+    writer, exam = _writer(to, out), built.read_exam()
     output = Output(out, "quiz", force, exam=built)
     report = Output(changes_file(out), "list of changes", force, exam=built)
     variants, wanted = _find_variants(built, exam, writer, workers)
@@ -97,17 +99,27 @@ def export(
 
 def check_exports(questions: Sequence[Question]) -> None:
     """Export these questions to every format, in memory. Raises RegquizError if one cannot be."""
-    for writer in WRITERS.values():
+    for writer in chain.from_iterable(WRITERS.values()):
         for question in questions:
             items = forms.adapt(question, writer)
             quiz = Quiz("check", Settings(title=question.title), [Group(each.name, each.marks) for each in items])
             written = [writer.write_item(quiz, item, group, 1) for group, item in enumerate(items)]
             try:
                 for each in written:
-                    expat.ParserCreate().Parse(each.xml, True)
+                    expat.ParserCreate().Parse(b"<item>%b</item>" % each.xml.removeprefix(_DECLARATION), True)
             except expat.ExpatError as error:
                 raise RegquizError(f"{question.label}: its {writer.name} export is not XML: {error}") from None
             writer.write_quiz(quiz, written, io.BytesIO(), io.BytesIO())
+
+
+def _writer(to: str, out: Path) -> Writer:
+    if to not in WRITERS:
+        raise RegquizError(f"Cannot export to {to!r}. Choose from: {', '.join(WRITERS)}.")
+    by_suffix, usual = {writer.suffix: writer for writer in WRITERS[to]}, WRITERS[to][0]
+    if out.suffix.lower() not in by_suffix:
+        endings = " or ".join(by_suffix)
+        raise RegquizError(f"{usual.name} needs a file ending in {endings}. Use -o {out.stem or to}{usual.suffix}.")
+    return by_suffix[out.suffix.lower()]
 
 
 def _find_variants(
@@ -196,9 +208,8 @@ def _write_paper(
 
 
 def _report(quiz: Quiz, writer: Writer, changes: Sequence[str]) -> str:
-    total = sum((group.marks for group in quiz.groups), Fraction(0))
     lines = [
-        f"{quiz.settings.title}: {writer.name}, {marks_phrase(total)}",
+        f"{quiz.settings.title}: {writer.name}, {marks_phrase(quiz.marks)}",
         "",
         "One question is drawn from each of:",
     ]

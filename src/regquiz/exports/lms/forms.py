@@ -1,7 +1,9 @@
 """From a frozen question to a platform's items. Each kind of answer is given its forms here, and nowhere else."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import assert_never
 
 from regquiz.exports.lms import bands
@@ -10,6 +12,7 @@ from regquiz.exports.lms.tasks import Change, EssayBox, Form, QuizItem, Task
 from regquiz.exports.lms.writer import Writer
 from regquiz.kinds import (
     ChoiceKey,
+    CodeKey,
     FormulaKey,
     MatchingKey,
     NumberKey,
@@ -60,6 +63,9 @@ def _part_forms(part: Part, margins: Sequence[Fraction], writer: Writer, seed: s
             return [lambda: writer.number_tasks(part, key, margins, seed).single(key)]
         case TableKey():
             return [lambda: writer.table(writer.number_tasks(part, key, margins, seed), key)]
+        case CodeKey():
+            forms = writer.vector_forms(writer.number_tasks(part, key, margins, seed), key)
+            return [partial(_from_starter, form, key) for form in forms]
         case VectorKey():
             return writer.vector_forms(writer.number_tasks(part, key, margins, seed), key)
         case ChoiceKey():
@@ -76,3 +82,11 @@ def _part_forms(part: Part, margins: Sequence[Fraction], writer: Writer, seed: s
             return [lambda: Task(part, key.how_to_answer(), (EssayBox(),))]
         case _:
             assert_never(key)
+
+
+def _from_starter(form: Form, key: CodeKey) -> Task | None:
+    if not (task := form()):
+        return None
+    instruction = f"Write `{key.call.signature}` in the starter, and run its last cell. {task.instruction}"
+    change = "the student answers from the numbers that the starter prints; their code is not collected"
+    return replace(task, instruction=instruction).noting(change)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from string import ascii_uppercase
 
+from regquiz.exports.lms.spellings import Speller
 from regquiz.exports.lms.tasks import Alternative, ChoiceBox, Listing, Task, TextBox, TickBox
 from regquiz.kinds import FULL, NONE_OF_THESE, NOTHING, Mistake, Option, OptionKey
 from regquiz.kinds.selection import SLIP_NEEDS_OPTIONS, selection_credit
@@ -14,7 +15,6 @@ from regquiz.render.markup import FIGURE
 
 MOST_TICKS = 10  # right, and likewise wrong
 NONE_OPTION = "None of these"
-_SEPARATORS = (", ", ",", " ", "; ", ";")
 
 
 def option_text(option: Option) -> str:
@@ -37,9 +37,9 @@ class OptionTasks:
         boxes = tuple(self._one_of(texts, at) for at in range(self.part.box_count))
         return Task(self.part, instruction, boxes, tuple(map(option_text, self.key.to_match)), listed=listed)
 
-    def typed_in_order(self, platform: str) -> Task:
+    def typed_in_order(self, platform: str, spell: Speller) -> Task:
         instruction = f"Type {len(self.key.answer)} labels in order, separated by commas, and nothing else."
-        return self._typed(instruction, platform)
+        return self._typed(instruction, platform, spell)
 
     def listings(self) -> list[Listing]:
         """The key, and then the named mistakes."""
@@ -51,7 +51,7 @@ class OptionTasks:
         named = [each.credit for each in self.part.mistakes if each.values == given]
         return max([FULL if given == self.key.answer else NOTHING, *named])
 
-    def _typed(self, instruction: str, platform: str) -> Task:
+    def _typed(self, instruction: str, platform: str, spell: Speller) -> Task:
         """Labels in one box, which any platform can mark as a whole."""
         options = self.key.options
         labels = [option.label for option in options]
@@ -60,14 +60,7 @@ class OptionTasks:
         ):
             labels = [ascii_uppercase[at % 26] * (1 + at // 26) for at in range(len(options))]
             options = tuple(Option(label, option_text(each)) for label, each in zip(labels, options, strict=True))
-        separators = (*_SEPARATORS, "") if all(len(label) == 1 for label in labels) else _SEPARATORS
-        spellings = {
-            separator.join(labels[at] for at in each.positions) or NONE_OF_THESE: each
-            for each in self.listings()
-            for separator in separators
-        }
-        alternatives = tuple(Alternative(text, each.credit, each.feedback) for text, each in spellings.items())
-        box = TextBox(alternatives, len(", ".join(labels)))
+        box = TextBox(tuple(spell(labels, self.listings())), len(", ".join(labels)))
         change = f"the labels are typed in one box, so that {platform} marks them as a whole"
         return Task(self.part, instruction, (box,), listed=options, changes=(change,))
 
@@ -120,13 +113,13 @@ class SelectionTasks(OptionTasks):
         instruction = "Tick all that apply. Each right tick earns a share of the marks, and each wrong one loses some."
         return Task(self.part, instruction, (box,), listed=listed, changes=(change,))
 
-    def typed(self, platform: str, scoring: str) -> Task:
+    def typed(self, platform: str, scoring: str, spell: Speller) -> Task:
         """`scoring` tells the student how it is marked."""
         instruction = (
             "Type the labels of all that apply, **in the order listed**, separated by commas, and nothing else."
             f" If none applies, type `{NONE_OF_THESE}`. {scoring}"
         )
-        return self._typed(instruction, platform)
+        return self._typed(instruction, platform, spell)
 
     def listings(self) -> list[Listing]:
         """Slips that earn credit come last."""

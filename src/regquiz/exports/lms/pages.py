@@ -2,15 +2,17 @@
 
 import hashlib
 import re
+from functools import cached_property
 from html import escape
 
 from markupsafe import Markup
 
-from regquiz.exports.lms import pictures
 from regquiz.model.paper import Question
 from regquiz.render.markup import to_html
+from regquiz.render.starters import starters
 
 _LATEX_BRACES = {r"\{": r"\lbrace ", r"\}": r"\rbrace "}
+_TALL = re.compile(r"\\(?:displaystyle|d?frac|begin)")
 
 
 class LmsPage:
@@ -18,6 +20,7 @@ class LmsPage:
 
     links: str  # what each platform wants before a file's name
     table = '<table border="1" cellpadding="6" style="border-collapse: collapse; margin: 0.6em 0">'
+    figure_style = ' style="max-width: 100%; background: white"'
 
     def __init__(self, question: Question | None = None) -> None:
         self._question = question
@@ -29,19 +32,40 @@ class LmsPage:
     def inline(self, text: str) -> Markup:
         return self._convert(text, inline=True)
 
+    def option(self, text: str) -> Markup:
+        """Platforms give an option one line's height, so that fractions would touch."""
+        html = self.inline(text)
+        return (
+            Markup('<span style="display: inline-block; padding: 0 0 0.8em">{}</span>').format(html)
+            if is_tall(text)
+            else html
+        )
+
     def literal(self, text: str) -> Markup:
         """Text that is not Markdown."""
         return Markup(self._finish(escape(text)))
 
-    @property
+    @cached_property
     def data_name(self) -> str:
-        """All of a package's files share a folder."""
         assert self._question
-        return f"{re.sub(r'[^A-Za-z0-9_-]', '-', self._question.label)}-{_digest(self._question.data)}.csv"
+        return self._file_name(self._question.data_name, self._question.data)
 
     def data_link(self) -> str:
         assert self._question
         return self._link(self.data_name, self._question.data.encode())
+
+    def starter_links(self) -> list[tuple[str, str]]:
+        """The address and description of each file in which the question's functions can be written."""
+        assert self._question
+        return [
+            (self._link(self._file_name(each.name, each.text), each.text.encode()), each.description)
+            for each in starters(self._question, typed_in=True)
+        ]
+
+    def _file_name(self, name: str, content: str) -> str:
+        """All of a package's files share a folder."""
+        stem, _, suffix = name.rpartition(".")
+        return f"{re.sub(r'[^A-Za-z0-9_-]', '-', stem)}-{_digest(content)}.{suffix}"
 
     def _convert(self, text: str, inline: bool) -> Markup:
         if self._question and self._question.data:
@@ -61,14 +85,17 @@ class LmsPage:
         if not self._question or not self._question.figures[name]:  # a check may leave figures undrawn
             return escape(alt)
         svg = self._question.figures[name]
-        png = pictures.to_png(svg)
         # An author's name for a figure, such as "lasso", could give the answer away.
-        link = self._link(f"figure-{_digest(svg)}.png", png)
-        return f'<img src="{link}" alt="{escape(alt)}" width="{pictures.shown_width(png)}"/>'
+        link = self._link(f"figure-{_digest(svg)}.svg", svg.encode())
+        return f'<img src="{link}" alt="{escape(alt)}"{self.figure_style}/>'
 
     def _link(self, name: str, content: bytes) -> str:
         self.files[name] = content
         return self.links + name
+
+
+def is_tall(text: str) -> bool:
+    return bool(_TALL.search(text))
 
 
 def _digest(content: str) -> str:

@@ -1,20 +1,21 @@
 """A QTI 2.1 package. A player runs the scoring rules that it is given, so most parts are marked as on paper."""
 
 import re
-import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from html import escape, unescape
 from typing import IO
 
+from markupsafe import Markup
+
 from regquiz.exports.lms import bands
-from regquiz.exports.lms.containers import Package
+from regquiz.exports.lms.containers import open_package
 from regquiz.exports.lms.numbers import NumberTasks, table_headings, vector_headings
 from regquiz.exports.lms.options import NONE_OPTION, OptionTasks, SelectionTasks, option_text
-from regquiz.exports.lms.pages import LmsPage
+from regquiz.exports.lms.pages import LmsPage, is_tall
 from regquiz.exports.lms.tasks import Band, Form, ListBox, NumberBox, QuizItem, Task
-from regquiz.exports.lms.writer import Quiz, Writer, WrittenItem
+from regquiz.exports.lms.writer import Quiz, Slot, Writer, WrittenItem
 from regquiz.kinds import FULL, Mistake, TableKey, VectorKey
 from regquiz.model.paper import Question
 from regquiz.render.markup import mathml
@@ -66,8 +67,7 @@ class Qti21(Writer):
 
     def write_quiz(self, quiz: Quiz, items: Iterable[WrittenItem], stream: IO[bytes], scratch: IO[bytes]) -> None:
         members: list[dict[str, tuple[str, ...]]] = [{} for _ in quiz.groups]
-        with zipfile.ZipFile(stream, "w") as archive:
-            package = Package(archive)
+        with open_package(stream) as package:
             for item in items:
                 package.add(f"{item.identifier}.xml", [item.xml])
                 package.add_media(item.files)
@@ -75,8 +75,8 @@ class Qti21(Writer):
             package.add("test.xml", self._document(quiz, "test.xml", members=members, page=QtiPage()))
             package.add("imsmanifest.xml", self._document(quiz, "manifest.xml", members=members))
 
-    def _item_xml(self, question: Question, render: Callable[..., str]) -> tuple[str, dict[str, bytes]]:
-        page = QtiPage(question)
+    def _item_xml(self, item: QuizItem, slot: Slot, render: Callable[..., str]) -> tuple[str, dict[str, bytes]]:
+        page = QtiPage(item.question)
         return render(page=page), page.files
 
 
@@ -85,6 +85,11 @@ class QtiPage(LmsPage):
 
     links = "media/"
     table = "<table>"
+    figure_style = ""
+
+    def option(self, text: str) -> Markup:
+        """QTI allows no styles, but a paragraph has margins."""
+        return self.block(text) if is_tall(text) else self.inline(text)
 
     def _maths(self, latex: str, display: bool) -> str:
         return _strict_mathml(latex, display)

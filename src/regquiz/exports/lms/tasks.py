@@ -59,7 +59,7 @@ class TickBox:
 
 @dataclass(frozen=True)
 class TextBox:
-    """Here the texts are plain, and are compared with the answer ignoring case. None is longer than `width`."""
+    """Here the texts are plain, and are compared with the answer ignoring case. `width` fits every label."""
 
     kind: ClassVar[str] = "text"
     alternatives: tuple[Alternative, ...]
@@ -133,6 +133,10 @@ class QuizItem:
         tasks = {task.part.name: task for task in self.tasks}
         last = [part.name for part in self.question.parts].index(self.tasks[-1].part.name)
         return [(part, tasks.get(part.name)) for part in self.question.parts[: last + 1]]
+
+    @property
+    def is_essay(self) -> bool:
+        return self.tasks[0].part.key.needs_marker
 
     @property
     def takes_numbers(self) -> bool:

@@ -25,6 +25,13 @@ from regquiz.render.templates import fill, new_environment
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
+class Slot(NamedTuple):
+    """An item's place in the quiz. Groups count from 0, and a group's variants from 1."""
+
+    group: int
+    variant: int
+
+
 class WrittenItem(NamedTuple):
     """`files` go beside it in a package."""
 
@@ -50,6 +57,10 @@ class Quiz:
     settings: Settings
     groups: Sequence[Group]
     templates: tuple[str, ...] = ()
+
+    @property
+    def marks(self) -> Fraction:
+        return sum((group.marks for group in self.groups), Fraction(0))
 
 
 class Writer(ABC):
@@ -112,7 +123,7 @@ class Writer(ABC):
         environment = _environment(type(self), quiz.templates)
         render = partial(fill, environment, f"{self.folder}/item.xml", item=item, identifier=identifier, title=title)
         try:
-            xml, files = self._item_xml(question, render)
+            xml, files = self._item_xml(item, Slot(group, variant), render)
             return WrittenItem(group, identifier, _checked(xml), files)
         except RegquizError as error:
             raise RegquizError(f"{question.label}: {error}") from None
@@ -122,7 +133,7 @@ class Writer(ABC):
         """The items may come in any order."""
 
     @abstractmethod
-    def _item_xml(self, question: Question, render: Callable[..., str]) -> tuple[str, dict[str, bytes]]:
+    def _item_xml(self, item: QuizItem, slot: Slot, render: Callable[..., str]) -> tuple[str, dict[str, bytes]]:
         """Calls `render` with the platform's pages. Also gives the files that go beside the item."""
 
     @classmethod
