@@ -1,216 +1,208 @@
-"""Plots to SVG with matplotlib. Making a figure costs more than drawing on it, so each shape's figure is reused."""
+"""Plots to SVG. This module places everything, in points from the top left, and templates/plots/plot.svg draws it."""
 
-import io
 import math
-import re
-import threading
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Any
+from typing import NamedTuple
 
-import matplotlib
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.axis import Axis as DrawnAxis
-from matplotlib.backends.backend_svg import RendererSVG
-from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
-from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
-from matplotlib.text import Annotation, Text
-from matplotlib.textpath import text_to_path
-from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator
-from matplotlib.transforms import IdentityTransform
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from numpy.typing import ArrayLike, NDArray
 
 from regquiz.authoring.plots import Axis, Curve, Guide, Layer, Note, Plot, Points, Region
 from regquiz.decimals import to_text
+from regquiz.resources import TEMPLATES
 
-# Colour is never the only cue: each style also has its own dashes and marker.
+# Colour is never the only cue: each style also has its own dashes, and its own marker in the template.
 COLOURS = ["#0b5fa5", "#c2410c", "#1a7f4b", "#7b3fa0", "#222222", "#a16207", "#be185d", "#0e7490"]
-DASHES = [(), (5, 2), (1, 1.5), (6, 2, 1, 2), (10, 2), (3, 3), (6, 1.5, 1, 1.5, 1, 1.5), (2, 1)]
-MARKERS = ["o", "^", "s", "D", "v", "P", "X", "*"]
-# The figure's size, then the plotting area's left, bottom, width and height, in inches.
-SHAPES = {
-    "wide": ((5.4, 3.3), (0.72, 0.52, 4.45, 2.4)),
-    "square": ((4.0, 4.05), (0.68, 0.52, 3.1, 3.1)),
-    "small": ((2.9, 2.45), (0.62, 0.5, 2.1, 1.62)),
+DASHES = [(), (5, 2), (1, 1.5), (6, 2, 1, 2), (10, 2), (3, 3), (6, 1.5, 1, 1.5, 1, 1.5), (2, 1)]  # in line widths
+_DASH_ARRAYS = [" ".join(f"{1.6 * length:g}" for length in dashes) or "none" for dashes in DASHES]
+# The figure's width and height, then the plotting area's left, right, bottom and top.
+_FRAMES = {
+    "wide": (389, 238, 52, 372, 200, 27),
+    "square": (288, 292, 49, 272, 254, 31),
+    "small": (209, 176, 45, 196, 140, 24),
 }
-SIDES = {
-    "left": ((-6, 0), "right", "center"),
-    "right": ((6, 0), "left", "center"),
-    "above": ((0, 6), "center", "bottom"),
-    "below": ((0, -7), "center", "top"),
-}
-SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-STYLE: dict[Any, object] = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "regquiz",
-    "font.family": "sans-serif",
-    "font.sans-serif": ["DejaVu Sans", "Verdana"],
-    "font.size": 9,
-    "text.parse_math": False,
-    "text.usetex": False,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "axes.axisbelow": True,
-    "axes.titley": 1.0,
-    "grid.color": "#e2e2e2",
-    "grid.linewidth": 0.6,
-    "xtick.major.size": 0,
-    "ytick.major.size": 0,
-}
-_SAMPLE = 22  # a legend's sample of a line, in points
-_ONE_AT_A_TIME = threading.Lock()
+# Where a note stands from its point, and which end of its text is there.
+_SIDES = {"left": (-6, 3, "end"), "right": (6, 3, "start"), "above": (0, -8, "middle"), "below": (0, 14, "middle")}
+_BACK_TO_FRONT = {"region": 0, "faint": 0, "guide": 1, "curve": 2, "points": 3}
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SAMPLE = 22  # the length of a legend's sample
+_LINE_HEIGHT = 11
+_FAR = 100_000  # a viewer works out every dash of a line, even the part that is out of sight
+
+Places = NDArray[np.float64]
 
 
+class _Shape(NamedTuple):
+    kind: str
+    style: int
+    path: str
+    markers: list[list[float]]
+
+
+class _Text(NamedTuple):
+    words: str
+    x: float
+    y: float
+    anchor: str
+
+
+class _Scale:
+    """An axis laid on the page, with its lower limit at `start` and its upper limit at `end`."""
+
+    def __init__(self, axis: Axis, data: Sequence[ArrayLike], start: int, end: int, most_ticks: int) -> None:
+        self.axis, self.start, self.end, self.middle = axis, start, end, (start + end) / 2
+        self._low, self._high = self._limits(data)
+        values = _round_values(self._low, self._high, axis.log, most_ticks) if axis.ticks is None else axis.ticks
+        labels = values if isinstance(values, Mapping) else {value: _tick_label(value) for value in values}
+        ticks = zip(self.place(list(labels)).tolist(), labels.values(), strict=True)
+        self.ticks = [(at, label) for at, label in ticks if min(start, end) <= at <= max(start, end)]
+
+    def place(self, values: ArrayLike) -> Places:
+        """NaN for a value that has no place, such as 0 on a log axis."""
+        places = self.start + (self._linear(values) - self._low) * ((self.end - self.start) / (self._high - self._low))
+        return np.where(np.isfinite(places), places.clip(-_FAR, _FAR).round(2), np.nan)
+
+    def _linear(self, values: ArrayLike) -> Places:
+        numbers = np.asarray(values, dtype=float).ravel()
+        return np.log10(numbers) if self.axis.log else numbers
+
+    def _limits(self, data: Sequence[ArrayLike]) -> tuple[float, float]:
+        values = np.concatenate([self._linear(each) for each in ([self.axis.limits] if self.axis.limits else data)])
+        values = values[np.isfinite(values)]
+        if len(values) < (2 if self.axis.limits else 1):
+            raise ValueError(f"the axis '{self.axis.label}' has no range: its values or limits cannot be drawn on it")
+        if self.axis.limits and values[0] != values[1]:
+            return float(values[0]), float(values[1])
+        low, high = float(values.min()), float(values.max())
+        is_flat = math.isclose(low, high, rel_tol=1e-9)
+        margin = max(1.0, 0.06 * abs(high)) if is_flat else 0.06 * (high - low)
+        return low - margin, high + margin
+
+
+@np.errstate(divide="ignore", invalid="ignore")
 def to_svg(plot: Plot) -> str:
-    with _ONE_AT_A_TIME, matplotlib.rc_context(STYLE):
-        figure, axes = _canvas(plot.shape)
-        styled = list(zip(plot.layers, _styles(plot.layers), strict=True))
-        artists = [_artist(layer, style, _place(layer.x, plot.x), _place(layer.y, plot.y)) for layer, style in styled]
-        drawn = [layer for layer in plot.layers if not isinstance(layer, Note)]
-        axes.set_xlim(_set_axis(axes.xaxis, plot.x, [layer.x for layer in drawn], plot.shape))
-        axes.set_ylim(_set_axis(axes.yaxis, plot.y, [layer.y for layer in drawn], plot.shape))
-        axes.title.set_text(plot.title)
-        legend = list(_legend(axes, styled))
-        text = io.StringIO()
-        try:
-            for artist in artists + legend:
-                axes.add_artist(artist)
-                artist.set_clip_on(artist in artists and isinstance(artist, Line2D | Polygon))
-            renderer = _Renderer(*figure.bbox.size, text, metadata=NO_METADATA)
-            figure.draw(renderer)
-            renderer.finalize()
-        finally:
-            for artist in artists + legend:
-                artist.remove()
-    svg = text.getvalue()
-    return re.sub(r"\s*\n\s*", " ", svg[svg.index("<svg") :]).replace("> <", "><")
-
-
-class _Renderer(RendererSVG):
-    """matplotlib forgets the size of each label with every new document; a class's plots share nearly all of theirs."""
-
-    def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: object) -> tuple[float, float, float]:
-        return _text_size(s, prop)
-
-
-@lru_cache(maxsize=4096)
-def _text_size(text: str, font: FontProperties) -> tuple[float, float, float]:
-    return text_to_path.get_text_width_height_descent(text, font, ismath=False)
+    width, height, left, right, bottom, top = _FRAMES[plot.shape]
+    drawn = [layer for layer in plot.layers if not isinstance(layer, Note)]
+    styled = list(zip(drawn, _styles(drawn), strict=True))
+    most_ticks = 4 if plot.shape == "small" else 6
+    x = _Scale(plot.x, [layer.x for layer in drawn], left, right, most_ticks)
+    y = _Scale(plot.y, [layer.y for layer in drawn], bottom, top, most_ticks)
+    shapes = [_shape(layer, style, x.place(layer.x), y.place(layer.y)) for layer, style in styled]
+    legend = list(_legend([(layer, style) for layer, style in styled if layer.label], width, left, top))
+    svg = _template().render(
+        width=width,
+        height=height,
+        headroom=max([0, *(12 - label.y for _, label in legend)]),
+        x=x,
+        y=y,
+        title=plot.title,
+        layers=sorted(shapes, key=lambda shape: _BACK_TO_FRONT[shape.kind]),
+        samples=[sample for sample, _ in legend],
+        texts=[*_axis_texts(x, y), *_notes(plot.layers, x, y), *(label for _, label in legend)],
+        marker_styles=sorted({shape.style for shape in shapes if shape.kind in ("curve", "points", "faint")}),
+    )
+    return svg.replace(">\n", ">")
 
 
 @cache
-def _canvas(shape: str) -> tuple[Figure, Axes]:
-    (width, height), (left, bottom, across, up) = SHAPES[shape]
-    figure = Figure(figsize=(width, height), dpi=72, facecolor="white")
-    axes = figure.add_axes((left / width, bottom / height, across / width, up / height))
-    # Fixed label positions spare matplotlib from measuring every tick label.
-    axes.xaxis.set_label_coords(0.5, -0.28 / up)
-    axes.yaxis.set_label_coords(-(left - 0.2) / across, 0.5)
-    for axis in (axes.xaxis, axes.yaxis):  # which it would still do, to place an offset that these axes never show
-        vars(axis)["_get_ticklabel_bboxes"] = lambda *_: ([], [])
-    axes.set_title("", y=1.0, fontsize=10, fontweight="bold")
-    return figure, axes
+def _template() -> Template:
+    """Not autoescaped, which would double the cost of a plot's many numbers. The template escapes its three texts."""
+    loader = FileSystemLoader(TEMPLATES)
+    environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return environment.get_template("plots/plot.svg", globals={"colours": COLOURS, "dashes": _DASH_ARRAYS})
 
 
-def _styles(layers: Sequence[Layer]) -> list[int]:
-    styles, following = [], 0
+def _styles(layers: Sequence[Layer]) -> Iterator[int]:
+    following = 0
     for layer in layers:
         chosen = layer.style if isinstance(layer, Curve | Points) else 0
-        styles.append((following if chosen is None else chosen) % len(COLOURS))
-        following += chosen is None
-    return styles
+        if chosen is None:
+            chosen, following = following, following + 1
+        yield chosen % len(COLOURS)
 
 
-def _place(values: ArrayLike, axis: Axis) -> NDArray[np.float64]:
-    """A log axis is a linear axis of logarithms, so that the reused figure never changes scale."""
-    places = np.asarray(values, dtype=float)
-    return np.log10(places) if axis.log else places
-
-
-def _artist(layer: Layer, style: int, x: NDArray[np.float64], y: NDArray[np.float64]) -> Artist:
-    if isinstance(layer, Note):
-        offset, across, up = SIDES[layer.side]
-        return Annotation(
-            layer.text,
-            (float(x), float(y)),
-            offset,
-            textcoords="offset points",
-            ha=across,
-            va=up,
-            annotation_clip=False,
-        )
-    if isinstance(layer, Region):
-        return Polygon(np.column_stack([x, y]), facecolor="#9db7d566", edgecolor="#33506e", zorder=1)
-    if isinstance(layer, Guide):
-        return Line2D(x, y, color="#6b6b6b", linewidth=0.8, zorder=1.5)
-    line = Line2D(np.atleast_1d(x), np.atleast_1d(y), color=COLOURS[style], linewidth=1.6, markersize=5)
+def _shape(layer: Layer, style: int, x: Places, y: Places) -> _Shape:
+    points = np.column_stack(np.broadcast_arrays(x, y))
     if isinstance(layer, Points):
-        line.set(linestyle="none", marker=MARKERS[style], zorder=3)
-        if layer.faint:
-            line.set(markersize=3, markeredgewidth=0, alpha=0.5, zorder=1)
-    else:
-        line.set_linestyle((0, DASHES[style]) if DASHES[style] else "solid")
-        line.set_marker(MARKERS[style] if layer.markers else "none")
-    return line
+        return _Shape("faint" if layer.faint else "points", style, "", _markers(points))
+    if isinstance(layer, Curve):
+        return _Shape("curve", style, _path(points), _markers(points) if layer.markers else [])
+    return _Shape("guide" if isinstance(layer, Guide) else "region", style, _path(points), [])
 
 
-def _set_axis(drawn: DrawnAxis, axis: Axis, data: Sequence[ArrayLike], shape: str) -> tuple[float, float]:
-    if axis.limits:
-        low, high = _place(axis.limits, axis).tolist()
-    else:
-        places = np.concatenate([_place(values, axis).ravel() for values in data])
-        low, high = float(np.nanmin(places)), float(np.nanmax(places))
-        margin = 0.06 * (high - low) or 1.0
-        low, high = low - margin, high + margin
-    if isinstance(axis.ticks, Mapping):
-        ticks = dict(axis.ticks)
-    else:
-        values = _round_places(low, high, axis.log, 4 if shape == "small" else 6) if axis.ticks is None else axis.ticks
-        ticks = {value: _tick_label(value) for value in values}
-    drawn.set_major_locator(FixedLocator(_place(list(ticks), axis).tolist()))
-    drawn.set_major_formatter(FixedFormatter(list(ticks.values())))
-    drawn.label.set_text(axis.label)
-    return low, high
+def _markers(points: Places) -> list[list[float]]:
+    placed: list[list[float]] = points[~np.isnan(points).any(axis=1)].tolist()
+    return placed
 
 
-def _round_places(low: float, high: float, log: bool, most: int) -> list[float]:
+def _path(points: Places) -> str:
+    """A point with no place breaks the line."""
+    gaps = np.flatnonzero(np.isnan(points).any(axis=1)).tolist()
+    pieces = (points[before + 1 : after] for before, after in zip([-1, *gaps], [*gaps, len(points)], strict=True))
+    return "".join("M" + " ".join(map(str, piece.ravel().tolist())) for piece in pieces if len(piece))
+
+
+def _axis_texts(x: _Scale, y: _Scale) -> Iterator[_Text]:
+    yield from (_Text(label, at, y.start + 11, "middle") for at, label in x.ticks)
+    yield from (_Text(label, x.start - 4, round(at + 3.3, 2), "end") for at, label in y.ticks)
+    yield _Text(x.axis.label, x.middle, y.start + 27, "middle")
+
+
+def _notes(layers: Sequence[Layer], x: _Scale, y: _Scale) -> Iterator[_Text]:
+    for note in (layer for layer in layers if isinstance(layer, Note)):
+        across, down, anchor = _SIDES[note.side]
+        at_x, at_y = x.place(note.x).item() + across, y.place(note.y).item() + down
+        lines = [] if math.isnan(at_x + at_y) else note.text.splitlines()
+        first = 1 - len(lines) if note.side == "above" else 0
+        for number, line in enumerate(lines, first):
+            yield _Text(line, round(at_x, 2), round(at_y + _LINE_HEIGHT * number, 2), anchor)
+
+
+def _legend(
+    entries: Sequence[tuple[Curve | Points | Guide | Region, int]], width: int, left: int, top: int
+) -> Iterator[tuple[_Shape, _Text]]:
+    """Each entry's sample and label, in as many rows above the plot as they need."""
+    places, row, used = [], 0, 0
+    for layer, _ in entries:
+        needed = _SAMPLE + 4 + _text_width(layer.label)
+        if used and used + needed > width - 4:
+            row, used = row + 1, 0
+        places.append((used, row))
+        used += needed + 10
+    start = 2 if row else max(2, min(left, width - used + 2))
+    for (layer, style), (offset, its_row) in zip(entries, places, strict=True):
+        at_x, at_y = start + offset, top - 9 - _LINE_HEIGHT * (row - its_row)
+        across, down = ([0, 1, 1, 0], [-3, -3, 3, 3]) if isinstance(layer, Region) else ([0, 0.5, 1], [0, 0, 0])
+        sample = _shape(layer, style, at_x + _SAMPLE * np.array(across, float), at_y + np.array(down, float))
+        yield sample._replace(markers=sample.markers[1:2]), _Text(layer.label, at_x + _SAMPLE + 4, at_y + 3, "start")
+
+
+def _text_width(text: str) -> int:
+    """An estimate, since the font is the reader's own."""
+    return round(
+        sum(3.2 if each in " .,:;()'fijlrt" else 7 if each.isupper() or each in "mw=+" else 5.6 for each in text)
+    )
+
+
+def _round_values(low: float, high: float, log: bool, most: int) -> list[float]:
+    """Round values that cover the range. On a log axis, the range is that of the logarithms."""
     low, high = sorted((low, high))
-    if not log:
-        places = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high)
-        return [float(f"{place:.10g}") for place in places if low <= place <= high]
-    decades = range(math.floor(low), math.ceil(high) + 1, math.ceil((high - low) / (most + 1)))
-    steps = [1] if high - low > 2.5 else [1, 2, 5] if high - low > 0.9 else [1, 1.5, 2, 3, 5, 7]
-    values = [float(f"{step}e{decade}") for decade in decades for step in steps]
-    return [value for value in values if low <= math.log10(value) <= high]
+    if log:
+        decades = range(math.floor(low), math.ceil(high) + 1, math.ceil((high - low) / (most + 1)))
+        steps = [1] if high - low > 2.5 else [1, 2, 5] if high - low > 0.9 else [1, 1.5, 2, 3, 5, 7]
+        return [float(f"{step}e{decade}") for decade in decades for step in steps]
+    least = (high - low) / most
+    unit = 10.0 ** math.floor(math.log10(least))
+    step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= least * (1 - 1e-9))
+    return [float(f"{step * count:.12g}") for count in range(math.floor(low / step), math.ceil(high / step) + 1)]
 
 
+@lru_cache(maxsize=1024)
 def _tick_label(value: float) -> str:
     if value and not 0.0001 <= abs(value) < 100_000:
         digits, power = f"{value:e}".split("e")
         factor = "" if float(digits) == 1 else f"{float(digits):g}×"
-        return f"{factor}10{str(int(power)).translate(SUPERSCRIPT)}".replace("-", "−")
+        return f"{factor}10{str(int(power)).translate(_SUPERSCRIPT)}".replace("-", "−")
     return to_text(value).replace("-", "−")
-
-
-def _legend(axes: Axes, styled: Sequence[tuple[Layer, int]]) -> Iterator[Artist]:
-    """One row above the plot, placed in points. matplotlib's general legend would take a third of the drawing time."""
-    entries = [(layer, style) for layer, style in styled if not isinstance(layer, Note) and layer.label]
-    widths = [_SAMPLE + _text_size(layer.label, FontProperties())[0] + 14 for layer, _ in entries]
-    left, middle = max(2, min(axes.bbox.x0, axes.figure.bbox.x1 - sum(widths))), axes.bbox.y1 + 9
-    for (layer, style), width in zip(entries, widths, strict=True):
-        across, up = np.array([0, 0.5, 1]), np.zeros(3)
-        if isinstance(layer, Region):
-            across, up = np.array([0, 1, 1, 0]), np.array([-3, -3, 3, 3])
-        sample = _artist(layer, style, left + _SAMPLE * across, middle + up)
-        if isinstance(sample, Line2D):
-            sample.set_markevery([1])
-        for artist in (sample, Text(left + _SAMPLE + 4, middle - 3, layer.label)):
-            artist.set_transform(IdentityTransform())
-            yield artist
-        left += width
