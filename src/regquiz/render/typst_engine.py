@@ -87,7 +87,7 @@ def printable(text: str) -> str:
 
 
 def figure_fonts() -> str:
-    """The folder with matplotlib's DejaVu Sans, in which figures are lettered. Importing it to ask would take 0.7 s."""
+    """The folder with DejaVu Sans, which letters the figures and has many scripts that Typst's own fonts lack."""
     spec = find_spec("matplotlib")
     assert spec and spec.origin
     return str(Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf")

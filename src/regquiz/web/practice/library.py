@@ -60,7 +60,6 @@ class Library:
     def warm_up(self) -> None:
         """Load what drawing needs while the student reads the first page."""
         with self._one_at_a_time:
-            import regquiz.authoring.figures
             import regquiz.web.practice.exercises  # noqa: F401
 
 
