@@ -55,6 +55,8 @@ def number(value, name="a", mistakes=(), **more):
         (Rivals("77", close=("71",), remote=("7.7",)), False),
         (Rivals("77", remote=("11",)), True),
         (Rivals("11", remote=("77",)), False),
+        (Rivals("503", illegible=True), True),
+        (Rivals("17", illegible=True), False),
     ],
 )
 def test_a_close_rival_counts_either_way_and_a_remote_one_only_for_the_student(reading, waits):

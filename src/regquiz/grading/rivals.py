@@ -110,7 +110,7 @@ def _swap_towards(tolerance: Tolerance, target: Sequence[Fraction], cells: Seque
     swap = {}
     for at, (value, cell) in enumerate(zip(target, cells, strict=True)):
         low, high = value - tolerance.around(value), value + tolerance.around(value)
-        readings = (cell.text, *cell.close, *cell.remote)
+        readings = (cell.text, *cell.close, *cell.remote, *([str(value)] if cell.illegible else []))
         fitting = next(
             (text for text in readings if (given := _value(text)) is not None and low <= given <= high), None
         )

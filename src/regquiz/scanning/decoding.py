@@ -24,10 +24,10 @@ _BIAS = {".": -1.0, "/": -3.0, "0": -0.7, "1": -0.7, "2": -0.5, "4": -1.5, "7": 
 
 # How much more than the best reading a rival may cost.
 _CLOSE = 0.25
+_CLOSE_SIGN = 2.0  # a minus sign may have run into the first digit
 _REMOTE = 6.5
-_REMOTE_SIGN = 5.0  # a minus sign is seldom missed or imagined
+_REMOTE_SIGN = 5.0  # it is seldom missed otherwise, or imagined
 _IF_UNCLEAR = 7.0  # at most this much more, as the best reading gets less clear
-_CLOSE_SIGN = 3.0  # but one that runs into a digit is
 # What each character may really be, however sure the recogniser is: some hands write them no differently.
 _MISTAKEN_FOR = {
     "0": "6",
@@ -41,6 +41,7 @@ _MISTAKEN_FOR = {
     "8": "02",
     "9": "47",
 }
+_ILLEGIBLE = 1.8  # the cost of the best reading itself
 _ABSURD = 40.0
 _MOST_RIVALS = 80
 _LEADERS = 5  # the readings whose own neighbours are tried too
@@ -60,17 +61,19 @@ def decode(views: Sequence[Frames]) -> Rivals | None:
     best = min(costs, key=costs.__getitem__)
 
     foreign = float(np.mean([view.foreign.max() for view in views]))
-    unclear = _IF_UNCLEAR * min(1.0, np.sqrt(max(0.0, costs[best] - _habit_cost(best)) + foreign / 4))
+    misfit = max(0.0, costs[best] - _habit_cost(best))
+    unclear = _IF_UNCLEAR * min(1.0, np.sqrt(misfit + foreign / 4))
     limit = costs[best] + _REMOTE + _IF_UNCLEAR
     others = sorted((text for text in costs if costs[text] < limit and text != best), key=costs.__getitem__)
-    close = [text for text in others if costs[text] - costs[best] < _close_limit(best, text)]
+    close = [text for text in others if costs[text] - costs[best] < _close_limit(best, text, unclear)]
     remote = [text for text in others if costs[text] - costs[best] < _remote_limit(best, text, unclear)]
     remote = [*remote[:_MOST_RIVALS], *_with_other_points(best), *_with_like_characters(best)]
-    return Rivals(best, tuple(close), tuple(text for text in dict.fromkeys(remote) if text not in close))
+    remote = [text for text in dict.fromkeys(remote) if text not in close]
+    return Rivals(best, tuple(close), tuple(remote), illegible=misfit > _ILLEGIBLE)
 
 
-def _close_limit(best: str, rival: str) -> float:
-    return _CLOSE_SIGN if rival == f"-{best}" else _CLOSE
+def _close_limit(best: str, rival: str, unclear: float) -> float:
+    return _CLOSE_SIGN + unclear / 2 if rival == f"-{best}" else _CLOSE
 
 
 def _remote_limit(best: str, rival: str, unclear: float) -> float:

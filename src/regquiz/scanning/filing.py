@@ -182,4 +182,6 @@ def _said(reading: BoxReading) -> _Said:
     if doubt := reading.first_doubt:
         return _Said(reading.text, REASONS[doubt])
     rivals = tuple(cell.reading for cell in reading.cells)
-    return _Said(reading.text, None, rivals if any(each.close or each.remote for each in rivals) else None)
+    return _Said(
+        reading.text, None, rivals if any(each.close or each.remote or each.illegible for each in rivals) else None
+    )

@@ -10,12 +10,13 @@ class Rivals(Frozen, frozen=True):
     """One handwritten number: how it was read, and its other readings, the likeliest first.
 
     A `close` reading is nearly as likely as `text`. A `remote` one is unlikely, but most answers are right, so it is
-    still to be taken seriously if it would earn more.
+    still to be taken seriously if it would earn more. An `illegible` number might be anything at all, on those terms.
     """
 
     text: str
     close: tuple[str, ...] = ()
     remote: tuple[str, ...] = ()
+    illegible: bool = False
 
 
 def joined(key: Key, cells: Sequence[str]) -> str:
