@@ -1,7 +1,8 @@
 import pytest
 from class_site import RIGHT, clock_time
-from course_files import table
+from course_files import rows, table
 
+import regquiz
 from regquiz import amend, grade
 from regquiz.cli import main
 from regquiz.course.entries import AppealAnswer
@@ -98,3 +99,19 @@ def test_a_student_asks_for_a_part_to_be_looked_at_again(site, student, instruct
     assert "is waiting" not in instructor.read("/") and "has a reply to 1 request" in student.read("/")
     instructor.post("/staff/exams/quiz/release", do="release")
     student.post(address, 422, part="1b", reason="Closed now")
+
+
+def test_held_solutions_hold_back_the_rubric_and_the_mistake(site, instructor):
+    instructor.publish("quiz", closes=clock_time(3600))
+    student = site.visitor("s1")
+    student.sit("quiz", {**RIGHT, "1a": "0.6", "1g": "It steadies the fit."})
+    out = site.course.assessment("quiz").folder.root
+    regquiz.grade(out)
+    sheet = next(out.glob("*/review.csv"))
+    table(sheet, [row | {"marks": "1+0"} for row in rows(sheet)])
+    regquiz.grade(out)
+    telling = ["Variance falls", "Bias rises", "Left out the penalty", "Earned"]
+    instructor.release("quiz", "held")
+    assert "1g (−2)" in student.read(FEEDBACK) and not [each for each in telling if each in student.get(FEEDBACK).text]
+    instructor.release("quiz", "shown")
+    assert all(each in student.read(FEEDBACK) for each in telling)

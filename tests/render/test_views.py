@@ -80,7 +80,9 @@ def test_feedback_without_solutions_says_nothing_of_the_key():
     for part in question.parts:
         for texts in (["2"] * part.box_count, part.typed(part.mistakes[0])):
             mark = mark_part(part, texts)
-            marked = SimpleNamespace(part=part, mark=mark, marks=0, out_of=part.marks, dropped=None, amendments=())
+            marked = SimpleNamespace(
+                part=part, mark=mark, marks=0, out_of=part.marks, dropped=None, amendments=(), award=None
+            )
             telling = re.compile("Accepted|known mistake|the right one|Why")
             assert telling.search(marked_part(question, part, marked)) or not mark.mistake
             hidden = marked_part(question, part, marked, False)

@@ -80,7 +80,8 @@ def rubric(part: Part) -> Bullets:
 
 def solution(part: Part, mistakes: bool = True) -> Panel:
     if part.key.needs_marker:
-        blocks = [Label("Model answer"), *_working(part), Label("Mark scheme"), rubric(part)]
+        scheme: list[Block] = [Label("Mark scheme"), rubric(part)] if part.key.criteria else []
+        blocks = [Label("Model answer"), *_working(part), *scheme]
     else:
         blocks = [*answer(part, leads=bool(part.solution)), *_working(part)]
     if mistakes and part.mistakes:
