@@ -279,3 +279,11 @@ def test_a_marker_cannot_change_what_a_student_answered_on_the_site(tmp_path):
     assert marker.get(f"{SCRIPTS}/type?id=s1").status_code == 403
     assert save(marker, cards(instructor, "type?id=s1&all=1")["s1", "1b"], "0") == 403
     site.close()
+
+
+def test_markers_are_not_shown_names_where_an_id_will_do(scanned):
+    instructor, marker = scanned.visitor("Instructor"), scanned.visitor("Marker A")
+    names = [each.name for each in scanned.course.students()]
+    for address in (SCRIPTS, html.fromstring(marker.get(SCRIPTS).text).xpath("//th/a/@href")[0]):
+        assert names[0] in instructor.get(address).text
+        assert not [name for name in names if name in marker.get(address).text]

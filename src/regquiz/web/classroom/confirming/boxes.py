@@ -10,7 +10,7 @@ from regquiz.render.html import render
 from regquiz.web.classroom.access import for_staff, named_standing, person
 from regquiz.web.classroom.confirming.cards import as_cells, as_text, cards_of
 from regquiz.web.classroom.confirming.desk import CardId, desk_of
-from regquiz.web.classroom.confirming.naming import known_students
+from regquiz.web.classroom.confirming.naming import as_shown, known_students
 from regquiz.web.classroom.confirming.saving import Task, save_box
 from regquiz.web.classroom.pages import done, page
 from regquiz.web.pages import from_script
@@ -53,7 +53,7 @@ def type_in(exam: Assessment) -> str:
     every = list(cards_of(exam, standing))
     cards = every if "all" in request.args else [card for card in every if not card.is_done] or every
     shown = {"cards": cards, "left": len(cards), "passed_over": len(every) - len(cards), "seat": standing.seat}
-    return page("confirming/screen", exam=exam, task="type", students=known_students(exam), **shown)
+    return page("confirming/screen", exam=exam, task="type", students=known_students(exam), as_shown=as_shown, **shown)
 
 
 @pages.post("/read")

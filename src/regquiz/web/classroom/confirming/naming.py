@@ -4,13 +4,18 @@ from regquiz.collect.matching import ClassList
 from regquiz.course.assessment import Assessment
 from regquiz.grading.answers import unretracted
 from regquiz.model.exam import Seat, Student
-from regquiz.web.classroom.access import course
+from regquiz.web.classroom.access import course, person
 
 
 def known_students(exam: Assessment) -> list[Student]:
     """Those with a paper, then the rest of the course."""
     students = {seat.student.id: seat.student for seat in exam.seats()}
     return [*students.values(), *(each for each in course().students() if each.id not in students)]
+
+
+def as_shown(student: Student) -> Student:
+    """Markers mark without names, and an id is enough to find a script."""
+    return student if person().role == "instructor" else Student(student.id)
 
 
 def identify(students: list[Student], typed: str) -> Student | None:

@@ -16,7 +16,7 @@ from regquiz.web.classroom.access import for_staff, person
 from regquiz.web.classroom.confirming import boxes
 from regquiz.web.classroom.confirming.cuttings import Cutting, Scissors
 from regquiz.web.classroom.confirming.desk import desk_of
-from regquiz.web.classroom.confirming.naming import identify, known_students, misgiving
+from regquiz.web.classroom.confirming.naming import as_shown, identify, known_students, misgiving
 from regquiz.web.classroom.confirming.saving import audit_tally
 from regquiz.web.classroom.pages import done, page
 
@@ -41,6 +41,7 @@ def overview(exam: Assessment, problem: str = "", asks_if_sure: bool = False) ->
         audit=audit_tally(exam),
         rows=[(each, exam.script(each)) for each in exam.standings(time.time())],
         students=known_students(exam),
+        as_shown=as_shown,
         fields=request.form,
         problem=problem,
         asks_if_sure=asks_if_sure,
@@ -90,7 +91,7 @@ def one_page(exam: Assessment, problem: str = "") -> str:
     fields = request.form or {"student": scan.student, "number": scan.code.page if scan.code and scan.paper else ""}
     missing = page_problems(exam.sitting).missing if scan.fault else {}
     shown = {"scan": scan, "missing": missing, "fields": fields, "problem": problem}
-    return page("confirming/page", exam=exam, students=known_students(exam), **shown)
+    return page("confirming/page", exam=exam, students=known_students(exam), as_shown=as_shown, **shown)
 
 
 @pages.post("/page")
