@@ -19,6 +19,7 @@ from regquiz.authoring.source import split_sections
 from regquiz.errors import RegquizError
 from regquiz.kinds import Key
 from regquiz.parallel import run_all
+from regquiz.resources import QUESTION_BANK
 
 DEFAULT_SEEDS = 200
 MOST_SEEDS = 100_000
@@ -85,6 +86,13 @@ def sweep(family: Family, seeds: int) -> Checked:
         result.faults += [f"with --convention {name}, {fault}" for fault in other.faults]
         result.mistakes |= other.mistakes
         swept.append(preset)
+    if family.root == QUESTION_BANK and not result.faults:  # an instructor's own questions may do without titles
+        result.faults += [
+            f"{part}: give mistake {name} a title, as in '### mistake {name}: Left out the penalty'"
+            for part, section in split_sections(family.path, family.body)[1].items()
+            for name, title in section.mistake_titles.items()
+            if not title
+        ]
     if seeds >= DEFAULT_SEEDS and not result.faults:
         _, sections = split_sections(family.path, family.body)
         unused = {(part, name) for part, section in sections.items() for name in section.mistakes} - result.mistakes
