@@ -1,22 +1,31 @@
-"""Answers that are wrong for a student's own paper but right for one particular other.
+"""Possible copying: scripts that are alike (see likeness.py), and answers that fit somebody else's paper.
 
-Each such answer scores by how rare the match is. For an honest student, the other papers are independent of their
-answers, and a paper's questions are drawn independently of each other. So the chance of any one paper scoring so highly
+An answer that is wrong for a student's own paper but right for one particular other scores by how rare the match is.
+For an honest student, the other papers are independent of their answers,
+and a paper's questions are drawn independently of each other. So the chance of any one paper scoring so highly
 is the chance that questions dealt at random from the class's papers would. That is worked out exactly, and needs no
 model of how students go wrong, nor any independence within a question.
 """
 
+import hashlib
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from regquiz.files.writing import write_atomic
 from regquiz.grading.summary import Result
+from regquiz.model import codec
+from regquiz.reports import likeness
 
 FALSE_ALARMS = 0.05  # at most this share of honest classes has any flag
+_FOR_EACH_TEST = FALSE_ALARMS / 2
 _TELLING_SHARE = 0.35  # an answer that is right on more papers than this says nothing
 _VERSION_MATCHES = 5
 
@@ -25,12 +34,16 @@ Papers = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class Flag:
-    """`chance` is corrected for the number of pairs. It is None where there are too few papers to work one out."""
+    """A script that fits another `paper` or, with a `classmate`, is like theirs.
+
+    `chance` is corrected for the number of pairs. It is None where the flag rests on a rule that gives no figure.
+    """
 
     student_id: str
     paper: str
     parts: list[str]
     chance: float | None
+    classmate: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,6 +54,57 @@ class _Match:
 
 
 def find_copying(results: Sequence[Result]) -> list[Flag]:
+    flags = _fitting_other_papers(results)
+    sat = [result for result in results if result.parts]
+    if len(sat) > 1:
+        scripts = likeness.Scripts(sat)
+        pairs = {
+            (each.first, each.second): each for each in (*scripts.twins(), *scripts.unlikely_pairs(_FOR_EACH_TEST))
+        }
+        said = {(flag.student_id, flag.paper) for flag in flags if flag.chance is not None}
+        for pair in pairs.values():
+            one, other = sat[pair.first], sat[pair.second]
+            if said.isdisjoint([(one.total.student.id, other.paper), (other.total.student.id, one.paper)]):
+                flags.append(Flag(one.total.student.id, other.paper, pair.parts, pair.chance, other.total.student.id))
+    return sorted(flags, key=lambda flag: (flag.chance or 0, flag.student_id, flag.classmate))
+
+
+def remembered_copying(results: Sequence[Result], cache: Path) -> list[Flag]:
+    """Flags depend on answers and keys, never on marks, so most regrades can reuse the last ones."""
+    digest = hashlib.sha256(Path(__file__).read_bytes() + Path(likeness.__file__).read_bytes())
+    for result in results:
+        given = [(part.typed, part.read_as, part.mistake) for part in result.parts]
+        digest.update(codec.pack([result.total.student.id, result.paper, result.version, result.cells, given]))
+    with suppress(OSError, msgspec.DecodeError):
+        made_from, flags = codec.unpack(cache.read_bytes(), tuple[bytes, list[Flag]])
+        if made_from == digest.digest():
+            return flags
+    flags = find_copying(results)
+    write_atomic(cache, codec.pack((digest.digest(), flags)))
+    return flags
+
+
+def is_too_small(results: Sequence[Result]) -> bool:
+    """Whether even a script that is right throughout for a classmate's paper could be chance.
+
+    With versions: whether none has the three scripts that it takes for a shared answer to stand out.
+    """
+    sat = [result for result in results if result.parts]
+    if any(result.version for result in sat):
+        return max(Counter(result.version for result in sat).values()) < 3
+    others = len({result.paper for result in results}) - 1
+    questions = max(
+        (len({part.partition(".")[0] for part, own in each.cells.items() if own}) for each in sat), default=0
+    )
+    return len(sat) < 2 or _TELLING_SHARE * others < 1 or not _can_stand_out(questions, others, len(sat) * others)
+
+
+def _can_stand_out(questions: int, others: int, pairs: int) -> bool:
+    """Each question can make a paper at best one in `others`."""
+    return bool(pairs / _FOR_EACH_TEST <= others**questions)
+
+
+def _fitting_other_papers(results: Sequence[Result]) -> list[Flag]:
     keys = {result.paper: result.cells for result in results}
     names, others = list(keys), len(keys) - 1
     sat = [result for result in results if result.parts]
@@ -73,7 +137,7 @@ def find_copying(results: Sequence[Result]) -> list[Flag]:
             paper, chance = flagged
             parts = list(dict.fromkeys(match.part for match in found if paper in match.papers))
             flags.append(Flag(result.total.student.id, names[paper], parts, chance))
-    return sorted(flags, key=lambda flag: flag.chance or 1)
+    return flags
 
 
 def _unlikely(matches: Sequence[_Match], others: int, pairs: int) -> tuple[int, float | None] | None:
@@ -81,8 +145,7 @@ def _unlikely(matches: Sequence[_Match], others: int, pairs: int) -> tuple[int, 
     for match in matches:
         if len(match.papers) <= _TELLING_SHARE * others:
             by_question[match.part.partition(".")[0]].append(match)
-    # Each question can make a paper at best one in `others`.
-    if not by_question or pairs > FALSE_ALARMS * others ** len(by_question):
+    if not by_question or not _can_stand_out(len(by_question), others, pairs):
         return None
     scores = np.zeros((len(by_question), others + 1), np.int16)
     for row, own in zip(scores, by_question.values(), strict=True):
@@ -91,7 +154,7 @@ def _unlikely(matches: Sequence[_Match], others: int, pairs: int) -> tuple[int, 
     paper = int(scores.sum(axis=0, dtype=np.int32).argmax())
     # Doing at least as well on every question is one way to reach the total, so this is a quick lower bound.
     at_least = [min(others, int(np.count_nonzero(row >= row[paper]))) / others for row in scores]
-    if pairs * math.prod(at_least) > FALSE_ALARMS:
+    if pairs * math.prod(at_least) > _FOR_EACH_TEST:
         return None
     totals = np.ones(1)
     for row in scores:
@@ -99,7 +162,7 @@ def _unlikely(matches: Sequence[_Match], others: int, pairs: int) -> tuple[int, 
         counts[0] -= 1  # the student's own paper
         totals = np.convolve(totals, counts / others)
     chance = pairs * float(totals[int(scores[:, paper].sum()) :].sum())
-    return (paper, chance) if chance <= FALSE_ALARMS else None
+    return (paper, chance) if chance <= _FOR_EACH_TEST else None
 
 
 def _other_version(matches: Sequence[_Match], result: Result) -> tuple[int, float | None] | None:

@@ -47,7 +47,7 @@ def publish_results(
         marked = _mark_class(sitting, cache, scratch / "feedback", suffixes, workers)
         results = [each.result for each in marked.values()]
         write_tables(scratch, sitting, results, [*passing, *all_notices(sitting, results)])
-        write_staged(scratch / "report.html", class_report(sitting.exam, results).encode())
+        write_staged(scratch / "report.html", class_report(folder, sitting.exam, results).encode())
         _publish(folder, scratch, ours, {name for each in marked.values() for name in each.pages})
     cache.keep(marked.items())
     return results

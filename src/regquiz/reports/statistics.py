@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regquiz.grading.summary import Result
 
@@ -14,25 +15,30 @@ _FREQUENT_SHARE, _FREQUENT_COUNT = 0.1, 3
 
 
 @dataclass(frozen=True)
-class PartStatistics:
-    """`facility` is the mean share of its marks earned; `discrimination` its correlation with the other questions."""
+class Figures:
+    """Of a question or a part, leaving out the answers that are `waiting` for a marker.
+
+    `facility` is the mean share of its marks earned; `discrimination` its correlation with the other questions.
+    """
 
     id: str
     students: int
-    facility: float
+    facility: float | None
     discrimination: float | None
     blank: float
+    waiting: int
 
 
 @dataclass(frozen=True)
 class Shared:
-    """Something that several students did on one part. `text` is Markdown."""
+    """Something that several students did on one part: a mistake by its `name`, or an answer described in `text`."""
 
     part: str
     name: str
-    text: str
+    text: str  # Markdown
     count: int
     share: float
+    paper: str = ""  # one on which it was done
 
 
 @dataclass(frozen=True)
@@ -53,67 +59,90 @@ def histogram(shares: Sequence[float]) -> list[int]:
     return [counts[tenth] for tenth in range(10)]
 
 
-def question_marks(result: Result) -> dict[str, float]:
-    marks: dict[str, float] = defaultdict(float)
-    for part in result.parts:
-        if part.verdict != "dropped":
-            marks[part.id.partition(".")[0]] += float(part.marks)
-    return marks
+class Marks:
+    """A class's marks as tables, with a row for each script. What a student did not have, or had dropped, is NaN."""
+
+    def __init__(self, results: Sequence[Result]) -> None:
+        parts = [part for result in results for part in result.parts]
+        self.sat = Counter(part.id for part in parts)
+        self.parts = list(self.sat)
+        self.questions = list(dict.fromkeys(map(question_of, self.parts)))
+        columns = {part: at for at, part in enumerate(self.parts)}
+        rows = np.repeat(np.arange(len(results)), [len(result.parts) for result in results])
+        places = rows, np.array([columns[part.id] for part in parts], np.intp)
+
+        def table(values: Sequence[float]) -> NDArray[np.float64]:
+            filled = np.full((len(results), len(columns)), np.nan)
+            filled[places] = values
+            return filled
+
+        out_of = table([part.out_of.numerator / part.out_of.denominator for part in parts])
+        self._out_of = np.where(out_of > 0, out_of, np.nan)
+        earned = table([part.marks.numerator / part.marks.denominator for part in parts])
+        self._earned = np.where(out_of > 0, earned, np.nan)
+        self._blank = table([part.verdict == "blank" for part in parts]) == 1
+        self._waiting = table([part.verdict == "review" for part in parts]) == 1
+        self._columns = {
+            label: [at for part, at in columns.items() if question_of(part) == label] for label in self.questions
+        }
+        self._totals = np.nansum(self._earned, axis=1)
+
+    def of_question(self, label: str) -> Figures:
+        return self._figures(label, self._columns[label])
+
+    def of_part(self, part: str) -> Figures:
+        return self._figures(part, [self.parts.index(part)])
+
+    def _figures(self, name: str, columns: list[int]) -> Figures:
+        """It is compared with the other questions only, since follow-through ties a part to those of its own."""
+        counts = ~np.isnan(self._out_of[:, columns]) & ~self._waiting[:, columns]
+        students, waiting = counts.any(axis=1), int(self._waiting[:, columns].sum())
+        if not students.any():
+            return Figures(name, 0, None, None, 0, waiting)
+        earned, out_of = (each[:, columns].sum(axis=1, where=counts)[students] for each in (self._earned, self._out_of))
+        shares, rests = earned / out_of, (self._totals - self._question_marks(question_of(name)))[students]
+        varies = len(shares) > 2 and min(np.ptp(shares), np.ptp(rests)) > 1e-9
+        discrimination = float(np.corrcoef(shares, rests)[0, 1]) if varies else None
+        blank = float(self._blank[:, columns][counts].mean())
+        return Figures(name, len(shares), float(shares.mean()), discrimination, blank, waiting)
+
+    def _question_marks(self, label: str) -> NDArray[np.float64]:
+        marks: NDArray[np.float64] = np.nansum(self._earned[:, self._columns[label]], axis=1)
+        return marks
+
+    def reliability(self) -> float | None:
+        """Cronbach's alpha over the questions that everybody had."""
+        common = [label for label, own in self._columns.items() if (self._out_of[:, own] > 0).any(axis=1).all()]
+        if len(common) < 2 or len(self._totals) < 3:
+            return None
+        table = np.array([self._question_marks(label) for label in common])
+        spread = table.sum(axis=0).var()
+        if spread <= 1e-12:
+            return None
+        return float(len(common) / (len(common) - 1) * (1 - table.var(axis=1).sum() / spread))
 
 
-def items(results: Sequence[Result]) -> list[PartStatistics]:
-    """A part is compared with the other questions only, since follow-through ties it to the parts of its own."""
-    seen: dict[str, list[tuple[float, float, bool]]] = defaultdict(list)
-    for result in results:
-        marks = question_marks(result)
-        total = sum(marks.values())
-        for part in result.parts:
-            if part.verdict not in ("review", "dropped"):
-                rest = total - marks[part.id.partition(".")[0]]
-                seen[part.id].append((float(part.marks) / float(part.out_of), rest, part.verdict == "blank"))
-    found = []
-    for part_id, rows in seen.items():
-        earned, rests, blank = np.array(rows).T
-        varies = len(rows) > 2 and min(np.ptp(earned), np.ptp(rests)) > 1e-9
-        discrimination = float(np.corrcoef(earned, rests)[0, 1]) if varies else None
-        found.append(PartStatistics(part_id, len(rows), float(earned.mean()), discrimination, float(blank.mean())))
-    return found
+def question_of(part_id: str) -> str:
+    return part_id.partition(".")[0]
 
 
-def reliability(results: Sequence[Result]) -> float | None:
-    """Cronbach's alpha over the questions that everybody had."""
-    marks = [question_marks(result) for result in results]
-    common = sorted(set.intersection(*map(set, marks))) if marks else []
-    if len(common) < 2 or len(marks) < 3:
-        return None
-    table = np.array([[own[label] for label in common] for own in marks])
-    spread = table.sum(axis=1).var()
-    return float(len(common) / (len(common) - 1) * (1 - table.var(axis=0).sum() / spread)) if spread > 1e-12 else None
-
-
-def misconceptions(results: Sequence[Result]) -> list[Shared]:
-    parts = [part for result in results for part in result.parts if part.mistake]
-    feedback = {(part.id, part.mistake): part.feedback for part in parts}
-    sat = _sat(results)
+def misconceptions(results: Sequence[Result], marks: Marks) -> list[Shared]:
+    made = [(part, result.paper) for result in results for part in result.parts if part.mistake and part.out_of]
+    examples = {(part.id, part.mistake): (part.feedback, paper) for part, paper in made}
     return [
-        Shared(part, name, feedback[part, name], count, count / sat[part])
-        for (part, name), count in Counter((part.id, part.mistake) for part in parts).most_common()
+        Shared(part, name, examples[part, name][0], count, count / marks.sat[part], examples[part, name][1])
+        for (part, name), count in Counter((part.id, part.mistake) for part, _ in made).most_common()
     ]
 
 
-def unexpected(results: Sequence[Result]) -> list[Shared]:
+def unexpected(results: Sequence[Result], marks: Marks) -> list[Shared]:
     counts = Counter((part.id, text) for result in results for part in result.parts for text in part.oddities)
-    sat = _sat(results)
     frequent = [
-        Shared(part, "", text, count, count / sat[part])
+        Shared(part, "", text, count, count / marks.sat[part])
         for (part, text), count in counts.items()
-        if count >= max(_FREQUENT_COUNT, _FREQUENT_SHARE * sat[part])
+        if count >= max(_FREQUENT_COUNT, _FREQUENT_SHARE * marks.sat[part])
     ]
     return sorted(frequent, key=lambda each: -each.share)
-
-
-def _sat(results: Sequence[Result]) -> Counter[str]:
-    return Counter(part.id for result in results for part in result.parts)
 
 
 def versions(results: Sequence[Result]) -> tuple[list[Version], float | None]:
