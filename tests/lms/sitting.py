@@ -26,9 +26,7 @@ def exported(question, to, folder):
     items = forms.adapt(question, writer)
     quiz = Quiz("quiz", Settings(title="A/B & <C>"), [Group(question.label, item.marks) for item in items])
     with (folder / to).open("wb") as stream, tempfile.TemporaryFile() as scratch:
-        writer.write_quiz(
-            quiz, [writer.write_item(quiz, item, at, 1) for at, item in enumerate(items)], stream, scratch
-        )
+        writer.write_quiz(quiz, writer.write_items(quiz, items, 0, 1), stream, scratch)
     return [only for (only,) in READERS[to](folder / to)], list(map(str, forms.changes(items, writer)))
 
 

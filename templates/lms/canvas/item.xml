@@ -11,6 +11,12 @@
 {% set text %}{% call(task, position) statement(page, item, typing) %}{% endcall %}{% endset %}
 {# Canvas takes every numeric condition for a right answer, so mistakes can only be described. #}
 {% set described = task.part.mistakes and box.kind != "choice" %}
+{% macro general_feedback() %}
+{{ feedback("general_fb", solution(page, item)) }}
+{% if described %}
+{{ feedback("general_incorrect_fb", mistakes(page, task.part | without_credit)) }}
+{% endif %}
+{% endmacro %}
 <item ident="{{ identifier }}" title="{{ title }}">
 <itemmetadata><qtimetadata>
 <qtimetadatafield><fieldlabel>question_type</fieldlabel><fieldentry>{{ types[box.kind] }}_question</fieldentry></qtimetadatafield>
@@ -59,10 +65,7 @@
 <respcondition continue="Yes"><conditionvar><other/></conditionvar>{{ show("general_incorrect_fb") }}</respcondition>
 {% endif %}
 </resprocessing>
-{{ feedback("general_fb", solution(page, item)) }}
-{% if described %}
-{{ feedback("general_incorrect_fb", mistakes(page, task.part | without_credit)) }}
-{% endif %}
+{{ page.once(("feedback", task.part.name), general_feedback) }}
 {% for option in options %}
 {% if option.feedback %}
 {{ feedback((1000 + loop.index) ~ "_fb", page.block(option.feedback)) }}

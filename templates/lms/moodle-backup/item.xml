@@ -29,9 +29,11 @@
 {% set format = 1 if type == "multichoice" else 0 %}
 {% call entry(id, number, type, field.marks, field.source) %}
 <answers>
+{% autoescape false %}
 {% for answer_id, (credit, text, feedback, _) in zip(answer_ids, field.answers) %}
-<answer id="{{ answer_id }}"><answertext>{{ text }}</answertext><answerformat>{{ format }}</answerformat><fraction>{{ credit | points }}</fraction><feedback>{{ feedback }}</feedback><feedbackformat>1</feedbackformat></answer>
+<answer id="{{ answer_id }}"><answertext>{{ text | forceescape }}</answertext><answerformat>{{ format }}</answerformat><fraction>{{ credit | points }}</fraction><feedback>{{ feedback | forceescape }}</feedback><feedbackformat>1</feedbackformat></answer>
 {% endfor %}
+{% endautoescape %}
 </answers>
 {% if type == "numerical" %}
 <numerical_options><numerical_option id="{{ id }}"><showunits>3</showunits><unitsleft>0</unitsleft><unitgradingtype>0</unitgradingtype><unitpenalty>1</unitpenalty></numerical_option></numerical_options>

@@ -15,11 +15,12 @@ MOST_WIDENING = 5  # tolerances: past that, rounding early is a mistake
 FOUR_FIGURES = Tolerance(relative=Fraction(1, 2000))
 _EXACT_FIGURES = 10
 _SPARE_PLACES = 4
+_WIDE = Context(prec=40)
 
 
 def plain(number: Fraction) -> str:
     """ASCII digits with no exponent."""
-    return f"{Context(prec=40).divide(number.numerator, number.denominator):f}"
+    return f"{_WIDE.divide(number.numerator, number.denominator):f}"
 
 
 def typeable(key: NumericKey) -> Tolerance:
@@ -34,7 +35,10 @@ def band(value: Fraction, margin: Fraction, credit: Fraction, feedback: str = ""
     if not margin:
         return Band(Fraction(to_figures(value, _EXACT_FIGURES)), margin, credit, feedback)
     scale = 10 ** (places or Tolerance(absolute=margin).precision()[1] + _SPARE_PLACES)
-    low, high = math.ceil((value - margin) * scale), math.floor((value + margin) * scale)
+    # In whole numbers, since a class's quiz has a million bands.
+    middle, half = value.numerator * margin.denominator * scale, margin.numerator * value.denominator * scale
+    unit = value.denominator * margin.denominator
+    low, high = -((half - middle) // unit), (middle + half) // unit
     if (low + high) % 2:  # give up the odd end: the even one may be a rounded answer
         low, high = low + low % 2, high - high % 2
     return Band(Fraction(low + high, 2 * scale), Fraction(high - low, 2 * scale), credit, feedback)
@@ -57,8 +61,9 @@ def margins(question: Question) -> dict[str, list[Fraction]]:
         for at, value in enumerate(key.values):
             rule, own = key.rules[at] if key.rules else None, tolerance.around(value)
             carried = _carried_error(rule, values, errors) if rule and own else Fraction(0)
-            error = abs(_rounded(value, tolerance) - value)
-            if carried:
+            if not carried:
+                error = abs(_rounded(value, tolerance) - value)
+            else:
                 error = carried + _last_place(value, tolerance) / 2
                 wrong = [each.values[at] for each in part.mistakes] + [Fraction(0)]
                 own = max(own, min(error, MOST_WIDENING * own, *_halfway(value, own, wrong)))

@@ -14,7 +14,7 @@ from regquiz.exports.lms.options import OptionTasks, SelectionTasks, positions
 from regquiz.exports.lms.pages import LmsPage
 from regquiz.exports.lms.spellings import spelled_out
 from regquiz.exports.lms.tasks import Band, Change, Form, NumberBox, QuizItem, Task, TextBox, item_per_box
-from regquiz.exports.lms.writer import Quiz, Slot, Writer, WrittenItem
+from regquiz.exports.lms.writer import Quiz, Writer, WrittenItem
 from regquiz.kinds import FULL, NOTHING, FormulaKey, Mistake, TableKey, Tolerance, VectorKey
 from regquiz.model.paper import Part, Question
 
@@ -54,7 +54,7 @@ class CanvasPage(LmsPage):
 
 class Canvas(Writer):
     name, suffix, folder = "Canvas", ".zip", "lms/canvas"
-    number_tasks = _CanvasNumbers
+    page, number_tasks = CanvasPage, _CanvasNumbers
 
     def choice(self, options: OptionTasks) -> Task:
         return _all_or_nothing(options.choices(), options)
@@ -110,10 +110,6 @@ class Canvas(Writer):
             package.add(f"{folder}/{folder}.xml", self._document(quiz, "quiz.xml", items=spool.items), spool.size)
             package.add(f"{folder}/assessment_meta.xml", self._document(quiz, "meta.xml", page=CanvasPage()))
             package.add("imsmanifest.xml", self._document(quiz, "manifest.xml", media=package.media))
-
-    def _item_xml(self, item: QuizItem, slot: Slot, render: Callable[..., str]) -> tuple[str, dict[str, bytes]]:
-        page = CanvasPage(item.question)
-        return render(page=page), page.files
 
     @classmethod
     def filters(cls) -> dict[str, Callable[..., object]]:

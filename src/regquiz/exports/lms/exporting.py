@@ -103,7 +103,7 @@ def check_exports(questions: Sequence[Question]) -> None:
         for question in questions:
             items = forms.adapt(question, writer)
             quiz = Quiz("check", Settings(title=question.title), [Group(each.name, each.marks) for each in items])
-            written = [writer.write_item(quiz, item, group, 1) for group, item in enumerate(items)]
+            written = writer.write_items(quiz, items, 0, 1)
             try:
                 for each in written:
                     expat.ParserCreate().Parse(b"<item>%b</item>" % each.xml.removeprefix(_DECLARATION), True)
@@ -200,9 +200,7 @@ def _write_paper(
         if question.label in numbers:
             first_group, skipped = placings[question.label]
             items = forms.adapt(question, writer, skipped)
-            written += [
-                writer.write_item(quiz, item, at, numbers[question.label]) for at, item in enumerate(items, first_group)
-            ]
+            written += writer.write_items(quiz, items, first_group, numbers[question.label])
             changes.update(forms.changes(items, writer))
     return written, changes
 

@@ -29,6 +29,8 @@ _NO_FOLLOW_THROUGH = "no follow-through: it is marked against the key, whatever 
 
 def first_forms(question: Question, writer: Writer) -> tuple[int, ...]:
     """For each part, how many of its forms this variant rules out. All variants should then skip as many as any."""
+    if not any(isinstance(part.key, VectorKey | SelectionKey) for part in question.parts):
+        return (0,) * len(question.parts)  # other kinds have one form
     return tuple(
         next((at for at, form in enumerate(forms[:-1]) if form()), len(forms) - 1) for forms in _forms(question, writer)
     )

@@ -12,9 +12,10 @@ from regquiz.exports.lms.containers import Spool
 from regquiz.exports.lms.moodle_pages import MoodlePage
 from regquiz.exports.lms.numbers import NumberTasks, table_headings, vector_headings
 from regquiz.exports.lms.options import OptionTasks, SelectionTasks
+from regquiz.exports.lms.pages import LmsPage
 from regquiz.exports.lms.spellings import with_wildcards
 from regquiz.exports.lms.tasks import Change, Form, QuizItem, Task, item_per_box
-from regquiz.exports.lms.writer import Quiz, Slot, Writer, WrittenItem
+from regquiz.exports.lms.writer import ItemXml, Quiz, Slot, Writer, WrittenItem
 from regquiz.kinds import FULL, TableKey, VectorKey
 from regquiz.kinds.selection import selection_credit
 from regquiz.model.exam import Settings
@@ -24,7 +25,7 @@ from regquiz.model.paper import Question
 class MoodleQuestions(Writer):
     """How Moodle asks each thing, whichever file takes the questions there."""
 
-    name = "Moodle"
+    name, page = "Moodle", MoodlePage
 
     def table(self, numbers: NumberTasks, key: TableKey) -> Task:
         changes = (
@@ -108,7 +109,7 @@ class MoodleXml(MoodleQuestions):
             spool.add(item)
         stream.writelines(self._document(quiz, "quiz.xml", items=spool.items))
 
-    def _item_xml(self, item: QuizItem, slot: Slot, render: Callable[..., str]) -> tuple[str, dict[str, bytes]]:
+    def _item_xml(self, item: QuizItem, slot: Slot, page: LmsPage, render: Callable[..., str]) -> ItemXml:
         """Each field of the XML embeds its own files."""
         return render(page=MoodlePage(item.question), solution_page=MoodlePage(item.question)), {}
 

@@ -8,8 +8,9 @@ from typing import IO, NamedTuple
 from regquiz.exports.lms.containers import Spool, open_package
 from regquiz.exports.lms.moodle import MoodleQuestions
 from regquiz.exports.lms.moodle_pages import MoodlePage
+from regquiz.exports.lms.pages import LmsPage
 from regquiz.exports.lms.tasks import QuizItem
-from regquiz.exports.lms.writer import Quiz, Slot, WrittenItem
+from regquiz.exports.lms.writer import ItemXml, Quiz, Slot, WrittenItem
 
 # Every row of a backup needs a number of its own. Items are written side by side, so each has a range.
 _VARIANTS_PER_GROUP, _ROWS_PER_ITEM = 10**6, 10**5
@@ -58,18 +59,18 @@ class MoodleBackup(MoodleQuestions):
             for name, root in _EMPTY.items():
                 package.add(name, self._document(quiz, "empty.xml", root=root))
 
-    def _item_xml(self, item: QuizItem, slot: Slot, render: Callable[..., str]) -> tuple[str, dict[str, bytes]]:
+    def _item_xml(self, item: QuizItem, slot: Slot, page: LmsPage, render: Callable[..., str]) -> ItemXml:
         number = (slot.group * _VARIANTS_PER_GROUP + slot.variant) * _ROWS_PER_ITEM
         unused = count(number + 1)
-        page, solution_page = MoodlePage(item.question), MoodlePage(item.question)
+        text_page, solution_page = MoodlePage(item.question), MoodlePage(item.question)
         xml = render(
-            page=page,
+            page=text_page,
             solution_page=solution_page,
             number=number,
             next_numbers=lambda wanted: list(islice(unused, wanted)),
             zip=zip,
         )
-        areas = {"questiontext": page, "generalfeedback": solution_page}
+        areas = {"questiontext": text_page, "generalfeedback": solution_page}
         if item.is_essay:
             areas["graderinfo"] = solution_page
         return xml, {

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import combinations
 
 from regquiz.exports.lms import bands
 from regquiz.exports.lms.decoys import lot
@@ -12,6 +13,7 @@ from regquiz.kinds import FULL, Mistake, NumberKey, NumericKey, TableKey, Tolera
 from regquiz.model.paper import Part
 
 _MOST_CREDIT = Fraction(9, 10)  # a wrong entry must never look right
+_NEAR = Fraction(2)  # tolerances: entries this near have ranges that overlap
 _SAME = Fraction(1, 4)  # tolerances: entries this near cannot be told apart once they are rounded
 
 
@@ -60,7 +62,7 @@ class NumberTasks:
         key, tolerance, changes = self.key, self.tolerance, []
         if tolerance != key.tolerance:
             changes.append("an exact answer that is no short decimal is taken to four significant figures")
-        if any(self.margins[at] > tolerance.around(key.values[at]) for at in asked):
+        if any(self.margins[at] > self._reaches[at] for at in asked):
             changes.append(
                 "the tolerance is widened by the rounding error carried from earlier parts, at most halfway to a named"
                 " mistake"
@@ -75,9 +77,13 @@ class NumberTasks:
     def wrong(self) -> list[list[Mistake]]:
         """For each entry, the mistakes that get it wrong."""
         return [
-            [each for each in self.part.mistakes if not self.tolerance.accepts(value, each.values[at])]
-            for at, value in enumerate(self.key.values)
+            [each for each in self.part.mistakes if abs(each.values[at] - value) > reach]
+            for at, (value, reach) in enumerate(zip(self.key.values, self._reaches, strict=True))
         ]
+
+    @cached_property
+    def _reaches(self) -> list[Fraction]:
+        return list(map(self.tolerance.around, self.key.values))
 
     def is_telling(self, at: int) -> bool:
         """Whether this entry alone earns what the whole answer does, and is not got by guessing zero."""
@@ -87,15 +93,28 @@ class NumberTasks:
             rival.credit == each.credit for each in self.part.mistakes for rival in self._rivals(each, at)
         )
 
-    def _rivals(self, mistake: Mistake, at: int, tolerances: Fraction = Fraction(2)) -> list[Mistake]:
+    def _rivals(self, mistake: Mistake, at: int, tolerances: Fraction = _NEAR) -> list[Mistake]:
         """The other mistakes whose entry is this near."""
-        value, around = mistake.values[at], self.tolerance.around
-        return [
-            other
-            for other in self.wrong[at]
-            if other is not mistake
-            and abs(other.values[at] - value) <= tolerances * max(around(value), around(other.values[at]))
-        ]
+        return [other for other, gap in self._neighbours[at].get(mistake.name, ()) if gap <= tolerances]
+
+    @cached_property
+    def _neighbours(self) -> list[dict[str, list[tuple[Mistake, Fraction]]]]:
+        """For each entry and mistake, the others that may be near it, and how many tolerances away they are."""
+        absolute, relative = float(self.tolerance.absolute), float(self.tolerance.relative)
+        found: list[dict[str, list[tuple[Mistake, Fraction]]]] = []
+        for at, wrong in enumerate(self.wrong):
+            found.append({})
+            for (one, a), (other, b) in combinations([(each, float(each.values[at])) for each in wrong], 2):
+                # Floats quickly rule out most pairs. Fractions judge the rest.
+                if abs(a - b) <= 3 * max(absolute, relative * abs(a), relative * abs(b)):
+                    gap = self._tolerances_apart(one.values[at], other.values[at])
+                    found[at].setdefault(one.name, []).append((other, gap))
+                    found[at].setdefault(other.name, []).append((one, gap))
+        return found
+
+    def _tolerances_apart(self, one: Fraction, other: Fraction) -> Fraction:
+        reach = max(self.tolerance.around(one), self.tolerance.around(other))
+        return abs(one - other) / reach if reach else Fraction(0 if one == other else 3)
 
     @cached_property
     def _credits(self) -> dict[str, dict[int, Fraction]]:
@@ -119,10 +138,11 @@ class NumberTasks:
     def _fringes(self, at: int) -> list[Band]:
         """A mistake's entry that is just within the key's range may leave it once rounded, and keeps its credit."""
         value, around = self.key.values[at], self.tolerance.around
+        within = [each for each in self.part.mistakes if each not in self.wrong[at]]
         return [
             bands.band(each.values[at], around(each.values[at]), each.credit, each.feedback)
-            for each in sorted(self.part.mistakes, key=lambda each: each.credit)
-            if each not in self.wrong[at] and abs(each.values[at] - value) > _SAME * around(value)
+            for each in sorted(within, key=lambda each: each.credit)
+            if each.values[at] != value and abs(each.values[at] - value) > _SAME * self._reaches[at]
         ]
 
     def _own_band(self, mistake: Mistake, at: int, credit: Fraction) -> Band:

@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from html import escape
 
 from markupsafe import Markup
@@ -20,11 +21,13 @@ class LmsPage:
 
     links: str  # what each platform wants before a file's name
     table = '<table border="1" cellpadding="6" style="border-collapse: collapse; margin: 0.6em 0">'
+    boxes_style = ' style="margin-bottom: 1em"'
     figure_style = ' style="max-width: 100%; background: white"'
 
     def __init__(self, question: Question | None = None) -> None:
         self._question = question
         self.files: dict[str, bytes] = {}
+        self._written: dict[object, str] = {}
 
     def block(self, text: str) -> Markup:
         return self._convert(text, inline=False)
@@ -67,17 +70,29 @@ class LmsPage:
         stem, _, suffix = name.rpartition(".")
         return f"{re.sub(r'[^A-Za-z0-9_-]', '-', stem)}-{_digest(content)}.{suffix}"
 
+    def once(self, key: object, macro: Callable[..., str], *arguments: object) -> str:
+        """What the macro gave the first time that this page met the key."""
+        if key not in self._written:
+            self._written[key] = macro(*arguments)
+        return self._written[key]
+
     def _convert(self, text: str, inline: bool) -> Markup:
         if self._question and self._question.data:
             text = text.replace(self._question.data_name, self.data_name)
+        if "![" not in text:
+            return _without_figures(type(self), text, inline)
+        return Markup(self.once((text, inline), self._to_html, text, inline))
+
+    def _to_html(self, text: str, inline: bool) -> str:
         html = to_html(text, inline=inline, maths=self._maths, figure=self._figure)
-        return Markup(self._finish(html.replace("<table>", self.table)))
+        return self._finish(html.replace("<table>", self.table))
 
     def _finish(self, html: str) -> str:
         return html
 
     def _maths(self, latex: str, display: bool) -> str:
-        latex = re.sub(r"\\.", lambda match: _LATEX_BRACES.get(match[0], match[0]), latex)
+        if any(brace in latex for brace in _LATEX_BRACES):
+            latex = re.sub(r"\\.", lambda match: _LATEX_BRACES.get(match[0], match[0]), latex)
         latex = escape(latex.replace("−", "-"), quote=False)
         return f"$${latex}$$" if display else rf"\({latex}\)"
 
@@ -92,6 +107,12 @@ class LmsPage:
     def _link(self, name: str, content: bytes) -> str:
         self.files[name] = content
         return self.links + name
+
+
+@lru_cache(maxsize=4096)
+def _without_figures(new_page: Callable[[], LmsPage], text: str, inline: bool) -> Markup:
+    """Most prompts, options and explanations are the same in many variants."""
+    return Markup(new_page()._to_html(text, inline))
 
 
 def is_tall(text: str) -> bool:

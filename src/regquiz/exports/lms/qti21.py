@@ -1,7 +1,7 @@
 """A QTI 2.1 package. A player runs the scoring rules that it is given, so most parts are marked as on paper."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from html import escape, unescape
@@ -15,7 +15,7 @@ from regquiz.exports.lms.numbers import NumberTasks, table_headings, vector_head
 from regquiz.exports.lms.options import NONE_OPTION, OptionTasks, SelectionTasks, option_text
 from regquiz.exports.lms.pages import LmsPage, is_tall
 from regquiz.exports.lms.tasks import Band, Form, ListBox, NumberBox, QuizItem, Task
-from regquiz.exports.lms.writer import Quiz, Slot, Writer, WrittenItem
+from regquiz.exports.lms.writer import Quiz, Writer, WrittenItem
 from regquiz.kinds import FULL, Mistake, TableKey, VectorKey
 from regquiz.model.paper import Question
 from regquiz.render.markup import mathml
@@ -26,8 +26,28 @@ _LENGTHS = {"lspace", "rspace", "width", "height", "depth", "minsize", "maxsize"
 _OF_MSTYLE = {"displaystyle", "scriptlevel"}
 
 
+class QtiPage(LmsPage):
+    """Restricted XHTML with MathML."""
+
+    links = "media/"
+    table = "<table>"
+    boxes_style = figure_style = ""
+
+    def option(self, text: str) -> Markup:
+        """QTI allows no styles, but a paragraph has margins."""
+        return self.block(text) if is_tall(text) else self.inline(text)
+
+    def _maths(self, latex: str, display: bool) -> str:
+        return _strict_mathml(latex, display)
+
+    def _finish(self, html: str) -> str:
+        html = re.sub(r'(<t[dh]) style="text-align: (\w+);"', r'\1 align="\2"', html)
+        return re.sub(r'(<ol) start="\d+"|(<a href="[^"]*") title="[^"]*"', r"\1\2", html)
+
+
 class Qti21(Writer):
     name, suffix, folder = "QTI 2.1", ".zip", "lms/qti21"
+    page = QtiPage
 
     def table(self, numbers: NumberTasks, key: TableKey) -> Task:
         top_ups = tuple(_top_up(numbers, each) for each in numbers.part.mistakes if numbers.shortfall(each))
@@ -74,29 +94,6 @@ class Qti21(Writer):
                 members[item.group][item.identifier] = tuple(item.files)
             package.add("test.xml", self._document(quiz, "test.xml", members=members, page=QtiPage()))
             package.add("imsmanifest.xml", self._document(quiz, "manifest.xml", members=members))
-
-    def _item_xml(self, item: QuizItem, slot: Slot, render: Callable[..., str]) -> tuple[str, dict[str, bytes]]:
-        page = QtiPage(item.question)
-        return render(page=page), page.files
-
-
-class QtiPage(LmsPage):
-    """Restricted XHTML with MathML."""
-
-    links = "media/"
-    table = "<table>"
-    figure_style = ""
-
-    def option(self, text: str) -> Markup:
-        """QTI allows no styles, but a paragraph has margins."""
-        return self.block(text) if is_tall(text) else self.inline(text)
-
-    def _maths(self, latex: str, display: bool) -> str:
-        return _strict_mathml(latex, display)
-
-    def _finish(self, html: str) -> str:
-        html = re.sub(r'(<t[dh]) style="text-align: (\w+);"', r'\1 align="\2"', html)
-        return re.sub(r'(<ol) start="\d+"|(<a href="[^"]*") title="[^"]*"', r"\1\2", html)
 
 
 def _top_up(numbers: NumberTasks, mistake: Mistake) -> tuple[Band, ...]:

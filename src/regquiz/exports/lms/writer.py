@@ -1,6 +1,5 @@
 """What each platform's writer provides: how it asks each thing, and how it writes items and files."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,13 +15,17 @@ from regquiz.exports.lms import decoys
 from regquiz.exports.lms.bands import plain
 from regquiz.exports.lms.numbers import NumberTasks
 from regquiz.exports.lms.options import OptionTasks, SelectionTasks, option_text
+from regquiz.exports.lms.pages import LmsPage
 from regquiz.exports.lms.tasks import Change, Form, QuizItem, Task
 from regquiz.kinds import FormulaKey, TableKey, VectorKey
 from regquiz.model.exam import Settings
 from regquiz.model.paper import Part, Question
 from regquiz.render.templates import fill, new_environment
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_XML = [chr(code) for code in (*range(0x20), 0xFFFE, 0xFFFF) if chr(code) not in "\t\n\r"]
+
+
+ItemXml = tuple[str, dict[str, bytes]]  # with the files that go beside it
 
 
 class Slot(NamedTuple):
@@ -67,6 +70,7 @@ class Writer(ABC):
     name: ClassVar[str]
     suffix: ClassVar[str]
     folder: ClassVar[str]  # of its templates
+    page: ClassVar[type[LmsPage]]
     number_tasks: ClassVar[type[NumberTasks]] = NumberTasks
 
     # Asking. Where there are several forms, the closest to the paper comes first, and the last always works.
@@ -117,24 +121,30 @@ class Writer(ABC):
 
     # Writing.
 
-    def write_item(self, quiz: Quiz, item: QuizItem, group: int, variant: int) -> WrittenItem:
-        identifier, question = f"{quiz.identifier}_q{group + 1}_v{variant}", item.question
-        title = " ".join(filter(None, [question.label, item.name, f"v{variant:03}"]))
-        environment = _environment(type(self), quiz.templates)
-        render = partial(fill, environment, f"{self.folder}/item.xml", item=item, identifier=identifier, title=title)
-        try:
-            xml, files = self._item_xml(item, Slot(group, variant), render)
-            return WrittenItem(group, identifier, _checked(xml), files)
-        except RegquizError as error:
-            raise RegquizError(f"{question.label}: {error}") from None
+    def write_items(self, quiz: Quiz, items: Sequence[QuizItem], first_group: int, variant: int) -> list[WrittenItem]:
+        """One variant's items, which go to consecutive groups."""
+        question, written = items[0].question, []
+        environment, page = _environment(type(self), quiz.templates), self.page(question)
+        for group, item in enumerate(items, first_group):
+            identifier = f"{quiz.identifier}_q{group + 1}_v{variant}"
+            title = " ".join(filter(None, [question.label, item.name, f"v{variant:03}"]))
+            render = partial(
+                fill, environment, f"{self.folder}/item.xml", item=item, identifier=identifier, title=title
+            )
+            try:
+                xml, files = self._item_xml(item, Slot(group, variant), page, render)
+                written.append(WrittenItem(group, identifier, _checked(xml), files))
+            except RegquizError as error:
+                raise RegquizError(f"{question.label}: {error}") from None
+        return written
 
     @abstractmethod
     def write_quiz(self, quiz: Quiz, items: Iterable[WrittenItem], stream: IO[bytes], scratch: IO[bytes]) -> None:
         """The items may come in any order."""
 
-    @abstractmethod
-    def _item_xml(self, item: QuizItem, slot: Slot, render: Callable[..., str]) -> tuple[str, dict[str, bytes]]:
-        """Calls `render` with the platform's pages. Also gives the files that go beside the item."""
+    def _item_xml(self, item: QuizItem, slot: Slot, page: LmsPage, render: Callable[..., str]) -> ItemXml:
+        """The `page` serves all of a variant's items, as a package's one folder of files does."""
+        return render(page=page), page.files
 
     @classmethod
     def filters(cls) -> dict[str, Callable[..., object]]:
@@ -143,12 +153,14 @@ class Writer(ABC):
 
     def _document(self, quiz: Quiz, name: str, **context: object) -> Iterator[bytes]:
         template = _environment(type(self), quiz.templates).get_template(f"{self.folder}/{name}")
-        return map(_checked, template.generate(quiz=quiz, **context))
+        stream = template.stream(quiz=quiz, **context)
+        stream.enable_buffering(20)
+        return map(_checked, stream)
 
 
 def _checked(xml: str) -> bytes:
-    if found := _NOT_XML.search(xml):
-        near = xml[max(0, found.start() - 20) : found.end() + 20]
+    if found := [xml.index(character) for character in _NOT_XML if character in xml]:
+        near = xml[max(0, found[0] - 20) : found[0] + 21]
         raise RegquizError(
             f"XML cannot hold the control character in {near!r}. Remove it: a lone backslash in a Python or TOML"
             " string is the usual cause."
@@ -157,7 +169,7 @@ def _checked(xml: str) -> bytes:
 
 
 def _points(marks: Fraction) -> str:
-    return to_places(marks, 10).rstrip("0").rstrip(".")
+    return str(marks) if marks.denominator == 1 else to_places(marks, 10).rstrip("0").rstrip(".")
 
 
 @cache
