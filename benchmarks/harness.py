@@ -22,6 +22,11 @@ class Run(NamedTuple):
     megabytes: float  # the largest process's peak, which is never reported as less than this one's
 
 
+def keep_bytecode() -> None:
+    """An installed package is compiled already, so no timed process should have to compile a checkout."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
 def python(*arguments: object) -> Run:
     started = time.perf_counter()
     command = [sys.executable, *map(str, arguments)]

@@ -1,6 +1,7 @@
 """Print the benchmark table. Needs `pip install ".[benchmark]"` and a Unix-like system."""
 
 import argparse
+import multiprocessing
 import shutil
 import statistics
 import tempfile
@@ -15,50 +16,49 @@ import copying
 import marking_online
 import practice
 import scanning
-from harness import Row, build, python, regquiz
+from harness import Row, Run, build, keep_bytecode, python, regquiz
 
 from regquiz.course.simulation import simulate_class
 
-REPEATS = 5
+REPEATS = 3
+TEXT2QTI = Path(__file__).with_name("text2qti_exam.py")
+BUILD_TARGETS = {"html": 16, "pdf": 4}  # times as fast as text2qti
+EXPORTS = {"quiz.xml": "moodle", "quiz.mbz": "moodle", "canvas.zip": "canvas", "qti21.zip": "qti21"}
 
 
-def builds(folder: Path, peer: Path | None) -> Iterator[Row]:
+def builds(folder: Path) -> Iterator[Row]:
     """The programs take turns, since a shared machine's speed drifts from minute to minute."""
-    for exam, size, flags, targets in [
-        ("exam", 200, [], {"html": 8, "pdf": 3}),
-        ("exam-no-plot", 1000, ["--no-plot"], {"html": 3}),
-    ]:
-        times: dict[str, list[float]] = defaultdict(list)
-        for _ in range(REPEATS):
-            if peer:
-                times["peer"].append(python(peer, size, tempfile.mkdtemp(dir=folder), *flags).seconds)
-            for formats in targets:
-                times[formats].append(build(folder, exam, size, "--format", formats)[1].seconds)
-        for formats, target in targets.items():
-            seconds, work = statistics.median(times[formats]), f"Build `{exam}`, {size:,} students, {formats}"
-            if peer:
-                baseline = statistics.median(times["peer"])
-                figure = f"{baseline / seconds:.2f}× text2qti ({seconds:.1f} s against {baseline:.1f} s)"
-                yield Row(work, figure, f"{target}×", baseline / seconds >= target)
-            else:
-                yield Row(work, f"{seconds:.1f} s", "give --text2qti for the ratio")
+    times: dict[str, list[float]] = defaultdict(list)
+    for _ in range(REPEATS):
+        times["text2qti"].append(python(TEXT2QTI, 200, tempfile.mkdtemp(dir=folder)).seconds)
+        for formats in BUILD_TARGETS:
+            times[formats].append(build(folder, "exam", 200, "--format", formats)[1].seconds)
+    theirs = statistics.median(times["text2qti"])
+    for formats, target in BUILD_TARGETS.items():
+        ours = statistics.median(times[formats])
+        figure = f"{theirs / ours:.1f}× text2qti ({ours:.1f} s against {theirs:.1f} s)"
+        yield Row(f"`build`, 200 students, {formats.upper()}", figure, f"{target}×", theirs / ours >= target)
 
 
 def marking(folder: Path) -> Iterator[Row]:
+    out, built = build(folder, "exam", 2000)
+    simulate_class(out, folder / "responses.csv", absent=0)
+    full = regquiz("grade", out, folder / "responses.csv").seconds
+    figure = f"{full / built.seconds:.2f} of the build ({full:.1f} s)"
+    yield Row("`grade`, 2,000 students, with feedback and report", figure, "at most 1", full <= built.seconds)
+    again = statistics.median(
+        regquiz("amend", out, "override", "1a", "--student", f"s{n:05}", "--marks", 0.5, "--reason", "Appeal").seconds
+        for n in range(REPEATS)
+    )
+    figure = f"{again / full:.2f} of a full grade ({again:.2f} s)"
+    yield Row("Regrade after one override, 2,000 students", figure, "under 0.1", again < full / 10)
+    yield _formulas()
+
+
+def _formulas() -> Row:
     from math_verify import parse, verify
 
     from regquiz import Formula
-
-    for exam in ("exam", "exam-no-plot"):
-        out, built = build(folder, exam, 300)
-        simulate_class(out, folder / "responses.csv")
-        ratio = regquiz("grade", out, folder / "responses.csv").seconds / built.seconds
-        yield Row(
-            f"Grade `{exam}`, 300 students, with feedback and report",
-            f"{ratio:.2f} of its build",
-            "at most 1",
-            ratio <= 1,
-        )
 
     # Each pair is new to both programs, so neither gains from a cache.
     forms = [
@@ -79,7 +79,7 @@ def marking(folder: Path) -> Iterator[Row]:
     ours = each(lambda key, given: Formula(key, symbols=["a", "b", "c"], positive=["b", "c"]).mark(given))
     theirs = each(lambda key, given: verify(parse(f"${key}$"), parse(f"${given}$")))
     figure = f"1/{theirs / ours:.0f} of math-verify ({1000 * ours:.2f} ms against {1000 * theirs:.0f} ms)"
-    yield Row("Check a formula", figure, "under 1/20", theirs > 20 * ours)
+    return Row("Check a formula", figure, "under 1/20", theirs > 20 * ours)
 
 
 def commands(folder: Path) -> Iterator[Row]:
@@ -120,53 +120,62 @@ def _slowest_family() -> Row:
 
 
 def scaling(folder: Path) -> Iterator[Row]:
-    runs: dict[str, list] = {}
+    runs: dict[str, list[Run]] = defaultdict(list)
     for size in (1000, 10_000):
         out, built = build(folder, "exam", size)
         simulate_class(out, folder / "responses.csv")
-        runs.setdefault("`build`", []).append(built)
-        runs.setdefault("`grade` with its report", []).append(regquiz("grade", out, folder / "responses.csv"))
-        for to in ("moodle", "canvas", "qti21"):
-            file = out / ("quiz.xml" if to == "moodle" else f"{to}.zip")
-            runs.setdefault(f"`export --to {to}`", []).append(regquiz("export", out, "--to", to, "-o", file))
+        runs["`build`"].append(built)
+        runs["`grade` with its report"].append(regquiz("grade", out, folder / "responses.csv"))
+        for name, to in EXPORTS.items():
+            exported = regquiz("export", out, "--to", to, "-o", out / name)
+            runs[f"`export --to {to} -o {name}`"].append(exported)
+            (out / name).unlink()
         shutil.rmtree(out)
     for work, (small, large) in runs.items():
         growth = large.seconds / small.seconds
         figure = f"{growth:.1f}× ({large.seconds:.0f} s); at most {large.megabytes:.0f} MiB"
         yield Row(f"{work}, 1,000 to 10,000 students", figure, "12×; 1 GiB", growth <= 12 and large.megabytes < 1024)
+    slowest = max(large.seconds for work, (_, large) in runs.items() if work.startswith("`export"))
+    ratio = slowest / runs["`build`"][1].seconds
+    yield Row("The slowest `export`, 10,000 students", f"{ratio:.2f} of the build", "at most 1", ratio <= 1)
+
+
+SECTIONS = {
+    "builds": builds,
+    "marking": marking,
+    "commands": commands,
+    "practice": practice.measure,
+    "classroom": classroom.measure,
+    "marking-online": marking_online.measure,
+    "scanning": scanning.measure,
+    "scaling": scaling,
+    "copying": copying.measure,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "sections",
-        nargs="*",
-        help="builds, marking, commands, practice, classroom, marking-online, copying, scanning, scaling"
-        " (default: all)",
-    )
-    parser.add_argument(
-        "--text2qti", type=Path, metavar="SCRIPT", help="takes N OUTDIR [--no-plot] and makes the same exam"
-    )
-    options = parser.parse_args()
-    sections = {
-        "builds": partial(builds, peer=options.text2qti),
-        "marking": marking,
-        "commands": commands,
-        "practice": practice.measure,
-        "classroom": classroom.measure,
-        "marking-online": marking_online.measure,
-        "copying": copying.measure,
-        "scanning": scanning.measure,
-        "scaling": scaling,
-    }
+    parser.add_argument("sections", nargs="*", help=f"{', '.join(SECTIONS)} (default: all)")
+    names = parser.parse_args().sections or list(SECTIONS)
+    if unknown := set(names) - set(SECTIONS):
+        parser.error(f"there is no section {min(unknown)!r}. Choose from {', '.join(SECTIONS)}.")
+    keep_bytecode()
     print("| Work | Measured | Target | Met |\n|---|---|---|---|")
-    for name in options.sections or sections:
-        with tempfile.TemporaryDirectory() as folder:
-            for row in sections[name](Path(folder)):
-                print(
-                    f"| {row.work} | {row.figure} | {row.target} | {({True: 'yes', False: 'no'}).get(row.met, '')} |",
-                    flush=True,
-                )
+    for name in names:
+        # Each in a process of its own, since a process's size is a floor under the sizes reported for its children.
+        section = multiprocessing.get_context("spawn").Process(target=_print_section, args=[name])
+        section.start()
+        section.join()
+        if section.exitcode:
+            raise SystemExit(f"the section {name} failed")
+
+
+def _print_section(name: str) -> None:
+    multiprocessing.set_start_method("fork", force=True)
+    with tempfile.TemporaryDirectory() as folder:
+        for row in SECTIONS[name](Path(folder)):
+            met = {True: "yes", False: "no", None: ""}[row.met]
+            print(f"| {row.work} | {row.figure} | {row.target} | {met} |", flush=True)
 
 
 if __name__ == "__main__":
