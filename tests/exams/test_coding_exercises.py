@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from zipfile import ZipFile
 
 import nbformat
 import pytest
@@ -15,7 +16,7 @@ from playwright.sync_api import expect
 from programs import SUFFIXES, both_languages, filled_in, run
 from pypdf import PdfReader
 
-from regquiz import Code, RegquizError, build, check, grade, pick
+from regquiz import Code, RegquizError, build, check, export, grade, pick
 from regquiz.model.marking import mark_part
 from regquiz.render.starters import starters
 from regquiz.store.folder import ExamFolder
@@ -200,6 +201,17 @@ def test_on_a_shared_paper_an_id_is_needed_and_rival_results_wait_for_a_person(t
         pick(out, "u1")
     number = int(re.search(r"(\d+): \S+right", str(refusal.value))[1])
     assert marks(pick(out, "u1", number), "u1") == (2, "marked")
+
+
+@both_languages
+def test_a_quizs_starter_prints_the_numbers_to_type_in(out, language):
+    changes = export(out, "qti21", out.parent / "quiz.zip", workers=1)
+    assert any("code" in change for change in changes)
+    with ZipFile(out.parent / "quiz.zip") as quiz:
+        text = next(quiz.read(name).decode() for name in quiz.namelist() if name.endswith(SUFFIXES[language]))
+    printed, file = run(filled_in(text, TOP[language]), language, out.parent / "work")
+    largest = max(map(int, re.findall(r"\b\d{3}\b", re.search(r"(?s)(np\.array|matrix)\(.*?\)", text)[0])))
+    assert file is None and f"top returned: {largest}" in printed
 
 
 def test_the_pdf_carries_the_students_own_starters(tmp_path):
