@@ -42,7 +42,7 @@ _MISTAKEN_FOR = {
     "9": "47",
 }
 _ILLEGIBLE = 1.8  # the cost of the best reading itself
-_ABSURD = 40.0
+_ABSURD = 24.0  # and the cost past which a reading is not worth keeping
 _MOST_RIVALS = 80
 _LEADERS = 5  # the readings whose own neighbours are tried too
 
