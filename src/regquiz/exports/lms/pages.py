@@ -80,8 +80,14 @@ class LmsPage:
         if self._question and self._question.data:
             text = text.replace(self._question.data_name, self.data_name)
         if "![" not in text:
-            return _without_figures(type(self), text, inline)
+            return self._without_figures(text, inline)
         return Markup(self.once((text, inline), self._to_html, text, inline))
+
+    @classmethod
+    @lru_cache(maxsize=4096)
+    def _without_figures(cls, text: str, inline: bool) -> Markup:
+        """Most prompts, options and explanations are the same in many variants."""
+        return Markup(cls()._to_html(text, inline))
 
     def _to_html(self, text: str, inline: bool) -> str:
         html = to_html(text, inline=inline, maths=self._maths, figure=self._figure)
@@ -107,12 +113,6 @@ class LmsPage:
     def _link(self, name: str, content: bytes) -> str:
         self.files[name] = content
         return self.links + name
-
-
-@lru_cache(maxsize=4096)
-def _without_figures(new_page: Callable[[], LmsPage], text: str, inline: bool) -> Markup:
-    """Most prompts, options and explanations are the same in many variants."""
-    return Markup(new_page()._to_html(text, inline))
 
 
 def is_tall(text: str) -> bool:

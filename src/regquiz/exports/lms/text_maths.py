@@ -38,13 +38,13 @@ def _text(node: Element) -> str:
         case "mfrac", [top, bottom]:
             return f"{_enclosed(node[0], top)}/{_enclosed(node[1], bottom)}"
         case "msqrt", _:
-            return f"√({_row(node, parts)})"
+            return f"√{parts[0]}" if len(list(node.iter())) == 2 else f"√({_row(node, parts)})"
         case "mroot", [base, degree]:
             return f"<sup>{degree}</sup>√({base})"
         case "mover", [base, mark] if mark in _ACCENTS or "\u0300" <= mark <= "\u036f":
             return re.sub(r"(</i>)?$", _ACCENTS.get(mark, mark) + r"\1", base, count=1)
         case "msub" | "munder", [base, below]:
-            return f"{base}<sub>{below}</sub>"
+            return f"{base.rstrip()}<sub>{below}</sub>"
         case "msup" | "mover", [base, above]:
             return f"{base}<sup>{above}</sup>"
         case "msubsup" | "munderover", [base, below, above]:
