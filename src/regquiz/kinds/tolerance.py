@@ -76,4 +76,5 @@ def _precision(absolute: tuple[int, int], relative: tuple[int, int]) -> Precisio
 
 
 def _digits_within(error: Fraction) -> int:
-    return next(digits for digits in count() if 2 * error * 10**digits >= 1)
+    top, bottom = error.as_integer_ratio()
+    return next(digits for digits in count() if 2 * top * 10**digits >= bottom)

@@ -3,10 +3,10 @@
 {% macro response(task, position) %}RESPONSE_{{ item.question.letter(task.part.name) }}{{ position + 1 }}{% endmacro %}
 {% macro float(number) %}<baseValue baseType="float">{{ number }}</baseValue>{% endmacro %}
 {% macro name_value(name) %}<baseValue baseType="identifier">{{ name }}</baseValue>{% endmacro %}
-{# The band surrounds the first operand. Players compare in floating point, so its ends get a little slack. #}
+{# The band surrounds the first operand. #}
 {% macro within(band, id) %}
-{% set margin = (band.margin * 1000001 / 1000000) | plain %}
-<equal {% if band.margin %}toleranceMode="absolute" tolerance="{{ margin }} {{ margin }}"{% else %}toleranceMode="exact"{% endif %}>{{ float(band.centre | plain) }}<variable identifier="{{ id }}"/></equal>
+{% set margin = band.margin | with_slack %}
+<equal {% if band.margin %}toleranceMode="absolute" tolerance="{{ margin }} {{ margin }}"{% else %}toleranceMode="exact"{% endif %}><baseValue baseType="float">{{ band.centre | plain }}</baseValue><variable identifier="{{ id }}"/></equal>
 {%- endmacro %}
 {% macro choices(texts) %}
 {% for text in texts %}<simpleChoice identifier="C{{ loop.index0 }}">{{ page.option(text) }}</simpleChoice>
@@ -19,10 +19,10 @@
 {% for answer in answers %}
 {% set branch = "responseIf" if loop.first else "responseElseIf" %}
 <{{ branch }}>{{ caller(answer, loop.index0) }}
-<setOutcomeValue identifier="SCORE"><sum><variable identifier="SCORE"/>{{ float((marks * answer.credit) | points) }}</sum></setOutcomeValue>
+<setOutcomeValue identifier="SCORE"><sum><variable identifier="SCORE"/><baseValue baseType="float">{{ (marks * answer.credit) | points if answer.credit else 0 }}</baseValue></sum></setOutcomeValue>
 {% if answer.feedback %}
 {% if answer.feedback not in notes %}{{ notes.append(answer.feedback) or "" }}{% endif %}
-<setOutcomeValue identifier="FEEDBACK"><multiple><variable identifier="FEEDBACK"/>{{ name_value("NOTE" ~ notes.index(answer.feedback)) }}</multiple></setOutcomeValue>
+<setOutcomeValue identifier="FEEDBACK"><multiple><variable identifier="FEEDBACK"/><baseValue baseType="identifier">NOTE{{ notes.index(answer.feedback) }}</baseValue></multiple></setOutcomeValue>
 {% endif %}
 </{{ branch }}>
 {% endfor %}

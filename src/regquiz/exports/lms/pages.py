@@ -77,17 +77,16 @@ class LmsPage:
         return self._written[key]
 
     def _convert(self, text: str, inline: bool) -> Markup:
+        html = self.once((text, inline), self._to_html, text, inline) if "![" in text else self._bare(text, inline)
         if self._question and self._question.data:
-            text = text.replace(self._question.data_name, self.data_name)
-        if "![" not in text:
-            return self._without_figures(text, inline)
-        return Markup(self.once((text, inline), self._to_html, text, inline))
+            html = html.replace(self._question.data_name, self.data_name)
+        return Markup(html)
 
     @classmethod
     @lru_cache(maxsize=4096)
-    def _without_figures(cls, text: str, inline: bool) -> Markup:
-        """Most prompts, options and explanations are the same in many variants."""
-        return Markup(cls()._to_html(text, inline))
+    def _bare(cls, text: str, inline: bool) -> str:
+        """A text with no figures. Most prompts, options and explanations are the same in many variants."""
+        return cls()._to_html(text, inline)
 
     def _to_html(self, text: str, inline: bool) -> str:
         html = to_html(text, inline=inline, maths=self._maths, figure=self._figure)

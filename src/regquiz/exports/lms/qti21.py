@@ -1,8 +1,9 @@
 """A QTI 2.1 package. A player runs the scoring rules that it is given, so most parts are marked as on paper."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
 from html import escape, unescape
 from typing import IO
@@ -20,6 +21,7 @@ from regquiz.kinds import FULL, Mistake, TableKey, VectorKey
 from regquiz.model.paper import Question
 from regquiz.render.markup import mathml
 
+_SLACK = Fraction(1_000_001, 1_000_000)
 _TAG = re.compile(r"<(m\w+)( [^>]*?)?(/?)>")
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 _LENGTHS = {"lspace", "rspace", "width", "height", "depth", "minsize", "maxsize"}
@@ -94,6 +96,11 @@ class Qti21(Writer):
                 members[item.group][item.identifier] = tuple(item.files)
             package.add("test.xml", self._document(quiz, "test.xml", members=members, page=QtiPage()))
             package.add("imsmanifest.xml", self._document(quiz, "manifest.xml", members=members))
+
+    @classmethod
+    def filters(cls) -> dict[str, Callable[..., object]]:
+        """Players compare in floating point, so a band's ends get a little slack."""
+        return super().filters() | {"with_slack": lambda margin: bands.plain(margin * _SLACK)}
 
 
 def _top_up(numbers: NumberTasks, mistake: Mistake) -> tuple[Band, ...]:

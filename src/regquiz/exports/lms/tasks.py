@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from regquiz.kinds import Option
@@ -127,7 +128,7 @@ class QuizItem:
     marks: Fraction
     name: str = ""
 
-    @property
+    @cached_property
     def parts(self) -> list[tuple[Part, Task | None]]:
         """Its parts, after the earlier ones that they may refer to. Those have no task."""
         tasks = {task.part.name: task for task in self.tasks}
