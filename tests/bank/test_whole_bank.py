@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from regquiz import check
@@ -18,3 +20,12 @@ def test_every_part_is_finished_and_most_are_marked_automatically():
     assert [name for name, part in parts.items() if not (part.prompt and part.hint and part.solution)] == []
     assert sum(part.kind != "written" for part in parts.values()) > 0.9 * len(parts)
     assert sum(all(part.kind != "written" for part in question.parts) for question in questions) >= 56
+
+
+@pytest.mark.parametrize("family_id", ["ridge-or-lasso", "trend-shapes"])
+def test_explanations_scale_the_strength_as_the_course_does(family_id):
+    drawer = Drawer(Bank((), "glmnet")[family_id])
+    questions = [drawer.study(seed, half=half).question for seed in range(60) for half in ("exam", "revision")]
+    said = " ".join(text for question in questions for part in question.parts for text in part.key.explanations())
+    thresholds = re.findall(r"once \$(.*?) *\\ge 2\\max", said)
+    assert {threshold.replace(" ", "") for threshold in thresholds} == {r"2N\lambda"}
