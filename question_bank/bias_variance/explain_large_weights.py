@@ -3,7 +3,7 @@ from numpy.random import Generator
 from regquiz import Variant
 
 from .._shared.cases import Values, about, whole, word
-from .._shared.picks import in_random_order, one_of, plus_or_minus
+from .._shared.picks import either_sign, in_random_order, one_of, plus_or_minus
 
 CAUSES = ("powers", "twins", "rare", "units", "strong", "intercept")
 UNSTABLE = CAUSES[:3]
@@ -16,7 +16,7 @@ def large_weight(rng: Generator, cause: str) -> Values:
         "cause": cause,
         "w": w,
         "refitted": round(w * change),
-        "partner": round(-w * rng.uniform(0.97, 0.995)),
+        "partner": -w + either_sign(rng, 1, 2),  # the pair may not explain more than the target varies
         "rows": whole(rng, 11, 13) if cause == "powers" else 50 * whole(rng, 4, 12),
         "spread": about(rng, 0.001, 0.004, 3),
         "target_spread": round(abs(w) * rng.uniform(1.1, 1.3)) if cause in ("strong", "rare") else whole(rng, 5, 9),

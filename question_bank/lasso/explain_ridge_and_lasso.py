@@ -27,10 +27,11 @@ def draw(rng: Generator, plan: int) -> Variant:
     require(min(abs(ridge).min(), abs(lasso[lasso != 0]).min()) > 0.05, "a weight that is not zero looks like one")
 
     lasso_first, tie_break = coin(rng), word(rng, "fewer stable")
-    result, error, se = word(rng, "lasso ridge tie tie"), about(rng, 10, 40), about(rng, 0.5, 1.2)
+    # The two fits predict so much alike that their errors can differ by only a few tenths.
+    result, error, se = word(rng, "lasso ridge tie tie"), about(rng, 1, 2, 2), about(rng, 0.03, 0.05, 2)
     # In a tie the method that loses the tie-break is slightly ahead, so that reading off the least error fails.
     ahead = result if result != "tie" else "ridge" if tie_break == "fewer" else "lasso"
-    behind = round(error + se * (0.4 if result == "tie" else rng.uniform(4, 7)), 1)
+    behind = round(error + se * (0.4 if result == "tie" else rng.uniform(4, 7)), 2)
     errors = {"lasso": behind, "ridge": behind, ahead: error}
     fits = {"lasso": lasso, "ridge": ridge}
     order = ["lasso", "ridge"] if lasso_first else ["ridge", "lasso"]

@@ -16,7 +16,8 @@ def draw(rng: Generator, plan: bool) -> Variant:
     lasso, lam = coin(rng), whole(rng, 2, 6)
     large, small = [whole(rng, 4, 8), -whole(rng, 3, 6)], [whole(rng, 1, 3), either_sign(rng, 1, 2)]
     penalties = [sum(abs(w) if lasso else w**2 for w in slopes) for slopes in (large, small)]
-    extra, rss = lam * (penalties[0] - penalties[1]), whole(rng, 40, 120)
+    # No candidate can beat least squares, whose training MSE is up to three times the noise on dozens of rows.
+    extra, rss = lam * (penalties[0] - penalties[1]), whole(rng, 150 * noise, 200 * noise)
     gain = round(extra * (rng.uniform(1.3, 1.8) if plan else rng.uniform(0.4, 0.7)))
     fits = in_random_order(rng, [(large, rss, penalties[0]), (small, rss + gain, penalties[1])])
     slopes, errors, charged = zip(*fits, strict=True)

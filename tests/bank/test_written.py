@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from as_printed import numbers, papers
 from scipy import optimize
-from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.linear_model import Lasso, LinearRegression, Ridge
 
 from regquiz.authoring.bank import Bank
 from regquiz.study.dealing import Booklet
@@ -216,11 +216,28 @@ def test_two_rules():
         assert ("stay the same" in points[3]) == ("is divided by" in paper.text)
 
 
+def test_two_rules_says_what_a_shifted_target_really_does():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(30, 3))
+    X -= X.mean(axis=0)
+    y = 40 + X @ [3, -2, 1] + rng.normal(size=30)
+    for paper, points in marked("explain-two-rules"):
+        charged = "every column" in paper.text
+        model = (Ridge(5) if "A ridge model" in paper.text else Lasso(0.5)).set_params(fit_intercept=not charged)
+        columns = np.column_stack([np.ones(30), X]) if charged else X
+        before, after = (model.fit(columns, y + shift).predict(columns) for shift in (0, 273.15))
+        assert ("do not" in points[0]) == (not np.allclose(after - before, 273.15, atol=0.01))
+
+
 def test_large_weights():
     for paper, points in marked("explain-large-weights"):
         for at, text in enumerate(paper.question.stem.replace("−", "-").split("**Model")[1:]):
             w = float(re.search(r"(?:the weight|\$ is|weight is|column, is) (-?\d+)", text)[1])
             assert ("it is overfitting" in points[2 * at + 1]) == (abs(numbers(text)[-1] / w - 1) > 0.5)
+            if twin := re.search(r"above ([\d.]+), has the weight (-?\d+)", text):
+                correlation, partner = map(float, twin.groups())
+                spread = float(re.search(r"deviation of (\d+)", text)[1])
+                assert w**2 + partner**2 + 2 * correlation * w * partner < spread**2
 
 
 def test_sweep():
@@ -239,6 +256,7 @@ def test_regularization():
         assert state(*errors, paper.find("variance #")) in points[0]
         power = 1 if "pick out a few" in paper.text else 2
         fits = np.array([paper.find(name + " has $(#, #)$ and an RSS of #") for name in "AB"])
+        assert fits[:, 2].min() > 30 * errors[0]  # no RSS beats that of least squares on a modest training set
         totals = fits[:, 2] + paper.find(r"\lambda = #") * (abs(fits[:, :2]) ** power).sum(axis=1)
         assert f"Prefers {'AB'[totals.argmin()]}" in points[4] and numbers(points[4]) == list(totals)
         assert ("gain in fit" in points[5]) == (totals.argmin() == fits[:, 2].argmin())
