@@ -16,7 +16,7 @@ class Divisor(NamedTuple):
     @property
     def latex(self) -> str:
         """Empty for 1."""
-        return "2" * self.two + "n" * self.n
+        return ("2" if self.two else "") + ("n" if self.n else "")
 
     def under(self, top: str) -> str:
         """A coefficient, in LaTeX. An empty top is 1."""

@@ -61,7 +61,7 @@ def draw(rng: Generator, convention: Convention) -> Variant:
         carried[j] = carry.shrink(carry.lift(xty[j]) - rest, cut) / gram[j][j]
     wrong |= {"stale": sweep(stale=True), "own_term": sweep(own=True)}
     require(wrong["stale"] != goal, "stale weights would give the same sweep")
-    credit = {"stale": 0.5, "cut_at_lambda": 0.5 * any(wrong["cut_at_lambda"])}  # all zeros could be a guess
+    credit = {"stale": 0.5, "cut_at_lambda": 0.5 if any(wrong["cut_at_lambda"]) else 0}  # zeros could be a guess
     return Variant(
         values={"gram": gram, "xty": xty, "start": start, "order": [j + 1 for j in order]}
         | {"lam": printed_strength(convention.lasso, 2 * cut, STATED_ROWS), "rows": STATED_ROWS},

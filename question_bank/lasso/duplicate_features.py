@@ -25,9 +25,9 @@ def plan(rng: Generator) -> Plan:
 
 def _split(rng: Generator, copies: int, tenths: int, opposed: int = 0) -> Split:
     """Shares that add up to so many tenths, one of them `opposed` tenths below zero."""
-    free = copies - bool(opposed)
+    free = copies - 1 if opposed else copies
     cuts = [0, *sorted(rng.integers(0, tenths + opposed + 1, free - 1).tolist()), tenths + opposed]
-    shares = [cuts[at + 1] - cuts[at] for at in range(free)] + [-opposed] * bool(opposed)
+    shares = [cuts[at + 1] - cuts[at] for at in range(free)] + ([-opposed] if opposed else [])
     return tuple(Fraction(share, 10) for share in rng.permutation(shares).tolist())
 
 

@@ -29,9 +29,9 @@ def draw(rng: Generator, plan: list[bool], convention: Convention) -> Variant:
     require(all(abs(each**2 - lam) > lam / 10 for each in z), "a feature only just pays for its place")
     lasso = [soft_threshold(each, cut) for each in z]
     ridge = [each / (1 + lam) for each in z]
-    subset = [each * (each**2 > lam) for each in z]
+    subset = [each if each**2 > lam else Fraction(0) for each in z]
     require(any(subset), "the best subset is empty")
-    hard = [each * (abs(each) > cut) for each in z]
+    hard = [each if abs(each) > cut else Fraction(0) for each in z]
 
     zeroed = flagged(NAMES, plan)
     wrong_sets = {
@@ -52,7 +52,7 @@ def draw(rng: Generator, plan: list[bool], convention: Convention) -> Variant:
     }
     wrong_subset = {
         "lasso_cut": hard,
-        "not_squared": [each * (abs(each) > lam) for each in z],
+        "not_squared": [each if abs(each) > lam else Fraction(0) for each in z],
         "shrunk": [weight if kept else kept for weight, kept in zip(lasso, subset, strict=True)],
     }
 
@@ -74,7 +74,7 @@ def draw(rng: Generator, plan: list[bool], convention: Convention) -> Variant:
                 abs_tol=0,
                 marks=2,
                 mistakes=wrong_lasso,
-                credit={"cut_at_lambda": 0.5 * any(wrong_lasso["cut_at_lambda"]), "sign_lost": 0.5},
+                credit={"cut_at_lambda": 0.5 if any(wrong_lasso["cut_at_lambda"]) else 0, "sign_lost": 0.5},
             ),
             "ridge": Vector(ridge, mistakes=wrong_ridge),
             "subset": Vector(subset, abs_tol=0, marks=2, mistakes=arising(subset, wrong_subset)),

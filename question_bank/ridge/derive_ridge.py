@@ -36,7 +36,8 @@ def derivation(scale: Scale, kind: str) -> tuple[dict[str, Formula], dict[str, o
         wrong["lost_n"] = derive(error * n + penalty)
 
     def formula(part: str, marks: int) -> Formula:
-        symbols = ["w"] * (part == "gradient") + ["Sxx", "Sxy", "lam", *["n"] * scale.error.n, *EXTRA_SYMBOLS[kind]]
+        weight, rows = ["w"] if part == "gradient" else [], ["n"] if scale.error.n else []
+        symbols = [*weight, "Sxx", "Sxy", "lam", *rows, *EXTRA_SYMBOLS[kind]]
         return Formula(
             right[part],
             symbols=symbols,

@@ -59,7 +59,7 @@ def draw(rng: Generator, plan: tuple[int, int, bool], convention: Convention) ->
         marks=2,
         mistakes={
             "multiplied": before * lam,
-            "still_singular": before + lam * (before > 0),
+            "still_singular": np.where(before > 0, before + lam, before),
             "no_penalty": before,
             "diagonal": np.sort(gram.diagonal())[::-1] + lam,
         },

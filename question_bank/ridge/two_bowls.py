@@ -48,7 +48,7 @@ def contours(gram: datasets.Integers, ols: datasets.Integers, on_error: ArrayLik
     layers: list[Layer] = []
     for size, named in ((1, True), (0.5, False)):
         (x, y), (u, v) = (ols + size * error).T, (size * penalty).T
-        layers += [Curve(x, y, "RSS" * named, style=0), Curve(u, v, "penalty" * named, style=1)]
+        layers += [Curve(x, y, "RSS" if named else "", style=0), Curve(u, v, "penalty" if named else "", style=1)]
     return layers
 
 

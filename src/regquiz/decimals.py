@@ -60,7 +60,9 @@ def _places_for(top: int, bottom: int, figures: int) -> int:
         return 0
     top = abs(top)
     power = len(str(top)) - len(str(bottom))
-    power -= top < bottom * 10**power if power >= 0 else top * 10**-power < bottom
+    is_below_power = top < bottom * 10**power if power >= 0 else top * 10**-power < bottom
+    if is_below_power:
+        power -= 1
     return max(0, figures - 1 - power)
 
 

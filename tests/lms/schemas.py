@@ -3,10 +3,12 @@
 from functools import cache
 from pathlib import Path
 
+import pytest
 from lms.platforms import unpack
 from lxml import etree
 
 FOLDER = Path(__file__).parents[3] / "shared" / "lms" / "xsd"
+needed = pytest.mark.skipif(not FOLDER.is_dir(), reason="the IMS schemas are not beside the checkout")
 _BY_ROOT = {
     "manifest": "imscp_v1p1.xsd",
     "questestinterop": "qti12/ims_qtiasiv1p2.xsd",

@@ -105,24 +105,17 @@ CASES = {
 }
 
 
-def assert_valid(to, folder):
-    if to in ("canvas", "qti21") and schemas.FOLDER.is_dir():
-        assert not schemas.violations(folder / to)
-
-
 @pytest.mark.parametrize("family", list(Bank()), ids=lambda family: family.id)
 def test_every_family_is_marked_as_on_paper(family, tmp_path):
     drawn = Drawer(family).study(1).question
     for to in FORMATS:
         assert_agreement(drawn, to, tmp_path)
-        assert_valid(to, tmp_path)
 
 
 @pytest.mark.parametrize("to", FORMATS)
 @pytest.mark.parametrize("case", CASES)
 def test_every_kind_is_marked_as_on_paper(case, to, tmp_path):
     assert_agreement(question(part(number(1), name="first", marks="1/2"), CASES[case]), to, tmp_path)
-    assert_valid(to, tmp_path)
 
 
 @pytest.mark.parametrize("case", ["table", "table with a shared entry", "table with near entries"])
@@ -131,7 +124,16 @@ def test_moodle_withholds_nothing_from_a_table_that_it_can_mark(case, tmp_path):
     assert [change for change in changes if "cloze weights" not in change] == []
 
 
-@pytest.mark.skipif(not schemas.FOLDER.is_dir(), reason="the IMS schemas are not beside the checkout")
+@schemas.needed
+@pytest.mark.parametrize("name", [*CASES, *(family.id for family in Bank())])
+def test_every_kind_and_family_is_valid_qti(name, tmp_path):
+    asked = question(CASES[name]) if name in CASES else Drawer(Bank()[name]).study(1).question
+    for to in ("canvas", "qti21"):
+        exported(asked, to, tmp_path)
+        assert not schemas.violations(tmp_path / to)
+
+
+@schemas.needed
 def test_rich_text_is_valid_qti(tmp_path):
     stem = (
         "| a | b |\n|--:|:-:|\n| 1 | 2 |\n\n3. third\n4. fourth\n\n[a link](https://example.org 'title')\n\n"

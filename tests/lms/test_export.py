@@ -63,11 +63,16 @@ def test_the_quiz_has_a_papers_total_whatever_is_drawn(built, to, tmp_path):
     files = {"quiz": out.read_bytes()} if to == "moodle" else unpack(out)
     everything = b"".join(name.encode() + content for name, content in files.items()) + saved.encode()
     assert not any(private in everything for private in (b"pupil", b"Surname", b"hush-hush"))
-    if to in ("canvas", "qti21") and schemas.FOLDER.is_dir():
-        assert not schemas.violations(out)
     first = out.read_bytes()
     export(built, platform, out, workers=1)
     assert out.read_bytes() == first
+
+
+@schemas.needed
+@pytest.mark.parametrize("to", ["canvas", "qti21"])
+def test_a_whole_exam_is_valid_qti(built, tmp_path, to):
+    export(built, to, tmp_path / "quiz.zip", workers=1)
+    assert not schemas.violations(tmp_path / "quiz.zip")
 
 
 def test_a_moodle_backup_is_a_finished_quiz_that_shows_nothing_before_it_closes(built, tmp_path):

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from regquiz.collect import answers_file
-from regquiz.collect.columns import BoxNames, has_answers, read_layout
+from regquiz.collect.columns import BoxNames, has_answers, read_columns
 from regquiz.collect.containers import Found, Walk, unreadable_notice
 from regquiz.collect.markers_tables import (
     is_marks_header,
@@ -160,7 +160,7 @@ class _Collector:
                 return True
             if (
                 has_answers(header, body, names)
-                and (layout := read_layout(source, header, body, names, students)).whose
+                and (layout := read_columns(source, header, body, names, students)).whose
             ):
                 if layout.chosen:
                     what = f"took {'; '.join(layout.chosen)}. To choose other columns, use --column."

@@ -75,7 +75,7 @@ class BoxNames:
 
 
 @dataclass(frozen=True)
-class Layout:
+class Columns:
     whose: Whose
     time: int | None
     code: int | None
@@ -100,7 +100,7 @@ def has_answers(header: Row, body: Sequence[Row], names: BoxNames) -> bool:
     return is_long or bool(_box_columns(header, body, names) or _numbered_columns(header, body, names))
 
 
-def read_layout(source: str, header: Row, body: Sequence[Row], names: BoxNames, students: ClassList) -> Layout:
+def read_columns(source: str, header: Row, body: Sequence[Row], names: BoxNames, students: ClassList) -> Columns:
     boxes, numbered = _box_columns(header, body, names), _numbered_columns(header, body, names)
     taken = {*boxes, *numbered, *numbered.values(), *_marking_columns(header)}
     others = {at: heading.strip() for at, heading in enumerate(header.cells) if at not in taken}
@@ -140,7 +140,7 @@ def read_layout(source: str, header: Row, body: Sequence[Row], names: BoxNames, 
         "paper codes": [] if columns_for(_CODE) else codes[:1],
         "the first answer": [at for at in list(numbered)[:1] if heading_key(header.cell(at)) != "response1"],
     }
-    return Layout(
+    return Columns(
         whose=whose,
         time=time,
         code=code,

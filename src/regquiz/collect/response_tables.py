@@ -7,7 +7,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from regquiz.collect.columns import BoxNames, Layout, has_answers
+from regquiz.collect.columns import BoxNames, Columns, has_answers
 from regquiz.collect.identity import ID_KINDS, clean_id, identity_columns
 from regquiz.collect.matching import ClassList
 from regquiz.collect.records import Notice, Repeats, filled, notice, some_of
@@ -28,7 +28,7 @@ def read_responses(
     name: str,
     header: Row,
     body: list[Row],
-    layout: Layout,
+    columns: Columns,
     ends_abruptly: bool,
     students: ClassList,
     names: BoxNames,
@@ -37,9 +37,9 @@ def read_responses(
 ) -> list[Response]:
     """`ends_abruptly` says that the file has no line break at its end."""
     short = cut_off_row(header, body, ends_abruptly)
-    table = _Table(name, header, layout, short, students, names, notices)
+    table = _Table(name, header, columns, short, students, names, notices)
     rows = table.sound_rows(body)
-    responses = list(table.long(rows, repeats) if layout.is_long else table.wide(rows))
+    responses = list(table.long(rows, repeats) if columns.is_long else table.wide(rows))
     table.check_zeros(rows, responses)
     if short:
         what = (
@@ -97,7 +97,7 @@ def why_unusable(name: str, rows: list[Row], names: BoxNames) -> RegquizError:
 class _Table:
     name: str
     header: Row
-    layout: Layout
+    columns: Columns
     short: Row | None  # The last row, if it may have been cut off.
     students: ClassList
     names: BoxNames
@@ -119,21 +119,21 @@ class _Table:
 
     def _is_nobodys(self, row: Row) -> bool:
         """Sum and Mean are names as well as labels, but then there is an id beside them."""
-        ids = [text for text in map(row.cell, self.layout.whose.ids.values()) if text]
+        ids = [text for text in map(row.cell, self.columns.whose.ids.values()) if text]
         return all(is_summary(Row(0, [text])) and not self.students.fitting("id", text) for text in ids)
 
     def wide(self, rows: list[Row]) -> Iterator[Response]:
         strays: dict[str, list[Row]] = defaultdict(list)
         for row, time in zip(rows, self._times(rows), strict=True):
-            for column in self.layout.unrecognised:
+            for column in self.columns.unrecognised:
                 if row.cell(column):
                     strays[f"column {column + 1}, headed {self.header.cell(column)[:80]!r},"].append(row)
             answers = self._answers(row, strays)
             if answers and any(map(str.strip, answers.values())):
                 if placed := self._place(row):
-                    lost = [box for at, box in self.layout.boxes.items() if at >= len(row.cells) - 1] or list(answers)
+                    lost = [box for at, box in self.columns.boxes.items() if at >= len(row.cells) - 1] or list(answers)
                     yield self._response(row, *placed, answers, time, lost)
-            elif answers and any(map(row.cell, self.layout.whose.ids.values())):
+            elif answers and any(map(row.cell, self.columns.whose.ids.values())):
                 remarks: list[Notice] = []
                 if not self.students.identify(self._claims(row), self._source(row), remarks):
                     self.notices.extend(replace(remark, serious=False) for remark in remarks)  # No answer is lost.
@@ -145,19 +145,19 @@ class _Table:
         places: dict[tuple[str, ...], tuple[str, str] | None] = {}
         attempts: dict[tuple[str, str, str], list[Response]] = defaultdict(list)
         for row, time in zip(rows, self._times(rows), strict=True):
-            labels = [row.cell(column) for column in self.layout.box_names]
+            labels = [row.cell(column) for column in self.columns.box_names]
             box = next(filter(None, map(find_box, [*labels, ".".join(labels[::-1])])), None)
-            text = self._typed(row, self.layout.answer)
+            text = self._typed(row, self.columns.answer)
             if box is None and row is not self.short:
                 if text.strip():
                     strays[repr(labels[0][:80])].append(row)
                 continue
-            who = (*self._claims(row).values(), row.cell(self.layout.code))
+            who = (*self._claims(row).values(), row.cell(self.columns.code))
             if who not in places or not any(who):  # One notice for a student, not one for each of their answers.
                 places[who] = self._place(row)
             if placed := places[who]:
                 entry = self._response(row, *placed, {box: text} if box else {}, time, [box or labels[0]])
-                attempts[*placed, row.cell(self.layout.attempt)].append(entry)
+                attempts[*placed, row.cell(self.columns.attempt)].append(entry)
         self._report_strays(strays)
         for (_, _, attempt), entries in attempts.items():
             if filled(gathered := self._gather(entries, repeats)):
@@ -180,7 +180,7 @@ class _Table:
         self, row: Row, student_id: str, code: str, answers: dict[str, str], time: str, at_its_end: list[str]
     ) -> Response:
         """A row with a time or an attempt's number was handed in by a student. Any other was typed up by staff."""
-        attempt, claims = row.cell(self.layout.attempt), self._claims(row)
+        attempt, claims = row.cell(self.columns.attempt), self._claims(row)
         has_account = "@" in claims.get("email", "") or any(map(claims.get, _FROM_AN_ACCOUNT))
         return Response(
             answers,
@@ -200,13 +200,13 @@ class _Table:
         if any(clean_id(text).startswith("0") for row in rows for text in self._claims(row).values()):
             return
         for each in responses:
-            if self.layout.whose.ids.keys() - {"email"} and (others := self.students.with_more_zeros(each.student)):
+            if self.columns.whose.ids.keys() - {"email"} and (others := self.students.with_more_zeros(each.student)):
                 what = f"marked as {each.student}, but it may be {' or '.join(others)} without the zeros. Check it."
                 self.notices.append(notice("ambiguous_id", each.source, what, each.student))
 
     def _answers(self, row: Row, strays: dict[str, list[Row]]) -> dict[str, str] | None:
-        boxes = dict(self.layout.boxes)
-        for column, question in self.layout.numbered.items():
+        boxes = dict(self.columns.boxes)
+        for column, question in self.columns.numbered.items():
             if box := self.names.find(row.cell(question)):
                 boxes[column] = box
             elif self._typed(row, column).strip():
@@ -223,18 +223,18 @@ class _Table:
 
     def _typed(self, row: Row, column: int | None) -> str:
         text = row.cells[column] if column is not None and column < len(row.cells) else ""
-        return "" if text == "-" and self.layout.dash_is_blank else text
+        return "" if text == "-" and self.columns.dash_is_blank else text
 
     def _place(self, row: Row) -> tuple[str, str] | None:
-        return self.students.place(self._claims(row), row.cell(self.layout.code), self._source(row), self.notices)
+        return self.students.place(self._claims(row), row.cell(self.columns.code), self._source(row), self.notices)
 
     def _claims(self, row: Row) -> dict[str, str]:
-        return self.layout.whose.claims(row)
+        return self.columns.whose.claims(row)
 
     def _times(self, rows: list[Row]) -> list[str]:
-        if self.layout.time is None:
+        if self.columns.time is None:
             return [""] * len(rows)
-        return settle_times([row.cell(self.layout.time) for row in rows])
+        return settle_times([row.cell(self.columns.time) for row in rows])
 
     def _source(self, row: Row) -> str:
         return f"{self.name}, row {row.number}"
@@ -251,5 +251,5 @@ class _Table:
                 f"from row {rows[0].number}). If these are answers, use the box's name from staff/responses.csv."
             )
             # A form that has every box has lost no answer: its other columns are its own, in whatever language.
-            is_complete = self.layout.has_every_box and self.layout.time is not None
+            is_complete = self.columns.has_every_box and self.columns.time is not None
             self.notices.append(notice("unknown_box", self.name, what, serious=not is_complete))

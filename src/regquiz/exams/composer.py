@@ -14,7 +14,7 @@ from regquiz.authoring.conventions import convention_in
 from regquiz.authoring.drawing import Drawer, generator
 from regquiz.decimals import exact, marks_text
 from regquiz.errors import AuthoringError, RegquizError
-from regquiz.exams.exam_file import Entry, ExamFile, Overrides
+from regquiz.exams.exam_file import ExamFile, Overrides, QuestionTable
 from regquiz.exams.own_data import read_dataset
 from regquiz.exams.shared_files import shared_files
 from regquiz.kinds import Tolerance
@@ -33,7 +33,7 @@ class _Slot:
     """One question of the exam. Every variant must have the layout of `sample`."""
 
     label: str
-    entry: Entry
+    entry: QuestionTable
     drawer: Drawer
     sample: Question
 
@@ -58,7 +58,7 @@ class Composer:
             except RegquizError as error:
                 raise RegquizError(f"{path}, question {number}: {error}") from None
 
-    def _slot(self, bank: Bank, entry: Entry, family_id: str, uses: Counter[str]) -> _Slot:
+    def _slot(self, bank: Bank, entry: QuestionTable, family_id: str, uses: Counter[str]) -> _Slot:
         data = None
         if entry.data:
             data, notes = read_dataset(Path(entry.data), entry.target, entry.features)
@@ -146,7 +146,7 @@ def _require_equal_marks(group: Sequence[_Slot]) -> None:
         raise RegquizError(f"these carry different marks ({worth}), so papers would differ in total. Set `marks`.")
 
 
-def _adjusted(question: Question, entry: Entry) -> Question:
+def _adjusted(question: Question, entry: QuestionTable) -> Question:
     """With the exam file's marks and tolerances. They are applied after the draw, so they change nobody's numbers."""
     parts = []
     for part in question.parts:

@@ -27,7 +27,7 @@ class Overrides(Frozen, frozen=True, kw_only=True):
     rel_tol: Share | None = None
 
 
-class Entry(Overrides, frozen=True, kw_only=True):
+class QuestionTable(Overrides, frozen=True, kw_only=True):
     """One `[[questions]]` table: a question by `id`, or `pick` of those listed in `from`."""
 
     id: str = ""
@@ -44,7 +44,7 @@ class Entry(Overrides, frozen=True, kw_only=True):
 
 
 class ExamFile(Settings, frozen=True, kw_only=True):
-    questions: Annotated[tuple[Entry, ...], msgspec.Meta(min_length=1, max_length=MOST_QUESTIONS)]
+    questions: Annotated[tuple[QuestionTable, ...], msgspec.Meta(min_length=1, max_length=MOST_QUESTIONS)]
     shuffle: bool = False
     convention: ConventionSetting | None = None
     banks: tuple[str, ...] = ()
@@ -60,7 +60,7 @@ def read_exam_file(path: Path) -> ExamFile:
 
     Its `banks` start with any folder called questions, here or beside the file, since `show` and `check` use that.
     """
-    exam = read_settings(path, ExamFile, {"questions": Entry})
+    exam = read_settings(path, ExamFile, {"questions": QuestionTable})
     for number, entry in enumerate(exam.questions, 1):
         if problem := _problem(entry):
             raise RegquizError(f"{path}, question {number}: {problem}")
@@ -81,7 +81,7 @@ def read_exam_file(path: Path) -> ExamFile:
     )
 
 
-def _problem(entry: Entry) -> str:
+def _problem(entry: QuestionTable) -> str:
     if bool(entry.id) == bool(entry.among):
         return 'give either id = "…", or pick = 2 with from = ["…", "…", "…"].'
     if entry.pick > len(entry.ids) or len(set(entry.ids)) < len(entry.ids):

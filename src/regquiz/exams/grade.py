@@ -65,7 +65,7 @@ def grade(
 
 
 @dataclass(frozen=True)
-class Change:
+class Hold:
     """One command's hold on an exam. What was written in the review sheet is already in the ledger."""
 
     sitting: Sitting
@@ -104,13 +104,13 @@ class Change:
 
 
 @contextmanager
-def changing(folder: str | Path, dry_run: bool) -> Iterator[Change]:
+def changing(folder: str | Path, dry_run: bool) -> Iterator[Hold]:
     """Other commands wait, so that results are written by one at a time. The class site need not."""
     home = ExamFolder(Path(folder))
     home.require_built()  # first, since the lock would create a mistyped folder
     with folder_lock(home.root), Sitting.open(home, dry_run=dry_run) as sitting:
         latest = sitting.ledger.latest()
-        yield Change(sitting, take_sheet(sitting), dry_run, latest)
+        yield Hold(sitting, take_sheet(sitting), dry_run, latest)
 
 
 def _has_changed(old: Total, new: Total) -> bool:

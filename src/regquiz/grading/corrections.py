@@ -14,7 +14,7 @@ from regquiz.store.ledger import Entry, Recorded
 Earlier = Sequence[Recorded[Response]]
 
 
-class Comparison:
+class Corrections:
     """Gathers the `entries` to append. `earlier` are the responses from files that count at present."""
 
     def __init__(self, earlier: Earlier, notices: list[Notice]) -> None:

@@ -11,7 +11,7 @@ from regquiz.store.ledger import Entry, Recorded
 
 
 @dataclass(frozen=True)
-class Standing:
+class DecisionState:
     """The state of one answer. A new decision on it gives `latest` as what it has `seen`."""
 
     decision: Decision | None = None
@@ -19,7 +19,7 @@ class Standing:
     latest: int = 0
 
 
-_UNDECIDED = Standing()
+_UNDECIDED = DecisionState()
 
 
 class Decisions:
@@ -60,17 +60,17 @@ class Decisions:
     def give_marks(self) -> bool:
         return any(marks.gives_marks for _, marks in self._part_marks.values())
 
-    def about(self, box: str, typed: str) -> Standing:
+    def about(self, box: str, typed: str) -> DecisionState:
         found = self._standing.get((box, same_words(typed)))
         if not found:
             return _UNDECIDED
         decisions = list(found.values())
         settling = [each for each in decisions if each.read_as or each.gives_marks]
         if len({(each.read_as, each.credit, each.points) for each in settling}) > 1:
-            return Standing(None, settling, max(found))
+            return DecisionState(None, settling, max(found))
         comment = " ".join(dict.fromkeys(each.comment for each in decisions if each.comment))
         notes = {heading: text for each in decisions for heading, text in each.notes.items()}
-        return Standing(replace((settling or decisions)[-1], comment=comment, notes=notes), (), max(found))
+        return DecisionState(replace((settling or decisions)[-1], comment=comment, notes=notes), (), max(found))
 
     def marks_for(self, part_id: str) -> tuple[int, PartMarks | None]:
         """The latest marks given for the whole part, with their entry's id."""

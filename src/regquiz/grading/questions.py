@@ -11,7 +11,7 @@ from regquiz.grading.amended import amended_mark, amended_part
 from regquiz.grading.amendments import Amendment
 from regquiz.grading.answers import Answers
 from regquiz.grading.awards import award_reason, award_text, credit_of
-from regquiz.grading.decisions import Decisions, Standing, same_words
+from regquiz.grading.decisions import Decisions, DecisionState, same_words
 from regquiz.grading.queries import Query, digest, guides, shared_context
 from regquiz.grading.rivals import OPEN, open_readings
 from regquiz.kinds import BoxMark, Mark
@@ -64,7 +64,7 @@ class MarkedQuestion:
             parts = (amended_part(part, changes.values(), copy.settings.decimal) for part, changes in pairs)
             self._question = replace(sat, parts=tuple(parts))
         self._texts: dict[str, str] = {}  # with a person's reading in place of what was typed
-        self._steps: dict[str, list[tuple[str, Standing]]] = {}
+        self._steps: dict[str, list[tuple[str, DecisionState]]] = {}
         self.unsure: dict[str, str] = {}
         for part, changes in zip(self._question.parts, self._changes, strict=True):
             for box in sat.boxes(part):
@@ -92,7 +92,7 @@ class MarkedQuestion:
         while self._decisions and all(same_words(text) != same_words(earlier) for earlier, _ in steps):
             standing = self._decisions.about(box, text)
             if standing.decision and standing.decision.gives_marks and standing.latest < max(rekeyed, scanned):
-                standing = Standing(latest=standing.latest)  # those marks were given against another key, or ink
+                standing = DecisionState(latest=standing.latest)  # those marks were given against another key, or ink
             steps.append((text, standing))
             if standing.decision and standing.decision.read_as:
                 text = standing.decision.read_as
@@ -109,8 +109,8 @@ class MarkedQuestion:
         )
         return [name for name in waiting if self._last(name).clashing]
 
-    def _last(self, box: str) -> Standing:
-        return self._steps[box][-1][1] if self._steps[box] else Standing()
+    def _last(self, box: str) -> DecisionState:
+        return self._steps[box][-1][1] if self._steps[box] else DecisionState()
 
     def _reading(self, box: str) -> Decision | None:
         readings = [each.decision for _, each in self._steps[box] if each.decision and each.decision.read_as]
@@ -171,14 +171,14 @@ class MarkedQuestion:
                 zip(self._question.boxes(marked.part), marked.mark.boxes, strict=True)
             ):
                 waits = box.verdict == "review" and not marked.dropped
-                steps = self._steps[name] or [(self._texts[name], Standing())]
+                steps = self._steps[name] or [(self._texts[name], DecisionState())]
                 for at, (text, standing) in enumerate(steps, 1):
                     is_open = waits and at == len(steps)
                     if is_open or standing.decision:
                         yield self._query(marked.part, position, box, text, standing, numbers[name], is_open), is_open
 
     def _query(
-        self, part: Part, position: int, box: BoxMark, text: str, standing: Standing, number: str, is_open: bool
+        self, part: Part, position: int, box: BoxMark, text: str, standing: DecisionState, number: str, is_open: bool
     ) -> Query:
         seat, name, out_of = self._copy.seat, self._question.boxes(part)[position], part.marks / part.box_count
         # If it could be read, the doubt comes from this student's key or earlier answers; if scanned, from their ink.

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from regquiz.collect.collecting import collect
 from regquiz.collect.records import Notice, Remarks, notice, some_of
 from regquiz.grading.answers import unretracted
-from regquiz.grading.corrections import Comparison
+from regquiz.grading.corrections import Corrections
 from regquiz.grading.marks_tables import new_marks, read_marks
 from regquiz.grading.origins import is_within, origin_of
 from regquiz.grading.review import new_decisions, read_decisions
@@ -52,11 +52,11 @@ def take_in(
         replacing = replacing and bool(files or tables)
         if replacing:
             batch.add(*_retractions([(each.entry.student, each.id) for each in earlier]))
-        comparison = Comparison([] if replacing else earlier, passing)
+        corrections = Corrections([] if replacing else earlier, passing)
         for rows in tables.values():
-            comparison.add_table(rows)
-        comparison.add_files(files, places, {each.source for each in collected.notices})
-        batch.add(*_in_order_given(comparison.entries, collected.responses))
+            corrections.add_table(rows)
+        corrections.add_files(files, places, {each.source for each in collected.notices})
+        batch.add(*_in_order_given(corrections.entries, collected.responses))
         batch.add(*new_marks(marks, ledger.read(PartMarks), passing), *new_decisions(ledger, decisions))
 
         for origin, rows in trials.items():

@@ -171,15 +171,16 @@ def _key(name: str) -> str:
 
 def _indexed_order(keys: list[str], shape: tuple[int, ...], wanted: list[str]) -> list[int]:
     """The order of w1, w2, … or a11, a12, …, with an intercept if that comes first."""
-    intercept = bool(_INTERCEPT.fullmatch(keys[0])) or (keys[0] == "b" and keys[-1].startswith("w"))
-    parts = [part for key in keys[intercept:] if (part := _INDEXED.fullmatch(key))]
-    if len(parts) + intercept < len(keys) or len({part[1] for part in parts}) != 1:
+    has_intercept = bool(_INTERCEPT.fullmatch(keys[0])) or (keys[0] == "b" and keys[-1].startswith("w"))
+    slopes = keys[1:] if has_intercept else keys
+    parts = [part for key in slopes if (part := _INDEXED.fullmatch(key))]
+    if len(parts) < len(slopes) or len({part[1] for part in parts}) != 1:
         return []
-    indices = [0] * intercept + [int(part[2]) for part in parts]
+    indices = ([0] if has_intercept else []) + [int(part[2]) for part in parts]
     if len(shape) == 2 and 1 not in shape:
         runs = [[10 * row + column + 11 for row in range(shape[0]) for column in range(shape[1])]]
     elif wanted and all(numbers := [_INDEXED.fullmatch(key) for key in wanted]):
-        runs = [[int(number[2]) for number in numbers if number], list(range(len(keys))) * (not parts[0][1])]
+        runs = [[int(number[2]) for number in numbers if number], [] if parts[0][1] else list(range(len(keys)))]
     else:
         runs = [list(range(first, first + len(keys))) for first in (0, 1)]
     return next(([indices.index(index) for index in run] for run in runs if sorted(run) == sorted(indices)), [])

@@ -69,7 +69,7 @@ def to_text(node: Node) -> str:
         return f"({text})" if bracketed else text
 
     sign = {"add": " + ", "sub": " - ", "mul": "*", "div": "/", "pow": "^", "neg": ""}[op]
-    return "-" * (op == "neg") + sign.join(map(operand, range(len(args))))
+    return ("-" if op == "neg" else "") + sign.join(map(operand, range(len(args))))
 
 
 def _needs_brackets(parent: Node, at: int, printed: str) -> bool:

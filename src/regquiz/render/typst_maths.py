@@ -136,7 +136,7 @@ def _operator(node: Element, limits: bool = False) -> str:
     if not text.strip():
         return _gap(node.get("lspace", "")) + _gap(node.get("rspace", ""))
     if text[0].isalpha():
-        return f"op(#{literal(text)}{',limits:#true' * limits})"
+        return f"op(#{literal(text)}{',limits:#true' if limits else ''})"
     symbols = "".join(f"\\{character}" for character in text if not character.isspace())
     if (size := node.get("minsize", "")).endswith("em"):
         return f"ord(lr({symbols},size:#{float(size[:-2])}em))"

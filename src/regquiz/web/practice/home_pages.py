@@ -16,7 +16,7 @@ pages = Blueprint("home", __name__)
 
 @dataclass(frozen=True)
 class _SoFar:
-    standings: list[progress.Standing]
+    standings: list[progress.FamilyProgress]
     habits: list[progress.Habit]
     half_done: list[tuple[Family, Unfinished]]  # latest first
 

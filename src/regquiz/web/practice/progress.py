@@ -24,7 +24,7 @@ _DIFFICULTIES = ("easy", "medium", "hard")
 
 
 @dataclass(frozen=True)
-class Standing:
+class FamilyProgress:
     """`mastery`, from 0 to 1, is the recent score times the chance that FSRS gives of still remembering."""
 
     family: Family
@@ -41,7 +41,7 @@ class Standing:
 @dataclass(frozen=True)
 class Topic:
     name: str
-    standings: Sequence[Standing]
+    standings: Sequence[FamilyProgress]
 
     @property
     def mastery(self) -> float:
@@ -68,16 +68,16 @@ class Habit:
     title: str
 
 
-def standings(families: Iterable[Family], outcomes: Sequence[Outcome], now: float) -> list[Standing]:
+def standings(families: Iterable[Family], outcomes: Sequence[Outcome], now: float) -> list[FamilyProgress]:
     by_family: dict[str, list[Outcome]] = {}
     for outcome in outcomes:
         by_family.setdefault(outcome.family, []).append(outcome)
     return [_standing(family, by_family.get(family.id, []), now) for family in families]
 
 
-def _standing(family: Family, outcomes: Sequence[Outcome], now: float) -> Standing:
+def _standing(family: Family, outcomes: Sequence[Outcome], now: float) -> FamilyProgress:
     if not outcomes:
-        return Standing(family)
+        return FamilyProgress(family)
     card, score = Card(card_id=0), outcomes[0].score
     for outcome in outcomes:
         card, _ = _SCHEDULER.review_card(card, _rating(outcome), datetime.fromtimestamp(outcome.when, UTC))
@@ -85,7 +85,7 @@ def _standing(family: Family, outcomes: Sequence[Outcome], now: float) -> Standi
     recall = _SCHEDULER.get_card_retrievability(card, datetime.fromtimestamp(now, UTC))
     last = outcomes[-1]
     due = last.when + _SOON_SECONDS if last.score < _PASS else card.due.timestamp()
-    return Standing(family, len(outcomes), score * recall, last.when, due - now)
+    return FamilyProgress(family, len(outcomes), score * recall, last.when, due - now)
 
 
 def _rating(outcome: Outcome) -> Rating:
@@ -94,7 +94,7 @@ def _rating(outcome: Outcome) -> Rating:
     return Rating.Hard if outcome.hinted or outcome.score < _GOOD else Rating.Good
 
 
-def topics(standings: Sequence[Standing]) -> list[Topic]:
+def topics(standings: Sequence[FamilyProgress]) -> list[Topic]:
     names = dict.fromkeys(standing.family.topic for standing in standings)
     return [Topic(name, [each for each in standings if each.family.topic == name]) for name in names]
 
@@ -105,13 +105,13 @@ def not_skipped(families: Sequence[Family], unfinished: Sequence[Unfinished], no
     return [family for family in families if family.id not in left] or [min(families, key=lambda each: left[each.id])]
 
 
-def most_needed(standings: Sequence[Standing]) -> Family:
+def most_needed(standings: Sequence[FamilyProgress]) -> Family:
     """The weakest that is due, or else an easy new one from the weakest topic, or else the weakest of all."""
     latest = max(standings, key=lambda standing: standing.last)
     others = [each for each in standings if each is not latest or each.due or not each.attempts] or [latest]
     strength = {topic.name: topic.mastery for topic in topics(standings)}
 
-    def urgency(each: Standing) -> tuple[float, ...]:
+    def urgency(each: FamilyProgress) -> tuple[float, ...]:
         if each.attempts:
             return (0 if each.due else 2, each.mastery)
         about = each.family.about
@@ -147,7 +147,7 @@ def _title_now(family: Family, slip: Slip) -> str:
     return section.mistake_titles.get(slip.name, "") if section else ""
 
 
-def to_revise(standings: Sequence[Standing], habits: Sequence[Habit], most: int = 8) -> list[str]:
+def to_revise(standings: Sequence[FamilyProgress], habits: Sequence[Habit], most: int = 8) -> list[str]:
     """The families behind the commonest mistakes, then the weakest of the others tried."""
     weakest = sorted((each for each in standings if each.attempts), key=lambda each: each.mastery)
     return list(dict.fromkeys([*(habit.family.id for habit in habits), *(each.family.id for each in weakest)]))[:most]

@@ -14,7 +14,7 @@ _SOURCES: dict[Task, str] = {"confirm": "confirmed a scan", "audit": "audited a 
 _ORIGINS = _AGREED, _CORRECTED, _ON_SCREEN = "audit: agreed", "audit: corrected", "on screen"
 
 
-class Outcome(NamedTuple):
+class SavedBox(NamedTuple):
     """The box as it now stands. With a `rival`, that person or scan had set it to something else meanwhile."""
 
     text: str
@@ -22,7 +22,7 @@ class Outcome(NamedTuple):
     rival: str | None = None
 
 
-def save_box(exam: Assessment, seat: Seat, box: str, text: str, seen: int, task: Task, author: str) -> Outcome:
+def save_box(exam: Assessment, seat: Seat, box: str, text: str, seen: int, task: Task, author: str) -> SavedBox:
     """`seen` is the entry that had set the box when it was shown."""
     sitting, copy = exam.sitting, exam.copy(seat)
     with sitting.ledger.writing("staff", _SOURCES[task], author) as batch:
@@ -33,9 +33,9 @@ def save_box(exam: Assessment, seat: Seat, box: str, text: str, seen: int, task:
         setter = next((each for each in responses if each.id == set_by), None)
         by_a_person = setter is not None and not setter.entry.scanned
         if set_by != seen and current != text:
-            return Outcome(current or "", set_by, setter.intake.author if setter and by_a_person else "")
+            return SavedBox(current or "", set_by, setter.intake.author if setter and by_a_person else "")
         if current == text and by_a_person:
-            return Outcome(text, set_by)
+            return SavedBox(text, set_by)
         origin = _ON_SCREEN if task != "audit" else _AGREED if current == text else _CORRECTED
         # The other boxes must not count as blank while the script is half typed in, or if its scan is undone.
         # A table or the site's form has already said all that there is to say of them.
@@ -46,7 +46,7 @@ def save_box(exam: Assessment, seat: Seat, box: str, text: str, seen: int, task:
         batch.add(response)
     # Not the last entry, which may be somebody else's by now.
     stored = sitting.ledger.read(Response, student=seat.student.id, after=set_by)
-    return Outcome(text, next((each.id for each in stored if each.intake.number == batch.number), 0))
+    return SavedBox(text, next((each.id for each in stored if each.intake.number == batch.number), 0))
 
 
 def audit_tally(exam: Assessment) -> tuple[int, int]:

@@ -85,7 +85,7 @@ def outcomes(exam: Assessment, target: Target) -> Outcomes:
     return Outcomes(Counter(mark.verdict for mark in marks), Counter(mark.mistake for mark in marks))
 
 
-class Change(NamedTuple):
+class StudentChange(NamedTuple):
     """One student's marks before and after. `parts` are those that change, as they would be."""
 
     before: Total
@@ -98,7 +98,7 @@ class Change(NamedTuple):
         return (self.after.marks or Fraction(0)) - (self.before.marks or Fraction(0))
 
 
-def changes(exam: Assessment, entry: Amendment | Withdrawal, amendment: Amendment) -> list[Change]:
+def changes(exam: Assessment, entry: Amendment | Withdrawal, amendment: Amendment) -> list[StudentChange]:
     """If `entry`, which makes or withdraws `amendment`, were stored. Those who would lose most come first."""
     ledger, moment = exam.sitting.ledger, time.time()
     tried = Recorded(ledger.next_id(), entry, Intake(ledger.latest() + 1, "staff", "preview", "", now()))
@@ -110,7 +110,7 @@ def changes(exam: Assessment, entry: Amendment | Withdrawal, amendment: Amendmen
             after = mark_script(exam.copy(standing.seat), file, moment, before.answers)
             if (parts := _changed_parts(before, after)) or before.total != after.total:
                 reopens = bool({each.box for each in after.queries} - {each.box for each in before.queries})
-                found.append(Change(before.total, after.total, parts, reopens))
+                found.append(StudentChange(before.total, after.total, parts, reopens))
     return sorted(found, key=lambda change: change.gain)
 
 
