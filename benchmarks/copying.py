@@ -18,7 +18,7 @@ from regquiz.reports.copying import FALSE_ALARMS, find_copying
 from regquiz.reports.likeness import Scripts
 from regquiz.store.folder import ExamFolder
 
-CLASS_SIZE, SMALL_CLASS, BUILDS, SITTINGS, COPIERS = 300, 30, 5, 20, 5
+CLASS_SIZE, SMALL_CLASS, BUILDS, SITTINGS, COPIERS = 300, 30, 2, 25, 5
 DESIGNS = {"a paper each": (), "3 versions": ("--variants", 3)}
 LARGE_CLASSES = (2_500, 10_000)
 

@@ -9,7 +9,7 @@ Only pairs that share rare answers are scored, so the work grows with the class,
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
 
@@ -45,6 +45,7 @@ class _Answers:
     answer: Numbers  # equal for equal answers to the same version; -1 for none
     wrong: Truths
     lead: NDArray[np.float64]  # the answer's first value
+    habit: Truths  # whether it is what that student gave all over the paper
 
     @property
     def question(self) -> str:
@@ -59,15 +60,21 @@ class Scripts:
         self._own_papers = not any(result.version for result in results)
         ids = sorted({part for result in results for part, cells in result.cells.items() if cells})
         self._parts = {part: self._answers(part) for part in ids}
-        self._habit = self._habits()
+        self._note_habits()
+        self._questions = [list(parts) for _, parts in groupby(self._parts.values(), lambda part: part.question)]
+        self._wholes = [self._as_one(parts) for parts in self._questions]
 
     def unlikely_pairs(self, false_alarms: float) -> Iterator[Pair]:
         sizes = np.bincount(self._version)
         pairs = int((sizes * (sizes - 1) // 2).sum())
         first, second = self._candidates()
         evidence = np.zeros(len(first))
-        for parts in self._questions():
-            ratios = np.array([self._ratios(part, first, second) for part in parts])
+        for whole, parts in zip(self._wholes, self._questions, strict=True):
+            # The whole question weighs as much as all of its parts.
+            ratios = np.array(
+                [self._ratios(part, first, second) for part in parts]
+                + [self._ratios(whole, first, second)] * len(parts)
+            )
             counted = np.count_nonzero(~np.isnan(ratios), axis=0)
             mean = np.where(counted, np.nansum(ratios, axis=0) / np.maximum(counted, 1), 1)
             evidence += np.log(1 - _COPIED + _COPIED * mean)
@@ -90,58 +97,72 @@ class Scripts:
         alike: dict[frozenset[tuple[str, str]], list[int]] = defaultdict(list)
         for at, own in enumerate(texts):
             alike[own].append(at)
-        givers: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for own, (at, *_) in alike.items():  # identical scripts count as one
-            for answer in own:
-                givers[answer].append(at)
-        unique: dict[tuple[int, int], list[str]] = defaultdict(list)
-        for (part, _), found in givers.items():
-            if len(found) <= 2 and part in self._parts:
-                pairs = [(found[0], other) for other in found[1:] or alike[texts[found[0]]][1:]]
-                for one, other in pairs:
-                    if self._parts[part].wrong[one] and self._parts[part].wrong[other] and not self._habit[part][one]:
-                        unique[one, other].append(part)
-        for (one, other), parts in unique.items():
-            if len(parts) >= _UNIQUE_ANSWERS and len({self._parts[part].question for part in parts}) > 1:
-                same = texts[one] & texts[other]
-                if len(same) >= _NEARLY_ALL * max(len(texts[one]), len(texts[other])):
-                    wrong = [part for part, _ in same if part in self._parts and self._parts[part].wrong[one]]
-                    yield Pair(one, other, sorted(wrong), None)
+        copies = {first: rest for first, *rest in alike.values()}
+        found: dict[tuple[int, int], None] = {}
+        for units in ([[part] for part in self._parts.values()], self._questions):
+            unique: dict[tuple[int, int], list[str]] = defaultdict(list)
+            for parts in units:
+                for pair in self._alone_in(parts, copies):
+                    unique[pair].append(parts[0].question)
+            found |= {pair: None for pair, own in unique.items() if len(own) >= _UNIQUE_ANSWERS and len(set(own)) > 1}
+        for one, other in found:
+            same = texts[one] & texts[other]
+            if len(same) >= _NEARLY_ALL * max(len(texts[one]), len(texts[other])):
+                wrong = [part for part, _ in same if part in self._parts and self._parts[part].wrong[one]]
+                yield Pair(one, other, sorted(wrong), None)
+
+    def _alone_in(self, parts: Sequence[_Answers], copies: Mapping[int, list[int]]) -> Iterator[tuple[int, int]]:
+        """The pairs whose wrong answer to these parts nobody else typed. A script's exact `copies` count as one."""
+        givers: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for at in copies:
+            own = self._own[at]
+            givers[tuple([own[part.id].typed if part.id in own else "" for part in parts])].append(at)
+        for one, *others in givers.values():
+            for other in (others or copies[one]) if len(others) < 2 else ():
+                if any(part.wrong[one] and part.wrong[other] and not part.habit[one] for part in parts):
+                    yield one, other
 
     def _answers(self, part: str) -> _Answers:
         count = len(self._results)
         answer, wrong, lead = np.full(count, -1), np.zeros(count, bool), np.full(count, np.nan)
         if given_by := [at for at, own in enumerate(self._own) if part in own and own[part].read_as]:
             cells = chain.from_iterable(chain.from_iterable(self._results[at].cells[part] for at in given_by))
-            keys, astray, margins = np.fromiter(cells, float).reshape(len(given_by), -1, 3).transpose(2, 0, 1)
+            table = np.fromiter(cells, np.float64).reshape(len(given_by), -1, 3)
+            keys, astray, margins = table[..., 0], table[..., 1], table[..., 2]
             given = np.where(np.isnan(astray), keys, astray)
             is_measured = (margins > 0).any(axis=0)
-            keys, given = (np.where(is_measured, _two_figures(each), each) for each in (keys, given))
+            keys, given = (
+                np.where(is_measured, _two_figures(keys), keys),
+                np.where(is_measured, _two_figures(given), given),
+            )
             answer[given_by] = _numbered(np.column_stack([self._version[given_by], given]))
             wrong[given_by], lead[given_by] = (given != keys).any(axis=1), given[:, 0]
-        return _Answers(part, answer, wrong, lead)
+        return _Answers(part, answer, wrong, lead, np.zeros(count, bool))
 
-    def _habits(self) -> dict[str, Truths]:
+    def _note_habits(self) -> None:
         """Writing 0 everywhere, or holding one misconception throughout, is one fact about a student, not many."""
         leads = np.array([part.lead for part in self._parts.values()])
-        habit = {part.id: (leads == part.lead).sum(axis=0) >= _HABIT for part in self._parts.values()}
+        for part in self._parts.values():
+            part.habit[:] = (leads == part.lead).sum(axis=0) >= _HABIT
         for at, own in enumerate(self._own):
-            for part in _repeated_mistakes([each for each in own.values() if each.mistake]):
-                if part in habit:
-                    habit[part][at] = True
-        return habit
+            for name in _repeated_mistakes([each for each in own.values() if each.mistake]):
+                if name in self._parts:
+                    self._parts[name].habit[at] = True
 
-    def _questions(self) -> list[list[_Answers]]:
-        return [list(parts) for _, parts in groupby(self._parts.values(), lambda part: part.question)]
+    def _as_one(self, parts: Sequence[_Answers]) -> _Answers:
+        """The answers to a whole question."""
+        answers = np.column_stack([part.answer for part in parts])
+        answer = np.where((answers >= 0).any(axis=1), _numbered(answers), -1)
+        wrong = np.any([part.wrong for part in parts], axis=0)
+        habit = wrong & np.all([part.habit | ~part.wrong for part in parts], axis=0)
+        return _Answers(parts[0].question, answer, wrong, parts[0].lead, habit)
 
     def _candidates(self) -> tuple[Numbers, Numbers]:
         """The pairs that share a rare answer, to a part or to a whole question, in at least two questions."""
         count, found = len(self._results), [np.zeros(0, np.intp)]
-        for parts in self._questions():
-            whole = _numbered(np.column_stack([part.answer for part in parts]))
-            ways = [(whole, np.any([part.wrong for part in parts], axis=0))]
-            ways += [(part.answer, part.wrong) for part in parts]
-            found.append(np.unique(np.concatenate([code for way in ways for code in _sharing(*way)])))
+        for whole, parts in zip(self._wholes, self._questions, strict=True):
+            sharing = [pairs for each in (whole, *parts) for pairs in _sharing(each.answer, each.wrong)]
+            found.append(np.unique(np.concatenate(sharing)))
         codes, questions = np.unique(np.concatenate(found), return_counts=True)
         return np.divmod(codes[questions > 1], count)
 
@@ -153,8 +174,8 @@ class Scripts:
             np.bincount(answer[who], minlength=len(answer) + 1)[answer] for who in (part.wrong, right)
         )
 
-        def in_version(who: Truths) -> NDArray[np.float64]:
-            return np.bincount(version, who)[version[first]]
+        def in_version(who: Truths) -> Numbers:
+            return np.bincount(version[who], minlength=len(version))[version[first]]
 
         erring, same = in_version(part.wrong), answer[first] == answer[second]
         ratios = np.full(len(first), np.nan)
@@ -166,8 +187,7 @@ class Scripts:
             sharing = in_version(part.wrong & (matching > 0))
             ratio = np.where(same, erring * others / np.maximum(sharing * matching[first], 1), 0)
             ratios = np.where(applies & (sharing > 0), ratio, ratios)
-        is_habit = self._habit[part.id]
-        return np.where(is_habit[first] | is_habit[second], np.minimum(ratios, 1), ratios)
+        return np.where(part.habit[first] | part.habit[second], np.minimum(ratios, 1), ratios)
 
 
 def _repeated_mistakes(parts: Sequence[PartResult]) -> list[str]:
@@ -193,4 +213,5 @@ def _two_figures(values: NDArray[np.float64]) -> NDArray[np.float64]:
     """So that a shared habit of rounding is no evidence."""
     values = np.clip(values, -1e30, 1e30)
     unit = 10 ** (np.floor(np.log10(np.maximum(abs(values), 1e-30))) - 1)
-    return (np.round(values / unit) * unit).astype(np.float32).astype(float)  # or 100 × 0.001 and 10 × 0.01 may differ
+    rounded = np.array(np.round(values / unit) * unit, np.float32)  # or else 100 × 0.001 and 10 × 0.01 may differ
+    return rounded.astype(np.float64)
