@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from statistics import fmean, median, pstdev
 
@@ -62,7 +62,7 @@ def class_report(folder: ExamFolder, exam: Exam, results: Sequence[Result]) -> s
     sat = [result for result in results if result.parts]
     shares, marks = [statistics.share_of(result) for result in sat], Marks(sat)
     paper = cache(partial(folder.read_paper, exam))
-    mistakes = statistics.misconceptions(sat, marks)
+    mistakes = [replace(each, text=FIGURE.sub("", each.text)) for each in statistics.misconceptions(sat, marks)]
     questions = {each.example.label: each for each in _questions(exam, sat, marks, mistakes, paper)}
     weak = [each for each in questions.values() if each.figures.students and (each.figures.facility or 0) < _WEAK_BELOW]
     versions, versions_chance = statistics.versions(sat)
