@@ -191,11 +191,23 @@ def test_a_computed_choice_has_one_right_answer_in_no_fixed_place(case, tmp_path
     for variant in range(20):
         (item,), _ = exported(question(CASES[case], stem=f"Variant {variant}."), "moodle", tmp_path)
         (box,) = item.asked["a"][1]
-        assert len(set(box.options)) == 5
+        assert 5 <= len(set(box.options)) == len(box.options) <= 9
         assert "author" not in item.text
         (place,) = [at for at, (fraction, _, _) in enumerate(box.answers) if fraction == 1]
         places.add(place)
     assert len(places) >= 4
+
+
+def test_the_commonest_entries_of_a_choice_among_vectors_do_not_give_the_key_away(tmp_path):
+    slips = [wrong("a", 7, 16), wrong("b", 7, 1.5), wrong("c", 0.1, 1.3), wrong("d", 2, 1.3)]
+    wins = 0
+    for variant in range(30):
+        (item,), _ = exported(question(part(vector(7, 1.3), *slips), stem=f"Variant {variant}."), "moodle", tmp_path)
+        (box,) = item.asked["a"][1]
+        vectors = [re.findall(r"-?[\d.]+", option) for option in box.options]
+        votes = [sum(a == b for other in vectors for a, b in zip(each, other, strict=True)) for each in vectors]
+        wins += box.answers[votes.index(max(votes))][0] == 1
+    assert wins <= 12  # a blind guess among the five would win six times
 
 
 def test_a_canvas_item_repeats_what_it_refers_to_but_no_earlier_answer(tmp_path):

@@ -2,9 +2,10 @@
 
 import hashlib
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import takewhile
 
 from regquiz import parsing
 from regquiz.exports.lms.tasks import Alternative, ChoiceBox, Task
@@ -13,7 +14,9 @@ from regquiz.model.marking import mark_part
 from regquiz.model.paper import Part
 from regquiz.parsing import Domain, Node
 
-LEAST_ALTERNATIVES = 5
+Vector = tuple[Fraction, ...]
+
+LEAST_ALTERNATIVES, MOST_ALTERNATIVES = 5, 9
 _OPPOSITE = {"add": "sub", "sub": "add", "min": "max", "max": "min", "exp": "ln", "ln": "exp"}
 
 
@@ -45,16 +48,36 @@ def vector_choice(part: Part, key: VectorKey, seed: str, platform: str, withheld
     def text(values: Sequence[Fraction]) -> str:
         return f"${key.latex(values)}$"
 
-    alternatives = {text(key.values): Alternative(text(key.values), FULL)}
+    alternatives: dict[str, Alternative] = {}
+    offered: list[Vector] = []
+
+    def offer(values: Vector, credit: Fraction = NOTHING, feedback: str = "") -> None:
+        if text(values) not in alternatives:
+            alternatives[text(values)] = Alternative(text(values), credit, feedback)
+            offered.append(values)
+
+    def offer_until(is_enough: Callable[[], bool], decoys: Iterable[Vector]) -> None:
+        for values in takewhile(lambda _: not is_enough(), decoys):
+            if not _our_credit(part, Mistake("decoy", values=values)):
+                offer(values)
+
+    offer(key.values, FULL)
     for mistake in part.mistakes:
-        credit = _our_credit(part, mistake)
-        if credit < 1 and mistake not in withheld:
-            alternatives.setdefault(text(mistake.values), Alternative(text(mistake.values), credit, mistake.feedback))
-    for values in _wrong_vectors([key.values, *(mistake.values for mistake in part.mistakes)], seed):
-        if len(alternatives) >= LEAST_ALTERNATIVES:
-            break
-        if not _our_credit(part, Mistake("decoy", values=values)):
-            alternatives.setdefault(text(values), Alternative(text(values), NOTHING))
+        if (credit := _our_credit(part, mistake)) < 1 and mistake not in withheld:
+            offer(mistake.values, credit, mistake.feedback)
+    known = [key.values, *(mistake.values for mistake in part.mistakes)]
+    offer_until(lambda: len(offered) >= LEAST_ALTERNATIVES, _wrong_vectors(known, seed))
+
+    # Mistakes that each spoil a few entries would all point to the key. So one answer, drawn by lot, is made the
+    # one that the rest most resemble.
+    def likeness(values: Vector) -> int:
+        return sum(a == b for other in offered for a, b in zip(values, other, strict=True))
+
+    centre = min(offered, key=lambda values: lot(seed, values))
+    offer_until(
+        lambda: centre == key.values or likeness(centre) > likeness(key.values) or len(offered) >= MOST_ALTERNATIVES,
+        _near(centre, key.values),
+    )
     reason = f"{platform} cannot mark several numbers as one answer"
     return _choice(part, list(alternatives.values()), seed, reason)
 
@@ -71,7 +94,7 @@ def _choice(part: Part, alternatives: list[Alternative], seed: str, reason: str)
     return Task(part, "Work out the answer, then choose it from this list.", (box,), changes=(change,))
 
 
-def _wrong_vectors(known: list[tuple[Fraction, ...]], seed: str) -> Iterator[tuple[Fraction, ...]]:
+def _wrong_vectors(known: list[Vector], seed: str) -> Iterator[Vector]:
     """Each alteration is made to the mistakes as well, so that the key is not the one that all the rest resemble."""
     rng = random.Random(seed)
     for step in range(1, 200):
@@ -82,6 +105,14 @@ def _wrong_vectors(known: list[tuple[Fraction, ...]], seed: str) -> Iterator[tup
         fresh = [each for each in altered if each not in known]
         known = known + fresh if len(known) < 4 * LEAST_ALTERNATIVES else known
         yield from rng.sample(fresh, len(fresh))
+
+
+def _near(centre: Vector, key: Vector) -> Iterator[Vector]:
+    """Copies of `centre` with one entry altered: where possible, one that it shares with the key."""
+    places = range(len(centre))
+    shared = [at for at in places if centre[at] and centre[at] == key[at]] or places
+    for factor in map(Fraction, ("2", "1/2", "3/2", "3/4", "3", "1/4")):
+        yield from ((*centre[:at], factor * centre[at], *centre[at + 1 :]) for at in shared)
 
 
 @lru_cache(maxsize=1024)
