@@ -131,3 +131,12 @@ def test_a_damaged_or_newer_key_is_a_clear_error(course, tmp_path, capsys, name,
     assert main(["grade", str(tmp_path / "out"), str(answers), "--workers", "1"]) == 1
     assert words in capsys.readouterr().err
     assert not (tmp_path / "out/results").exists()
+
+
+def test_grading_again_clears_what_a_kill_in_mid_write_left(course, tmp_path):
+    home, _, answers = course
+    out = shutil.copytree(home / "graded", tmp_path / "out")
+    for folder in ("staff", "results"):
+        write(out / folder / ".0123456789abcdef.regquiz-tmp", "half of a file")
+    grade(out, answers, workers=1)
+    assert not list(out.rglob("*.regquiz-tmp"))

@@ -7,7 +7,7 @@ import pytest
 from course_files import exam_file, family, roster, rows, table, write
 from sittings import answers_file, cells, decide, marks, script
 
-from regquiz import RegquizError, amend, build, grade, undo
+from regquiz import RegquizError, amend, assign, build, grade, pick, undo
 
 ESSAYS = [script("b", why="Less variance."), script("c", why="More bias."), script("d", why="More bias.")]
 
@@ -160,3 +160,37 @@ def test_one_answer_cannot_correct_different_keys(tmp_path):
     out = build(exam_file(tmp_path, "ridge-one-feature"), tmp_path / "out", variants=4, seed="x").folder
     with pytest.raises(RegquizError, match="different keys"):
         amend(out, "rekey", "ridge-one-feature.slope", answer="1", reason="Our slip")
+
+
+@pytest.mark.parametrize("typed", [[], [script("c")]])
+def test_marks_given_before_another_paper_was_assigned_wait_to_be_given_again(out, tmp_path, typed):
+    given = write(tmp_path / "marks.csv", "student_id,part,marks\nc,1g,2\n")
+    grade(out, [given, *(table(tmp_path / "r.csv", [row]) for row in typed)])
+    rest = 10 * len(typed)
+    assert marks(assign(out, "c", "B").graded) == {"c": f"{rest}?"}
+    assert marks(pick(out, "c", dry_run=True)) == ({"c": rest} if typed else {})
+    assert marks(grade(out, given)) == {"c": rest + 2}
+
+
+@pytest.mark.parametrize("again", ["marks.csv", "marks (1).csv"])
+def test_a_corrected_id_in_a_table_of_marks_moves_them(out, tmp_path, again):
+    text = "student_id,part,marks\nb,1g,3\nd,1g,3\n"
+    grade(out, write(tmp_path / "first.csv", "student_id,part,marks\nc,1g,1\n"))
+    grade(out, write(tmp_path / "marks.csv", text + "c,1g,2\n"))
+    assert marks(grade(out, write(tmp_path / again, text + "e,1g,2\n"))) == {"b": 3, "c": 1, "d": 3, "e": 2}
+    assert grade(out, tmp_path / again).intake is None
+    assert marks(undo(out)[1]) == {"b": 3, "c": 2, "d": 3}
+
+
+def test_two_markers_tables_of_marks_saved_in_turn_under_one_name_both_count(out, tmp_path):
+    for each in "bc":
+        graded = grade(out, write(tmp_path / "marks.csv", f"student_id,part,marks\n{each},1g,2\n"))
+    assert marks(graded) == {"b": 2, "c": 2}
+
+
+@pytest.mark.parametrize("saved", ["07-Mar", "3/7/2027"])
+def test_a_settled_reading_that_a_spreadsheet_turns_into_a_date_stands(out, tmp_path, saved):
+    grade(out, table(tmp_path / "r.csv", [script("b", slope="3 or 7")]))
+    grade(out, decide(out, "3 or 7", read_as="3/7"))
+    decide(out, "3 or 7", read_as=saved)
+    assert marks(grade(out)) == {"b": 10}

@@ -10,6 +10,8 @@ from sittings import answers_file, cells, marks, script, standing
 
 from regquiz import RegquizError, amend, build, grade, gradebook, log, pick, undo
 from regquiz.cli import main
+from regquiz.store.entries import Response
+from regquiz.store.ledger import Ledger
 
 TEN, ELEVEN = "2026-06-01T10:00:00.123Z", "2026-06-01T11:00:00.456Z"
 
@@ -287,3 +289,94 @@ def test_one_changed_mark_leaves_the_rest_of_the_class_alone(out, tmp_path):
     write(out / "staff/.cache", "damaged")
     grade(out)
     assert contents(out / "results") == cached
+
+
+def test_a_copy_of_the_key_from_before_a_late_student_is_still_a_trial(tmp_path):
+    exam, out = fixed_exam(tmp_path), tmp_path / "out"
+    build(exam, out, roster=roster(tmp_path, "ab"), spares=1)
+    copy = shutil.copy(out / "staff/answers.csv", tmp_path / "copy.csv")
+    for ids in ("abc", "abcd"):
+        build(exam, out, roster=roster(tmp_path, ids))
+    assert [each.status for each in grade(out, copy).totals.values()] == ["trial", "trial", "absent", "absent"]
+    assert marks(grade(out, table(tmp_path / "real.csv", [script("c")]))) == {"c": 10}
+
+
+def by_route(out, route, **changes):
+    row = script("c", **changes)
+    if route == "file":
+        return grade(out, answers_file(out, out.parent / "c.json", "c", saved_at=TEN, **changes))
+    if route == "table":
+        return grade(out, table(out.parent / "typed.csv", [row]))
+    response = Response(row, route, route, scanned=route == "scan", student=row.pop("student_id"))
+    with Ledger(out / "staff/ledger.sqlite") as ledger:
+        ledger.append(route, route, [response])
+    return grade(out)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "total"),
+    [
+        ("table", "file", 9),
+        ("student", "file", 9),
+        ("scan", "file", 9),
+        ("file", "student", 9),
+        ("file", "scan", 10),
+        ("student", "scan", 10),
+    ],
+)
+def test_two_scripts_that_came_by_different_routes_and_disagree_wait_for_a_person(out, first, second, total):
+    by_route(out, first)
+    assert marks(by_route(out, second, best="10")) == {"c": f"{total}?"}
+    assert marks(undo(out, 2, student="c", dry_run=True)[1]) == {"c": 10}
+    assert marks(pick(out, "c")) == {"c": total}
+
+
+@pytest.mark.parametrize("first", ["file", "student", "scan"])
+def test_a_table_corrects_any_route_and_routes_that_agree_need_nobody(out, first):
+    by_route(out, first)
+    assert marks(by_route(out, "file")) == {"c": 10}
+    assert marks(by_route(out, "table", best="10")) == {"c": 9}
+
+
+def test_an_id_is_corrected_in_a_file_that_is_then_renamed(out, tmp_path):
+    answers_file(out, tmp_path / "in/one.json", "b", saved_at=ELEVEN)
+    wrong = answers_file(out, tmp_path / "in/two.json", "c", saved_at=TEN)
+    grade(out, tmp_path / "in")
+    wrong.unlink()
+    answers_file(out, tmp_path / "in/two-fixed.json", "e", saved_at=TEN)
+    assert marks(grade(out, tmp_path / "in")) == {"b": 10, "e": 10}
+
+
+def test_a_classmates_copy_in_the_next_batch_takes_nothing_from_its_author(out, tmp_path):
+    original = answers_file(out, tmp_path / "in/one.json", "c", saved_at=TEN)
+    grade(out, tmp_path / "in")
+    original.unlink()
+    answers_file(out, tmp_path / "in/two.json", "e", saved_at=TEN)
+    graded = grade(out, tmp_path / "in")
+    assert marks(graded) == {"c": 10, "e": 10}
+    assert f"undo {out} 1 --student c" in warnings(graded).replace("DIR", str(out))
+
+
+def test_an_id_is_corrected_in_a_table_that_is_then_sorted(out, tmp_path):
+    grade(out, table(tmp_path / "r.csv", [script("b"), script("d"), script("e", best="10")]))
+    again = [script("001", best="10"), script("b"), script("d")]
+    assert marks(grade(out, table(tmp_path / "r.csv", again))) == {"001": 9, "b": 10, "d": 10}
+
+
+def test_putting_an_intake_back_leaves_out_a_student_who_was_withdrawn_by_name(out, tmp_path):
+    grade(out, table(tmp_path / "r.csv", [script("b"), script("c")]))
+    undo(out, 1, student="b")
+    undo(out, 1)
+    with pytest.raises(RegquizError, match="Leave out --student"):
+        undo(out, 3, student="c")
+    assert marks(undo(out, 3)[1]) == {"c": 10}
+    assert marks(undo(out, 2)[1]) == {"b": 10, "c": 10}
+
+
+def test_a_bare_undo_never_takes_back_what_a_marker_has_just_done_on_the_site(out, tmp_path):
+    grade(out, table(tmp_path / "r.csv", [script("b")]))
+    with Ledger(out / "staff/ledger.sqlite") as ledger:
+        ledger.append("staff", "typed from paper", [Response({"fixed.best": "1"}, student="c")], "Marker A")
+    with pytest.raises(RegquizError, match="2, which Marker A made"):
+        undo(out)
+    assert marks(undo(out, 1)[1]) == {"c": 1}

@@ -42,6 +42,8 @@ def test_an_undo_withdraws_and_can_be_put_back(ledger):
     undo(ledger, 1, "", True)
     assert (words(ledger), ledger.holds(Word), ledger.holds(Word, after=1)) == ([], False, True)
     undo(ledger, 1, "", False)
+    assert words(ledger) == ["2"]
+    undo(ledger, 1, "a", False)
     assert words(ledger) == ["1", "2"]
 
 

@@ -77,7 +77,7 @@ def build(
             require_same_draws(folder, built, secret, composer)
         built = replace(built, resit_of=tuple(dict.fromkeys([*built.resit_of, *sittings])))
         earlier = EarlierSittings(built.resit_of)
-        sweep_temporaries(folder.staff)
+        sweep_temporaries(folder.staff, deep=False)
         with staging(folder.staff / ".incoming") as scratch:
             staged = ExamFolder(scratch)
             producer = Producer(exam_file, path, built, secret, chosen, folder, staged, earlier, composer)
@@ -88,6 +88,7 @@ def build(
                 seats=tuple(replace(seat, code=each.code) for seat, each in zip(seats, produced, strict=True)),
                 checksums={seat.paper: each.checksum for seat, each in zip(seats, produced, strict=True)},
                 templates=exam_file.templates,
+                first_seats=built.first_seats or (len(built.seats) if len(seats) > len(built.seats) else 0),
             )
             _commit(finished, secret, produced, staged, folder)
     ids = [seat.student.id for seat in seats if not seat.is_spare]

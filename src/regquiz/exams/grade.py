@@ -90,6 +90,7 @@ class Hold:
         changes = [(old, new) for old, new in pairs if old and _has_changed(old, new)]
         if not self.dry_run:
             sweep_temporaries(folder.results)
+            sweep_temporaries(folder.staff, deep=False)  # the class site may be storing a scanned page further in
             waiting = (query for result in results for query in result.queries)
             settled = (query for result in results for query in result.settled)
             if not write_sheet(sitting, waiting, settled, self.sheet):

@@ -84,6 +84,8 @@ def undo(
                 logged = [each for each in logged if each.intake.number in theirs or each.intake.channel == "undo"]
             target = _target(logged, number, change.before_sheet, str(folder))
             if earlier := ledger.undos().get(target.intake.number):
+                if student_id and earlier.student != student_id:
+                    raise RegquizError(f"undo {number} was for everybody, and so is undoing it. Leave out --student.")
                 batch.undo = earlier._replace(withdraws=not earlier.withdraws)
             else:
                 batch.undo = Undo(target.intake.number, student_id, withdraws=True)
@@ -96,6 +98,12 @@ def _target(logged: list[Logged], number: int | None, latest: int, folder: str) 
     if number is None:
         counting = [each for each in logged if not each.is_withdrawn and each.intake.number <= latest]
         if found := [each for each in counting if each.intake.channel in _UNDONE_BY_DEFAULT]:
+            last = found[-1].intake
+            if last.channel == "staff":  # markers may be at work, unknown to whoever is at the command line
+                raise RegquizError(
+                    f"the last intake is {last.number}, which {last.author} made on the class site ({last.source})."
+                    f" Give the number of the one that you mean. `regquiz log {folder}` lists them."
+                )
             return found[-1]
         raise RegquizError(f"there is nothing left to undo. `regquiz log {folder}` lists what has come in.")
     target = next((each for each in logged if each.intake.number == number), None)

@@ -107,10 +107,10 @@ def move_into(source: Path, target: Path) -> None:
             source.replace(target)
 
 
-def sweep_temporaries(folder: Path) -> None:
+def sweep_temporaries(folder: Path, *, deep: bool = True) -> None:
     """Delete what a killed process left under `folder`. Hold `folder_lock`, or a live write could be swept too."""
     with explaining_write_errors(folder):
-        for leftover in folder.rglob(f".*{_TEMPORARY_SUFFIX}"):
+        for leftover in (folder.rglob if deep else folder.glob)(f".*{_TEMPORARY_SUFFIX}"):
             leftover.unlink(missing_ok=True)
 
 

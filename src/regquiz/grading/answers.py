@@ -1,7 +1,7 @@
 """The answers that count for one student, from everything that has come in for them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from regquiz.grading.program_results import ProgramResults
 from regquiz.grading.submissions import Chosen, Submission, beside, choose, doubt
 from regquiz.model.exam import Copy, Seat
 from regquiz.model.numbering import Numbering
-from regquiz.store.entries import PartMarks, Pick, Response, Retraction, Trial
+from regquiz.store.entries import PartMarks, Pick, Response, Trial, retracted
 from regquiz.store.ledger import Entry, Recorded
 from regquiz.store.rivals import Rivals
 
@@ -31,7 +31,8 @@ class StudentFile:
     def has_answers(self) -> bool:
         """A trial's row for a spare is nobody's."""
         has_trial = not self.seat.is_spare and any(isinstance(each.entry, Trial) for each in self.entries)
-        has_marks = any(isinstance(each.entry, PartMarks) for each in self.entries)
+        gone = retracted(self.entries)
+        has_marks = any(isinstance(each.entry, PartMarks) and each.id not in gone for each in self.entries)
         return has_trial or has_marks or bool(unretracted(self.entries))
 
 
@@ -53,7 +54,7 @@ class Answers:
 
 
 def unretracted(entries: Sequence[Recorded[Entry]]) -> list[Recorded[Response]]:
-    gone = {each for record in entries if isinstance(record.entry, Retraction) for each in record.entry.responses}
+    gone = retracted(entries)
     return [
         Recorded(each.id, each.entry, each.intake)
         for each in entries
@@ -102,6 +103,9 @@ class _Replay:
         self._strays: dict[str, str] = {}
         self._scanned: set[str] = set()
         self._awaited: set[str] = set()
+        self._setters: dict[str, Submission] = {}  # the response that last set each box
+        self._in_hand: Submission | None = None
+        self._crossed: tuple[Submission, Submission] | None = None  # two routes that disagree, earlier first
 
     def by_box(self, answers: Mapping[str, str]) -> dict[str, str]:
         """Without what is not on this paper. Where a box is there twice, by name and number, a filled one wins."""
@@ -116,7 +120,7 @@ class _Replay:
             self._misfiled[response.origin] = response
             return
         self._misfiled.pop(response.origin, None)
-        self.answers.present = True
+        self.answers.present, self._in_hand = True, record
         self._strays = {key: origin for key, origin in self._strays.items() if origin != response.origin}
         self._strays |= {
             key: response.origin for key in filled(response) if self._numbering.name(key) not in self._boxes
@@ -131,6 +135,8 @@ class _Replay:
         elif response.whole:
             self._submit((response.time, *sorted(filled(response).items())), record, cells)
         else:
+            if response.scanned or record.intake.channel == "student":
+                self._compare_routes(cells, lambda setter: _is_students_own(setter, record))
             self._receive_cells(response, cells)
 
     def _receive_cells(self, response: Response, cells: dict[str, str]) -> None:
@@ -176,11 +182,20 @@ class _Replay:
         else:
             given = self.by_box(record.entry.answers) | cells
             self._known[identity] = record._replace(entry=replace(record.entry, answers=given))
+            self._compare_routes(given, lambda setter: not self._contenders and not setter.entry.from_program)
             self._contenders.append(record.id)
             self._has_new_claims = True
         self._choose()
 
+    def _compare_routes(self, cells: Mapping[str, str], is_rival: Callable[[Submission], bool]) -> None:
+        """No rule can choose between two whole scripts that came by different routes. One may be a classmate's."""
+        for box, text in cells.items():
+            held, setter = self.answers.texts.get(box, "").strip(), self._setters.get(box)
+            if setter and self._in_hand and held and text.strip() not in ("", held) and is_rival(setter):
+                self._crossed = setter, self._in_hand
+
     def pick(self, picked: int) -> None:
+        self._crossed = None
         for each in (*self._results.files, *self._known.values()):
             if each.id == picked:
                 self._results.pick(each)
@@ -209,6 +224,8 @@ class _Replay:
         self._scanned -= cells.keys()
         for box in cells:
             self.answers.set_by[box] = self.at
+            if self._in_hand:
+                self._setters[box] = self._in_hand
             self.answers.unsure.pop(box, None)
             self.answers.alternatives.pop(box, None)
 
@@ -225,6 +242,8 @@ class _Replay:
         for response in {each.source: each for each in self._cut_off.values()}.values():
             what = f"the row of {self._student} stops short. Grade a whole copy, or accept it with `regquiz pick`."
             answers.doubts.append(self._notice("cut_off", response.source, what))
+        if self._crossed:
+            self._report_crossed(*self._crossed)
         for response in self._misfiled.values():
             self._report_misfiled(response)
         if seat.is_spare and self._file.has_answers:
@@ -274,6 +293,16 @@ class _Replay:
             kind, what = "merged", "They are put together."
         self.answers.notices.append(_about_repeats(kind, self._student, submissions, what, serious=False))
 
+    def _report_crossed(self, earlier: Submission, later: Submission) -> None:
+        counting = earlier if later.entry.scanned else later
+        what = (
+            f"it gives {self._student} other answers than {earlier.entry.source} did. Where they differ,"
+            f" {counting.entry.source} counts. Accept that with `regquiz pick DIR {self._student}`, or take one back"
+            f" with `regquiz undo DIR NUMBER --student {self._student}`. `regquiz log DIR --student {self._student}`"
+            " shows both."
+        )
+        self.answers.doubts.append(self._notice("conflict", later.entry.source, what))
+
     def _report_misfiled(self, response: Response) -> None:
         other = self._file.other_papers[response.code]
         name = f"version {other.version}" if other.version else other.paper
@@ -287,6 +316,13 @@ class _Replay:
 
     def _notice(self, kind: NoticeKind, source: str, what: str) -> Notice:
         return notice(kind, source, what, self._student)
+
+
+def _is_students_own(setter: Submission, other: Submission) -> bool:
+    """Whether it is another script of the student's, and not what staff typed in or confirmed from the same one."""
+    if setter.intake.channel == "student":
+        return other.intake.channel != "student"
+    return setter.entry.whole and not setter.entry.from_program
 
 
 def undecided(student_id: str, submissions: Sequence[Submission], why: str) -> Notice:

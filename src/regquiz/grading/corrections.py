@@ -38,23 +38,35 @@ class Corrections:
     def add_files(self, files: Sequence[Response], given: Sequence[str], unread: set[str]) -> None:
         """`given` are the full names of the files, folders and zips that were named. `unread` could not be marked."""
         present = unread | {each.source for each in files}
+        is_same_batch = any(self._is_known(file) for file in files)
         for file in files:
-            same_place = self._by_origin.get(file.origin, [])
-            if any(_content(each.entry) == _content(file) for each in same_place):
+            if self._is_known(file):
                 self._retract_removed(file, present, given)
                 continue
             for old in self._files_saved_at.get(file.time, []):
-                if _corrects(file, old.entry):
+                is_twin = bool(file.time) and file.answers == old.entry.answers and file.student != old.entry.student
+                # A classmate's copy of a file is its twin too, so the original must have been taken out for it.
+                if _corrects(file, old.entry) or (is_twin and is_same_batch and _is_gone(old, file, present, given)):
                     what = f"it has been corrected, and counts for {file.student} as it is now in {file.source}."
                     self._retract([old], "corrected", what)
+                elif is_twin and old.entry.source not in present:
+                    self._report_twin(file, old)
             self.entries.append(file)
+
+    def _is_known(self, file: Response) -> bool:
+        return any(_content(each.entry) == _content(file) for each in self._by_origin.get(file.origin, []))
+
+    def _report_twin(self, new: Response, old: Recorded[Response]) -> None:
+        what = (
+            f"it gives {new.student} the answers that came in for {old.entry.student}. Both count. If that id is wrong,"
+            f" run `regquiz undo DIR {old.intake.number} --student {old.entry.student}`."
+        )
+        self._notices.append(notice("corrected", new.source, what, new.student))
 
     def _retract_removed(self, kept: Response, present: set[str], given: Sequence[str]) -> None:
         """Only if another of the student's files stayed. A folder that was emptied for the next batch loses nothing."""
         for old in self._files_of[kept.student]:
-            source = old.entry.source
-            was_beside = is_within(source, given) or Path(source).parent == Path(kept.source).parent
-            if was_beside and _may_stand_for(kept, old.entry) and source not in present and not Path(source).exists():
+            if _may_stand_for(kept, old.entry) and _is_gone(old, kept, present, given):
                 what = f"it has been removed, so it no longer counts for {kept.student}. If it should, put it back."
                 self._retract([old], "removed", what)
 
@@ -84,8 +96,12 @@ class Corrections:
         now = set(map(_row, rows))
         was = {_row_number(old): old for old in before if _row(old) not in now}
         is_same_table = len(before) > 1 and 2 * len(was) <= len(before) + 1
+        # The table may have been sorted too.
+        students, newcomers = {row.student for row in rows}, {row.student for row in rows} - {*_times(before)}
+        left = {_row(replace(old, student="")): old for old in was.values() if old.student not in students}
         for row in rows:
-            old = was.get(_row_number(row))
+            moved = left.get(_row(replace(row, student=""))) if row.student in newcomers and is_same_table else None
+            old = moved or was.get(_row_number(row))
             if not old or old.student == row.student or (old.time, filled(old)) != (row.time, filled(row)):
                 continue
             if is_same_table or row.time:
@@ -94,11 +110,7 @@ class Corrections:
                     theirs, "corrected", f"its id is now {row.student}, so it no longer counts for {old.student}."
                 )
             else:
-                what = (
-                    f"it gives {row.student} the answers that it gave {old.student}. Both count. If the id was wrong,"
-                )
-                what += f" run `regquiz undo DIR {earlier[old.student][-1].intake.number} --student {old.student}`."
-                self._notices.append(notice("corrected", row.source, what, row.student))
+                self._report_twin(row, earlier[old.student][-1])
 
     def _retract_deleted_rows(
         self, rows: Sequence[Response], before: Sequence[Response], earlier: dict[str, list[Recorded[Response]]]
@@ -121,6 +133,13 @@ class Corrections:
             self._retracted.update(fresh)
             self.entries.append(Retraction(fresh, student=last.student))
             self._notices.append(notice(kind, last.source, what, last.student, serious=False))
+
+
+def _is_gone(old: Recorded[Response], kept: Response, present: set[str], given: Sequence[str]) -> bool:
+    """Whether it has been taken out of the place that `kept` comes from."""
+    source = old.entry.source
+    was_beside = is_within(source, given) or Path(source).parent == Path(kept.source).parent
+    return was_beside and source not in present and not Path(source).exists()
 
 
 def _may_stand_for(kept: Response, old: Response) -> bool:

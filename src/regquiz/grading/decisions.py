@@ -1,12 +1,12 @@
 """Which of people's decisions about one student's answers stand, and which clash."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from regquiz.store.entries import Award, Decision, PartMarks
+from regquiz.store.entries import Award, Decision, PartMarks, Pick, retracted
 from regquiz.store.ledger import Entry, Recorded
 
 
@@ -25,11 +25,13 @@ _UNDECIDED = DecisionState()
 class Decisions:
     """A decision is about the text that its author saw, on the paper that was sat. Any other needs a new one."""
 
-    def __init__(self, entries: Iterable[Recorded[Entry]], paper: str) -> None:
+    def __init__(self, entries: Sequence[Recorded[Entry]], paper: str) -> None:
         self._standing: dict[tuple[str, str], dict[int, Decision]] = defaultdict(dict)
         self._part_marks: dict[str, tuple[int, PartMarks]] = {}
         said: dict[tuple[str, str], PartMarks] = {}
-        for record in entries:
+        self.stranded: dict[str, str] = {}  # the table of each part that was marked while they had another paper
+        gone = retracted(entries)
+        for record in (each for each in entries if each.id not in gone):
             entry = record.entry
             if isinstance(entry, Decision) and entry.paper == paper:
                 about = entry.box, same_words(entry.typed)
@@ -46,6 +48,13 @@ class Decisions:
                 if not (entry.origin and before and _content(before) == _content(entry)):
                     self._give(record.id, entry)
                 said[entry.origin, entry.part] = entry
+                self.stranded = {
+                    part: table for part, table in self.stranded.items() if part != entry.part and table != entry.origin
+                }
+            elif isinstance(entry, PartMarks) and entry.gives_marks:
+                self.stranded[entry.part] = entry.origin
+            elif isinstance(entry, Pick):
+                self.stranded = {}
 
     def _give(self, entry_id: int, entry: PartMarks) -> None:
         given_at, earlier = self.marks_for(entry.part)

@@ -14,8 +14,8 @@ from regquiz.grading.script import parts_as_amended
 from regquiz.grading.sitting import Sitting
 from regquiz.model.numbering import Numbering
 from regquiz.model.paper import Part
-from regquiz.store.entries import PartMarks
-from regquiz.store.ledger import Recorded
+from regquiz.store.entries import PartMarks, Retraction, retracted
+from regquiz.store.ledger import Ledger
 
 
 def read_marks(sitting: Sitting, rows: Sequence[MarksRow]) -> list[PartMarks]:
@@ -51,25 +51,30 @@ def read_marks(sitting: Sitting, rows: Sequence[MarksRow]) -> list[PartMarks]:
     return sorted((entry for _, entry in found.values()), key=lambda entry: order.index(entry.origin))
 
 
-def new_marks(
-    marks: Sequence[PartMarks], earlier: Sequence[Recorded[PartMarks]], notices: list[Notice]
-) -> Iterator[PartMarks]:
+def new_marks(marks: Sequence[PartMarks], ledger: Ledger, notices: list[Notice]) -> Iterator[PartMarks | Retraction]:
     """The rows of every table that has changed since it was last given."""
-    last: dict[str, set[Hashable]] = {}
+    gone = retracted(ledger.read(Retraction))
+    earlier = [each for each in ledger.read(PartMarks) if each.id not in gone]
+    last: dict[str, dict[Hashable, PartMarks]] = {}
     intakes: dict[str, int] = {}
     for record in earlier:
         if intakes.get(origin := record.entry.origin) != record.intake.number:
-            intakes[origin], last[origin] = record.intake.number, set()
-        last[origin].add(_row(record.entry))
+            intakes[origin], last[origin] = record.intake.number, {}
+        last[origin][_row(record.entry)] = record.entry
     standing = {(each.entry.student, each.entry.part): each.entry for each in earlier}
     tables: dict[str, list[PartMarks]] = defaultdict(list)
     for entry in marks:
         tables[entry.origin].append(entry)
     for origin, entries in tables.items():
         rows = set(map(_row, entries))
-        if rows == last.get(origin):
+        if origin in last and rows == last[origin].keys():
             continue
-        copy_of = "" if origin in last else copied_from(rows, last)
+        copy_of = "" if origin in last else copied_from(rows, {name: each.keys() for name, each in last.items()})
+        for old, new in _corrected_ids(list(last.get(copy_of or origin, {}).values()), entries):
+            theirs = (each for each in earlier if (each.entry.student, each.entry.part) == (old.student, old.part))
+            yield Retraction(tuple(each.id for each in theirs if each.entry.origin == old.origin), student=old.student)
+            what = f"the marks for {old.part} that it gave {old.student} are now for {new.student} instead."
+            notices.append(notice("corrected", origin, what, old.student, serious=False))
         for entry in entries:
             if _row(entry) not in last.get(copy_of or origin, ()):
                 other, standing[entry.student, entry.part] = standing.get((entry.student, entry.part)), entry
@@ -79,5 +84,22 @@ def new_marks(
             yield replace(entry, copy_of=copy_of)
 
 
+def _corrected_ids(before: Sequence[PartMarks], now: Sequence[PartMarks]) -> Iterator[tuple[PartMarks, PartMarks]]:
+    """Rows that have another id but are otherwise as they were, in a table that is otherwise much as it was."""
+    old, new = ({(each.student, each.part): each for each in rows} for rows in (before, now))
+    left = [each for about, each in old.items() if about not in new]
+    added = [each for about, each in new.items() if about not in old]
+    if 2 * len(left) <= len(old):
+        for entry in left:
+            moved = (each for each in added if _award(each) == _award(entry))
+            if found := next(moved, None):
+                added.remove(found)
+                yield entry, found
+
+
 def _row(entry: PartMarks) -> Hashable:
-    return entry.student, entry.part, entry.credit, entry.points, entry.comment
+    return entry.student, entry.paper, entry.part, entry.credit, entry.points, entry.comment
+
+
+def _award(entry: PartMarks) -> Hashable:
+    return entry.part, entry.credit, entry.points, entry.comment, entry.marker

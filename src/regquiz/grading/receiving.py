@@ -15,7 +15,7 @@ from regquiz.grading.origins import is_within, origin_of
 from regquiz.grading.review import new_decisions, read_decisions
 from regquiz.grading.sitting import Sitting
 from regquiz.grading.trials import is_trial
-from regquiz.store.entries import PartMarks, Response, Retraction, Trial
+from regquiz.store.entries import Response, Retraction, Trial
 from regquiz.store.ledger import Entry, Ledger
 
 _FROM_FILES = ("file", "migration")
@@ -57,7 +57,7 @@ def take_in(
             corrections.add_table(rows)
         corrections.add_files(files, places, {each.source for each in collected.notices})
         batch.add(*_in_order_given(corrections.entries, collected.responses))
-        batch.add(*new_marks(marks, ledger.read(PartMarks), passing), *new_decisions(ledger, decisions))
+        batch.add(*new_marks(marks, ledger, passing), *new_decisions(ledger, decisions))
 
         for origin, rows in trials.items():
             if files or tables or marks or sitting.has_real_answers():

@@ -15,6 +15,7 @@ from regquiz.files.tables import csv_bytes
 from regquiz.files.writing import write_atomic
 from regquiz.grading.awards import decision_from, read_terms
 from regquiz.grading.queries import Listed, Listing, Query, digest
+from regquiz.grading.respelling import became_date
 from regquiz.grading.script import parts_as_amended
 from regquiz.grading.sitting import Sitting
 from regquiz.model import codec
@@ -86,6 +87,8 @@ def new_decisions(ledger: Ledger, decisions: Iterable[Decision]) -> Iterator[Dec
 def _merged(written: Written, shown: Written) -> Written:
     """An emptied cell changes nothing. Filling in just one of read_as and marks gives up the other."""
     read_as, marks = written.read_as, written.marks
+    if became_date(shown.read_as, read_as):
+        read_as = shown.read_as
     if not (read_as or marks):
         read_as, marks = shown.read_as, shown.marks
     read_as, marks = ("" if is_clear(each) else each for each in (read_as, marks))

@@ -46,12 +46,17 @@ def mark_script(copy: Copy, file: StudentFile, now: float, answers: Answers | No
     questions = mark(answers)
     parts = {each.id: each for question in questions for each in question.parts}
     out_of = sum((each.out_of for each in parts.values()), Fraction(0))
-    if not (answers.present or decisions.give_marks):
-        return Script(
-            parts, Total(seat.student, "absent", None, out_of), answers, numbers, [], [], {}, {}, answers.doubts
-        )
+    doubts = list(answers.doubts)
+    if not (answers.present or decisions.give_marks or decisions.stranded):
+        return Script(parts, Total(seat.student, "absent", None, out_of), answers, numbers, [], [], {}, {}, doubts)
 
-    raw, doubts = _marks(questions), list(answers.doubts)
+    for table in dict.fromkeys(decisions.stranded.values()):
+        what = (
+            f"its marks for {seat.student.id} were given before they were assigned another paper, and do not count."
+            f" If they hold for this paper, grade it again. If not, run `regquiz pick DIR {seat.student.id}`."
+        )
+        doubts.append(notice("conflict", table, what, seat.student.id))
+    raw = _marks(questions)
     # A classmate's answers earn little on this student's own paper.
     if (chosen := answers.unverified) and any(
         _marks(mark(Answers(each.entry.answers))) > 2 * raw for each in chosen.rivals

@@ -1,18 +1,14 @@
 """Telling the exam's own answers from students', so that a trial run never counts as marks."""
 
-import re
 from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 
 from regquiz.collect.records import filled
 from regquiz.grading.origins import origin_of
+from regquiz.grading.respelling import became_date
 from regquiz.grading.sitting import Sitting
 from regquiz.model.marking import right_answers
 from regquiz.store.entries import Response
-
-# A spreadsheet takes 3/7 for a date, and saves it as 07-Mar or 3/7/2027.
-_FRACTION = re.compile(r"\d+/\d+")
-_DATE = re.compile(r"\d+[-. ]+[^\W\d]{3}.*|[^\W\d]{3}[-. ]+\d+|\d+[-./]\d+[-./]\d+")
 
 
 def is_trial(sitting: Sitting, rows: Sequence[Response]) -> bool:
@@ -21,10 +17,11 @@ def is_trial(sitting: Sitting, rows: Sequence[Response]) -> bool:
     if rows[0].origin == origin_of(str(folder.answers_file.resolve()), folder):
         return True
     given = {row.student: filled(row) for row in rows}
-    seats = [seat for seat in exam.seats if not seat.is_spare]
-    if any(row.whole for row in rows) or any(seat.student.id not in given for seat in seats):
+    # A copy may be older than the late students.
+    first = [seat for seat in exam.seats[: exam.first_seats or None] if not seat.is_spare]
+    if any(row.whole for row in rows) or any(seat.student.id not in given for seat in first):
         return False
-    for seat in seats:
+    for seat in (each for each in exam.seats if each.student.id in given and not each.is_spare):
         key: dict[str, str] = {}
         for question in sitting.copy(seat).paper.questions:
             key |= right_answers(question, exam.settings.decimal)
@@ -35,7 +32,7 @@ def is_trial(sitting: Sitting, rows: Sequence[Response]) -> bool:
 
 
 def _is_respelt(given: str, key: str) -> bool:
-    return _value(given) == _value(key) or bool(_FRACTION.fullmatch(key) and _DATE.fullmatch(given))
+    return _value(given) == _value(key) or became_date(key, given)
 
 
 def _value(text: str) -> Decimal | str:

@@ -67,6 +67,7 @@ class Exam(Frozen, frozen=True):
     checksums: dict[str, str]  # of each stored paper
     templates: tuple[str, ...] = ()  # the instructor's own template folders
     resit_of: tuple[str, ...] = ()  # the folders of earlier sittings, whose variants late students must not get either
+    first_seats: int = 0  # how many seats the first build made, if a later one has added to them
 
     @property
     def boxes(self) -> list[str]:

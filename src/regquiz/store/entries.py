@@ -1,9 +1,10 @@
 """What a ledger holds about students' answers and about the decisions that people made on them."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 from regquiz.model.exam import Student
-from regquiz.store.ledger import Entry
+from regquiz.store.ledger import Entry, Recorded
 from regquiz.store.rivals import Rivals
 
 
@@ -39,9 +40,13 @@ class Trial(Entry, frozen=True, tag="trial"):
 
 
 class Retraction(Entry, frozen=True, tag="retraction"):
-    """These responses no longer count, because their file was corrected or removed."""
+    """These responses, or rows of marks, no longer count, because their file was corrected or removed."""
 
     responses: tuple[int, ...]
+
+
+def retracted(entries: Iterable[Recorded[Entry]]) -> set[int]:
+    return {each for record in entries if isinstance(record.entry, Retraction) for each in record.entry.responses}
 
 
 class Pick(Entry, frozen=True, tag="pick"):

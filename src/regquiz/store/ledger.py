@@ -30,9 +30,10 @@ _TABLES = {
     "listings": "name TEXT PRIMARY KEY, body TEXT",
 }
 _INDEXES = ("entries(student, kind)", "entries(kind)", "entries(intake)", "undos(target)")
-_WITHDRAWN = """coalesce((
-    SELECT withdraws FROM undos WHERE target = entries.intake AND undos.student IN ('', entries.student)
-    ORDER BY undos.intake DESC LIMIT 1), 0)"""
+# A whole intake and one student's part of it are withdrawn, and put back, independently.
+_WITHDRAWN = """EXISTS (
+    SELECT 1 FROM undos AS act WHERE target = entries.intake AND act.student IN ('', entries.student) AND withdraws
+    AND act.intake = (SELECT max(undos.intake) FROM undos WHERE target = act.target AND undos.student = act.student))"""
 
 # How something came in. `student` is a student's own act on the class site, and `staff` a marker's or instructor's.
 Channel = Literal["file", "scan", "command", "student", "staff", "undo", "migration"]

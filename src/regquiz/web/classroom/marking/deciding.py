@@ -66,5 +66,5 @@ def decisions_on(ledger: Ledger, answer: Answer) -> list[Recorded[Decision]]:
 
 def _says_nothing_new(decision: Decision, answer: Answer, earlier: Sequence[Recorded[Decision]], known: int) -> bool:
     """The form was sent twice, or was sent as it was shown in order to move on."""
-    shown = Decisions((each for each in earlier if each.id <= known), answer.paper).about(answer.box, answer.typed)
+    shown = Decisions([each for each in earlier if each.id <= known], answer.paper).about(answer.box, answer.typed)
     return answer.state == "marked" and substance(decision) in (substance(answer.decision), substance(shown.decision))
