@@ -1,4 +1,5 @@
-{% from "lms/question.html" import moodle_typing, solution, statement %}
+{% from "lms/question.html" import solution, statement %}
+{% from "lms/moodle/typing.html" import typing %}
 {# A backup holds rows of Moodle's database. There, each field of a cloze question is a question whose parent it is. #}
 {% macro entry(id, parent, type, marks, text, feedback="") %}
 <question_bank_entry id="{{ id }}"><idnumber>$@NULL@$</idnumber><ownerid>$@NULL@$</ownerid><question_version><question_versions id="{{ id }}"><version>1</version><status>ready</status><questions>
@@ -19,7 +20,7 @@
 {% set fields = item | cloze_fields(page) %}
 {% set places = fields | list %}
 {% set ids = next_numbers(fields | length) %}
-{% set text %}{% call(task, position) statement(page, item, moodle_typing()) %}{{ "{#%d}" % (places.index((task.part.name, position)) + 1) }}{% endcall %}{% endset %}
+{% set text %}{% call(task, position) statement(page, item, typing()) %}{{ "{#%d}" % (places.index((task.part.name, position)) + 1) }}{% endcall %}{% endset %}
 {% call entry(number, 0, "multianswer", item.marks, text, working) %}
 <answers></answers><multianswer id="{{ number }}"><question>{{ number }}</question><sequence>{{ ids | join(",") }}</sequence></multianswer>
 {% endcall %}

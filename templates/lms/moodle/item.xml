@@ -1,4 +1,5 @@
-{% from "lms/question.html" import moodle_typing, solution, statement %}
+{% from "lms/question.html" import solution, statement %}
+{% from "lms/moodle/typing.html" import typing %}
 {# Moodle does not share embedded files between fields, so the question and its solution each have their own page. #}
 {% macro field(tag, page) %}
 <{{ tag }} format="html">
@@ -9,12 +10,11 @@
 </{{ tag }}>
 {% endmacro %}
 {% set essay = item.is_essay %}
-{% set fields = {} if essay else item | cloze_fields(page) %}
 <question type="{{ 'essay' if essay else 'cloze' }}">
 <name><text>{{ title }}</text></name>
 {% call field("questiontext", page) %}
-{% call(task, position) statement(page, item, moodle_typing(), item | weight_per_mark) %}
-{{- fields[task.part.name, position].source if not essay -}}
+{% call(task, position) statement(page, item, typing()) %}
+{{- task.boxes[position] | cloze(task, item, page) if not essay -}}
 {% endcall %}
 {% endcall %}
 {% call field("generalfeedback", solution_page) %}{{ solution(solution_page, item) }}{% endcall %}

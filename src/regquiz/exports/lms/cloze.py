@@ -49,20 +49,22 @@ class ClozeField:
 
 
 def weight_per_mark(item: QuizItem) -> Fraction:
-    scale = math.lcm(*((task.part.marks / len(task.boxes)).denominator for task in item.tasks))
+    scale = math.lcm(*(task.box_marks.denominator for task in item.tasks))
     return min(Fraction(scale), MOST_WEIGHT / item.marks)
+
+
+def cloze_field(box: Box, task: Task, item: QuizItem, page: MoodlePage) -> ClozeField:
+    kind, answers = _answers(box, task, page)
+    return ClozeField(kind, task.box_marks, max(1, round(weight_per_mark(item) * task.box_marks)), answers)
 
 
 def cloze_fields(item: QuizItem, page: MoodlePage) -> dict[tuple[str, int], ClozeField]:
     """By part and position, in the order of the question's text."""
-    fields, scale = {}, weight_per_mark(item)
-    for task in item.tasks:
-        marks = task.part.marks / len(task.boxes)
-        weight = max(1, round(scale * marks))
-        for at, box in enumerate(task.boxes):
-            kind, answers = _answers(box, task, page)
-            fields[task.part.name, at] = ClozeField(kind, marks, weight, answers)
-    return fields
+    return {
+        (task.part.name, at): cloze_field(box, task, item, page)
+        for task in item.tasks
+        for at, box in enumerate(task.boxes)
+    }
 
 
 def _answers(box: Box, task: Task, page: MoodlePage) -> tuple[str, list[ClozeAnswer]]:

@@ -7,7 +7,7 @@ from typing import IO
 
 from regquiz.decimals import marks_text
 from regquiz.exports.lms import decoys
-from regquiz.exports.lms.cloze import cloze_fields, weight_per_mark
+from regquiz.exports.lms.cloze import cloze_field, weight_per_mark
 from regquiz.exports.lms.containers import Spool
 from regquiz.exports.lms.moodle_pages import MoodlePage
 from regquiz.exports.lms.numbers import NumberTasks, table_headings, vector_headings
@@ -71,10 +71,6 @@ class MoodleQuestions(Writer):
     def item_changes(self, items: Sequence[QuizItem]) -> Iterator[Change]:
         return self._split(items, "written answers need their own")
 
-    @classmethod
-    def filters(cls) -> dict[str, Callable[..., object]]:
-        return super().filters() | {"cloze_fields": cloze_fields}
-
 
 class MoodleXml(MoodleQuestions):
     """It fills a question bank, and makes no quiz."""
@@ -117,5 +113,6 @@ class MoodleXml(MoodleQuestions):
     def filters(cls) -> dict[str, Callable[..., object]]:
         return super().filters() | {
             "base64": lambda data: base64.b64encode(data).decode(),
-            "weight_per_mark": weight_per_mark,
+            "cloze": lambda *arguments: cloze_field(*arguments).source,
+            "points_per_mark": weight_per_mark,
         }

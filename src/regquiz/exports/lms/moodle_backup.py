@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import count, islice
 from typing import IO, NamedTuple
 
+from regquiz.exports.lms.cloze import cloze_fields
 from regquiz.exports.lms.containers import Spool, open_package
 from regquiz.exports.lms.moodle import MoodleQuestions
 from regquiz.exports.lms.moodle_pages import MoodlePage
@@ -76,3 +77,7 @@ class MoodleBackup(MoodleQuestions):
         return xml, {
             f"{number}/{area}/{name}": content for area, each in areas.items() for name, content in each.files.items()
         }
+
+    @classmethod
+    def filters(cls) -> dict[str, Callable[..., object]]:
+        return super().filters() | {"cloze_fields": cloze_fields}

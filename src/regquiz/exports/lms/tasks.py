@@ -111,6 +111,10 @@ class Task:
     top_ups: tuple[tuple[Band, ...], ...] = ()  # a band for each box: meeting them all earns their credit once more
     changes: tuple[str, ...] = ()
 
+    @cached_property
+    def box_marks(self) -> Fraction:
+        return self.part.marks / len(self.boxes)
+
     def noting(self, *changes: str) -> "Task":
         return replace(self, changes=self.changes + changes)
 
@@ -150,7 +154,7 @@ def item_per_box(question: Question, task: Task) -> list[QuizItem]:
         QuizItem(
             question,
             (replace(task, boxes=(box,), captions=task.captions[at : at + 1]),),
-            task.part.marks / count,
+            task.box_marks,
             f"{name} {at + 1} of {count}" if count > 1 else name,
         )
         for at, box in enumerate(task.boxes)

@@ -149,7 +149,7 @@ class Writer(ABC):
     @classmethod
     def filters(cls) -> dict[str, Callable[..., object]]:
         """For its templates."""
-        return {"option_text": option_text, "plain": plain, "points": _points}
+        return {"option_text": option_text, "plain": plain, "points": _points, "points_per_mark": lambda item: 1}
 
     def _document(self, quiz: Quiz, name: str, **context: object) -> Iterator[bytes]:
         template = _environment(type(self), quiz.templates).get_template(f"{self.folder}/{name}")
