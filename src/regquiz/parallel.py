@@ -20,6 +20,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _LARGEST_BATCH = 16
+_MOST_WORKERS = 61  # Windows refuses a pool of more
 _job: Callable[[Any], Any]
 tqdm.monitor_interval = 0  # its helper thread would make forking unsafe
 
@@ -61,7 +62,7 @@ def run_batches(
         method = "spawn"  # Typst's thread pool does not survive a fork
     if workers is None:
         workers = all_cores() if method == "fork" else 1
-    workers = min(workers, len(tasks) // worth_a_worker)
+    workers = min(workers, _MOST_WORKERS, len(tasks) // worth_a_worker)
     batches = list(_batches(tasks, max(1, workers)))
     if workers <= 1:
         yield from _with_progress(map(job, batches), len(tasks), doing)

@@ -65,7 +65,8 @@ class Curve:
     def __call__(self, x: ArrayLike) -> Floats:
         position = (2 * np.asarray(x, np.float64) - self.low - self.high) / (self.high - self.low)
         # Beyond [low, high] the angle is complex, and the cosine still gives the polynomial.
-        angles = np.multiply.outer(np.emath.arccos(position), np.arange(len(self.coefficients)))
+        angle = np.arccos(position + 0j if (np.abs(position) > 1).any() else position)
+        angles = np.multiply.outer(angle, np.arange(len(self.coefficients)))
         return np.asarray(np.cos(angles).real @ self.coefficients)
 
     def sample(

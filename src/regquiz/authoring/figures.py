@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import count
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from numpy.typing import ArrayLike, NDArray
 
-from regquiz.authoring.plots import Axis, Curve, Guide, Layer, Note, Plot, Points, Region
+from regquiz.authoring.plots import Axis, Curve, Guide, Layer, Note, Plot, Points
 from regquiz.decimals import to_text
 from regquiz.resources import TEMPLATES
 
@@ -34,9 +36,14 @@ _FAR = 100_000  # a viewer works out every dash of a line, even the part that is
 Places = NDArray[np.float64]
 
 
+class _Pen(NamedTuple):
+    kind: str  # one of _BACK_TO_FRONT
+    style: int = 0
+    has_markers: bool = False
+
+
 class _Shape(NamedTuple):
-    kind: str
-    style: int
+    pen: _Pen
     path: str
     markers: list[list[float]]
 
@@ -62,7 +69,9 @@ class _Scale:
     def place(self, values: ArrayLike) -> Places:
         """NaN for a value that has no place, such as 0 on a log axis."""
         places = self.start + (self._linear(values) - self._low) * ((self.end - self.start) / (self._high - self._low))
-        return np.where(np.isfinite(places), places.clip(-_FAR, _FAR).round(2), np.nan)
+        if not np.abs(places).max(initial=0) < _FAR:
+            places = np.where(np.isfinite(places), places.clip(-_FAR, _FAR), np.nan)
+        return places.round(2)
 
     def _linear(self, values: ArrayLike) -> Places:
         numbers = np.asarray(values, dtype=float).ravel()
@@ -85,12 +94,12 @@ class _Scale:
 def to_svg(plot: Plot) -> str:
     width, height, left, right, bottom, top = _FRAMES[plot.shape]
     drawn = [layer for layer in plot.layers if not isinstance(layer, Note)]
-    styled = list(zip(drawn, _styles(drawn), strict=True))
+    styled = list(zip(drawn, _pens(drawn), strict=True))
     most_ticks = 4 if plot.shape == "small" else 6
     x = _Scale(plot.x, [layer.x for layer in drawn], left, right, most_ticks)
     y = _Scale(plot.y, [layer.y for layer in drawn], bottom, top, most_ticks)
-    shapes = [_shape(layer, style, x.place(layer.x), y.place(layer.y)) for layer, style in styled]
-    legend = list(_legend([(layer, style) for layer, style in styled if layer.label], width, left, top))
+    shapes = [_shape(pen, x.place(layer.x), y.place(layer.y)) for layer, pen in styled]
+    legend = _legend(tuple((layer.label, pen) for layer, pen in styled if layer.label), width, left, top)
     svg = _template().render(
         width=width,
         height=height,
@@ -98,50 +107,48 @@ def to_svg(plot: Plot) -> str:
         x=x,
         y=y,
         title=plot.title,
-        layers=sorted(shapes, key=lambda shape: _BACK_TO_FRONT[shape.kind]),
+        layers=sorted(shapes, key=lambda shape: _BACK_TO_FRONT[shape.pen.kind]),
         samples=[sample for sample, _ in legend],
         texts=[*_axis_texts(x, y), *_notes(plot.layers, x, y), *(label for _, label in legend)],
-        marker_styles=sorted({shape.style for shape in shapes if shape.kind in ("curve", "points", "faint")}),
+        marker_styles=sorted({(pen.kind == "faint", pen.style) for _, pen in styled if pen.has_markers}),
     )
     return svg.replace(">\n", ">")
 
 
 @cache
 def _template() -> Template:
-    """Not autoescaped, which would double the cost of a plot's many numbers. The template escapes its three texts."""
+    """Not autoescaped, which would double the cost of a plot's many numbers. The template escapes each text."""
     loader = FileSystemLoader(TEMPLATES)
     environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     return environment.get_template("plots/plot.svg", globals={"colours": COLOURS, "dashes": _DASH_ARRAYS})
 
 
-def _styles(layers: Sequence[Layer]) -> Iterator[int]:
-    following = 0
+def _pens(layers: Sequence[Layer]) -> Iterator[_Pen]:
+    following = count()
     for layer in layers:
-        chosen = layer.style if isinstance(layer, Curve | Points) else 0
-        if chosen is None:
-            chosen, following = following, following + 1
-        yield chosen % len(COLOURS)
+        if not isinstance(layer, Curve | Points):
+            yield _Pen("guide" if isinstance(layer, Guide) else "region")
+            continue
+        style = (next(following) if layer.style is None else layer.style) % len(COLOURS)
+        if isinstance(layer, Curve):
+            yield _Pen("curve", style, layer.markers)
+        else:
+            yield _Pen("faint" if layer.faint else "points", style, has_markers=True)
 
 
-def _shape(layer: Layer, style: int, x: Places, y: Places) -> _Shape:
-    points = np.column_stack(np.broadcast_arrays(x, y))
-    if isinstance(layer, Points):
-        return _Shape("faint" if layer.faint else "points", style, "", _markers(points))
-    if isinstance(layer, Curve):
-        return _Shape("curve", style, _path(points), _markers(points) if layer.markers else [])
-    return _Shape("guide" if isinstance(layer, Guide) else "region", style, _path(points), [])
+def _shape(pen: _Pen, x: Places, y: Places) -> _Shape:
+    points = np.empty((max(len(x), len(y)), 2))
+    points[:, 0], points[:, 1] = x, y
+    is_gap = np.isnan(x + y)
+    path = "" if pen.kind in ("points", "faint") else _path(points, is_gap.nonzero()[0].tolist())
+    return _Shape(pen, path, points[~is_gap].tolist() if pen.has_markers else [])
 
 
-def _markers(points: Places) -> list[list[float]]:
-    placed: list[list[float]] = points[~np.isnan(points).any(axis=1)].tolist()
-    return placed
-
-
-def _path(points: Places) -> str:
+def _path(points: Places, gaps: list[int]) -> str:
     """A point with no place breaks the line."""
-    gaps = np.flatnonzero(np.isnan(points).any(axis=1)).tolist()
     pieces = (points[before + 1 : after] for before, after in zip([-1, *gaps], [*gaps, len(points)], strict=True))
-    return "".join("M" + " ".join(map(str, piece.ravel().tolist())) for piece in pieces if len(piece))
+    # A JSON list of numbers, less its brackets, is path data, and is written several times quicker than by str().
+    return "".join("M" + msgspec.json.encode(piece.ravel().tolist()).decode()[1:-1] for piece in pieces if len(piece))
 
 
 def _axis_texts(x: _Scale, y: _Scale) -> Iterator[_Text]:
@@ -160,23 +167,25 @@ def _notes(layers: Sequence[Layer], x: _Scale, y: _Scale) -> Iterator[_Text]:
             yield _Text(line, round(at_x, 2), round(at_y + _LINE_HEIGHT * number, 2), anchor)
 
 
-def _legend(
-    entries: Sequence[tuple[Curve | Points | Guide | Region, int]], width: int, left: int, top: int
-) -> Iterator[tuple[_Shape, _Text]]:
+@lru_cache(maxsize=256)
+def _legend(entries: tuple[tuple[str, _Pen], ...], width: int, left: int, top: int) -> list[tuple[_Shape, _Text]]:
     """Each entry's sample and label, in as many rows above the plot as they need."""
     places, row, used = [], 0, 0
-    for layer, _ in entries:
-        needed = _SAMPLE + 4 + _text_width(layer.label)
+    for label, _ in entries:
+        needed = _SAMPLE + 4 + _text_width(label)
         if used and used + needed > width - 4:
             row, used = row + 1, 0
         places.append((used, row))
         used += needed + 10
-    start = 2 if row else max(2, min(left, width - used + 2))
-    for (layer, style), (offset, its_row) in zip(entries, places, strict=True):
+    start, legend = 2 if row else max(2, min(left, width - used + 2)), []
+    for (label, pen), (offset, its_row) in zip(entries, places, strict=True):
         at_x, at_y = start + offset, top - 9 - _LINE_HEIGHT * (row - its_row)
-        across, down = ([0, 1, 1, 0], [-3, -3, 3, 3]) if isinstance(layer, Region) else ([0, 0.5, 1], [0, 0, 0])
-        sample = _shape(layer, style, at_x + _SAMPLE * np.array(across, float), at_y + np.array(down, float))
-        yield sample._replace(markers=sample.markers[1:2]), _Text(layer.label, at_x + _SAMPLE + 4, at_y + 3, "start")
+        across, down = ([0, 1, 1, 0], [-3, -3, 3, 3]) if pen.kind == "region" else ([0, 0.5, 1], [0, 0, 0])
+        sample = _shape(pen, at_x + _SAMPLE * np.array(across, float), at_y + np.array(down, float))
+        legend.append(
+            (sample._replace(markers=sample.markers[1:2]), _Text(label, at_x + _SAMPLE + 4, at_y + 3, "start"))
+        )
+    return legend
 
 
 def _text_width(text: str) -> int:
@@ -196,7 +205,7 @@ def _round_values(low: float, high: float, log: bool, most: int) -> list[float]:
     least = (high - low) / most
     unit = 10.0 ** math.floor(math.log10(least))
     step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= least * (1 - 1e-9))
-    return [float(f"{step * count:.12g}") for count in range(math.floor(low / step), math.ceil(high / step) + 1)]
+    return [float(f"{step * multiple:.12g}") for multiple in range(math.floor(low / step), math.ceil(high / step) + 1)]
 
 
 @lru_cache(maxsize=1024)

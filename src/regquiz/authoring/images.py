@@ -26,11 +26,12 @@ _POINTS = {"": 0.75, "px": 0.75, "pt": 1, "pc": 12, "in": 72, "cm": 72 / 2.54, "
 _IMAGE = re.compile(
     rf"""{SPANS}|!\[[^\]]*\](?P<target>\(<?(?P<file>[^\n()<>"]*[./][^\n()<>"]*?)>?(?: +"[^"\n]*")?\))""", re.DOTALL
 )
+_MAY_NAME_A_FILE = re.compile(r"\]\([^\n()]*[./]")
 
 
 def with_images(question: Question, folder: Path) -> Question:
     """The files in `folder` that its texts show become figures. They lose their names, which could give an answer."""
-    found = (match for text in question.texts() if "![" in text for match in _IMAGE.finditer(text))
+    found = (match for text in question.texts() if _MAY_NAME_A_FILE.search(text) for match in _IMAGE.finditer(text))
     files = {match["target"]: match["file"] for match in found if match["file"]}
     if not files:
         return question

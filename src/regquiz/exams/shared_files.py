@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -19,9 +20,7 @@ _USE = re.compile(
 
 def shared_files(family: Family) -> dict[str, str]:
     """A fingerprint of each, by its place in the bank. They are found by name, through any chain of uses."""
-    offered = {
-        path.relative_to(root).as_posix(): path for root in (QUESTION_BANK, family.root) for path in _helpers(root)
-    }
+    offered = _bundled_helpers() | ({} if family.root == QUESTION_BANK else _helpers(family.root))
     found: dict[str, str] = {}
     texts = [read_text(path) for path in (family.path, family.script) if path]
     own, folder = unquote(" ".join(texts)), family.path.parent
@@ -37,11 +36,17 @@ def shared_files(family: Family) -> dict[str, str]:
     return dict(sorted(found.items()))
 
 
-def _helpers(root: Path) -> list[Path]:
+@cache
+def _bundled_helpers() -> dict[str, Path]:
+    return _helpers(QUESTION_BANK)
+
+
+def _helpers(root: Path) -> dict[str, Path]:
     """Whatever is under a name that starts with an underscore, and any Python file that is no question's."""
-    return [
-        path
-        for path in root.rglob("*.*")
-        if path.suffix in (".md", ".py", ".toml") and path.relative_to(root).parts[0] != "_notes"
-        if "/_" in f"/{path.relative_to(root).as_posix()}" or not path.with_suffix(".md").exists()
-    ]
+    paths = (path for path in root.rglob("*.*") if path.suffix in (".md", ".py", ".toml"))
+    return {
+        name: path
+        for path in paths
+        if not (name := path.relative_to(root).as_posix()).startswith("_notes/")
+        if "/_" in f"/{name}" or not path.with_suffix(".md").exists()
+    }

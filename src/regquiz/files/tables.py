@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -155,12 +156,17 @@ def _csv_lines(rows: Iterable[Iterable[object]], bom: bool, quote_all: bool = Fa
     if bom:
         yield "\ufeff".encode()
     for row in rows:
-        fields = [str(each) if type(each) is float and not quote_all else _csv_field(each, quote_all) for each in row]
+        fields = [
+            str(each)
+            if type(each) is float and not quote_all
+            else _csv_field("" if each is None else str(each), quote_all)
+            for each in row
+        ]
         yield (",".join(fields) + "\r\n").encode("utf-8", "replace")
 
 
-def _csv_field(value: object, quoted: bool) -> str:
-    text = "" if value is None else str(value)
+@lru_cache(maxsize=1024)  # most cells of a class's table repeat
+def _csv_field(text: str, quoted: bool) -> str:
     if _FORMULA_START.match(text) and not _SIGNED_NUMBER.fullmatch(text):
         text = "'" + text
     # More is quoted than the csv module would quote, so that any choice of separator leaves the text whole.

@@ -1,7 +1,8 @@
 """A built exam together with its ledger: who sat which paper, and each student's script."""
 
 import time
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import Self
 
 from regquiz.collect.matching import ClassList
@@ -15,7 +16,7 @@ from regquiz.grading.version_1 import migrate
 from regquiz.model.exam import Copy, Seat, Student
 from regquiz.store.entries import Assignment, Decision, PartMarks, Pick, Response, Retraction, Trial
 from regquiz.store.folder import ExamFolder
-from regquiz.store.ledger import Ledger, Recorded
+from regquiz.store.ledger import Entry, Ledger, Recorded
 
 _KINDS = (Response, Trial, Retraction, Pick, Decision, PartMarks, Amendment, Withdrawal, *DEADLINE_KINDS)
 
@@ -103,13 +104,24 @@ class Sitting:
 
     def file(self, student: str | Seat) -> StudentFile:
         seat = self.find(student) if isinstance(student, str) else student
+        with self.ledger.snapshot():
+            return self._file(seat, lambda name: self.ledger.read(*_KINDS, student=name))
+
+    def files(self) -> list[StudentFile]:
+        """Every seat's, from one reading of the ledger."""
+        filed: dict[str, list[Recorded[Entry]]] = defaultdict(list)
+        with self.ledger.snapshot():
+            for each in self.ledger.read(*_KINDS):
+                filed[each.entry.student].append(each)
+            return [self._file(seat, filed.__getitem__) for seat in self.seats()]
+
+    def _file(self, seat: Seat, filed_under: Callable[[str], Sequence[Recorded[Entry]]]) -> StudentFile:
         # What was filed under a spare's own name belongs to whoever sat it.
         names = {"", seat.student.id, *([seat.paper] if self._by_paper[seat.paper].is_spare else [])}
-        with self.ledger.snapshot():
-            entries = sorted(each for name in names for each in self.ledger.read(*_KINDS, student=name))
-            trials = [each.id for each in entries if isinstance(each.entry, Trial)]
-            if trials and self.has_real_answers(or_had_after=trials[-1]):
-                entries = [each for each in entries if not isinstance(each.entry, Trial)]
+        entries = sorted(each for name in names for each in filed_under(name))
+        trials = [each.id for each in entries if isinstance(each.entry, Trial)]
+        if trials and self.has_real_answers(or_had_after=trials[-1]):
+            entries = [each for each in entries if not isinstance(each.entry, Trial)]
         codes = {each.entry.code for each in entries if isinstance(each.entry, Response)} - {"", seat.code}
         return StudentFile(seat, entries, {code: self._by_code[code] for code in codes if code in self._by_code})
 

@@ -57,9 +57,7 @@ def _mark_class(
     sitting: Sitting, cache: ResultCache, pages: Path, suffixes: Sequence[str], workers: int | None
 ) -> dict[str, Cached]:
     now, published = time.time(), sitting.folder.results / "feedback"
-    with sitting.ledger.snapshot():
-        files = {seat.student.id: sitting.file(seat) for seat in sitting.seats()}
-    files = {student_id: file for student_id, file in files.items() if _is_listed(file)}
+    files = {file.seat.student.id: file for file in sitting.files() if _is_listed(file)}
     digests = {student_id: cache.digest(file, now) for student_id, file in files.items()}
 
     def stamps(student_id: str, place: Path) -> dict[str, tuple[int, int]]:
