@@ -12,8 +12,6 @@ from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
 
-from tqdm import tqdm
-
 from regquiz.errors import RegquizError
 
 Task = TypeVar("Task")
@@ -22,7 +20,6 @@ Result = TypeVar("Result")
 _LARGEST_BATCH = 16
 _MOST_WORKERS = 61  # Windows refuses a pool of more
 _job: Callable[[Any], Any]
-tqdm.monitor_interval = 0  # its helper thread would make forking unsafe
 
 
 def all_cores() -> int:
@@ -63,6 +60,9 @@ def run_batches(
     if workers is None:
         workers = all_cores() if method == "fork" else 1
     workers = min(workers, _MOST_WORKERS, len(tasks) // worth_a_worker)
+    if len(tasks) <= 1:
+        yield from job(tasks) if tasks else ()
+        return
     batches = list(_batches(tasks, max(1, workers)))
     if workers <= 1:
         yield from _with_progress(map(job, batches), len(tasks), doing)
@@ -86,6 +86,9 @@ def _batches(tasks: Sequence[Task], workers: int) -> Iterator[Sequence[Task]]:
 
 
 def _with_progress(batches: Iterable[list[Result]], total: int, doing: str) -> Iterable[Result]:
+    from tqdm import tqdm
+
+    tqdm.monitor_interval = 0  # its helper thread would make forking unsafe
     # In a log file, a line every few seconds is plenty.
     interval = 0.2 if sys.stderr.isatty() else 3.0
     layout = "{desc}: {n}/{total} [{elapsed}, {remaining} left]"

@@ -4,7 +4,11 @@
 #let faint = luma(170)
 #let accent-colour = rgb("#17406b")
 // Letters join only within one font, so every Arabic-script letter comes from the one that has Urdu's and Pashto's too.
-#let typefaces = ((name: "Amiri", covers: regex("[\u{600}-\u{6ff}\u{750}-\u{77f}\u{8a0}-\u{8ff}\u{200c}\u{200d}]")), "Libertinus Serif")
+// So must the joiners. Typst shapes all text in the first font before it tries the next, so the usual one comes first.
+#let typefaces = (
+  (name: "Libertinus Serif", covers: regex("[^\u{200c}\u{200d}]")),
+  (name: "Amiri", covers: regex("[\u{600}-\u{6ff}\u{750}-\u{77f}\u{8a0}-\u{8ff}\u{200c}\u{200d}]")),
+)
 #let hanging = 2.4em // for a part's label
 #let margin = 2.3em // for its marks
 

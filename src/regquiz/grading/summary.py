@@ -14,7 +14,7 @@ from regquiz.model.exam import Seat
 from regquiz.store.totals import Total
 
 
-class PartResult(Frozen, frozen=True):
+class PartResult(Frozen, frozen=True, array_like=True, gc=False):
     """`verdict` is a Mark's, or "dropped". `oddities` describes a wrong answer that was not foreseen, in Markdown."""
 
     id: str

@@ -40,5 +40,5 @@ def pack(value: object) -> bytes:
     return msgspec.msgpack.encode(value, enc_hook=_write_fraction)
 
 
-def unpack(data: bytes, kind: type[T]) -> T:
+def unpack(data: bytes | msgspec.Raw, kind: type[T]) -> T:
     return msgspec.msgpack.decode(data, type=kind, dec_hook=_read_fraction)

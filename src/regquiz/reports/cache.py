@@ -14,9 +14,9 @@ import regquiz
 from regquiz.files.writing import write_atomic
 from regquiz.grading.answers import StudentFile
 from regquiz.grading.deadlines import timing
-from regquiz.grading.summary import Result
 from regquiz.model import codec
 from regquiz.model.exam import Exam
+from regquiz.reports.tables import Tabulated
 from regquiz.resources import TEMPLATES
 from regquiz.store.folder import ExamFolder
 
@@ -25,7 +25,7 @@ Stamp = tuple[int, int]  # a file's size, and when it was last changed
 
 class Cached(msgspec.Struct, frozen=True, array_like=True):
     digest: bytes
-    result: Result
+    tabulated: Tabulated
     pages: dict[str, Stamp]  # the feedback written from it, by name
 
 
@@ -38,7 +38,8 @@ class ResultCache:
         self._program = hashlib.sha256(codec.encode([exam.settings, [(str(path), stamp(path)) for path in files]]))
         self.students: dict[str, Cached] = {}
         with suppress(OSError, msgspec.DecodeError, ValueError):
-            self.students = codec.unpack(self._path.read_bytes(), dict[str, Cached])
+            self._packed = codec.unpack(self._path.read_bytes(), dict[str, msgspec.Raw])
+            self.students = {student_id: codec.unpack(raw, Cached) for student_id, raw in self._packed.items()}
 
     def digest(self, file: StudentFile, now: float) -> bytes:
         is_sitting = timing(file.entries, file.seat).stage(now) == "sitting"
@@ -47,7 +48,9 @@ class ResultCache:
         return digest.digest()
 
     def keep(self, students: Iterable[tuple[str, Cached]]) -> None:
-        write_atomic(self._path, codec.pack(dict(students)))
+        """Those that have not changed are written back as they were read."""
+        kept = {name: self._packed[name] if each == self.students.get(name) else each for name, each in students}
+        write_atomic(self._path, codec.pack(kept))
 
 
 def stamp(path: Path) -> Stamp | None:

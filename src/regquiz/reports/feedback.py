@@ -8,9 +8,10 @@ from regquiz.files.names import safe_name
 from regquiz.files.writing import write_staged
 from regquiz.grading.answers import StudentFile
 from regquiz.grading.script import mark_script
-from regquiz.grading.summary import Result, summarise
+from regquiz.grading.summary import summarise
 from regquiz.model.exam import Exam
 from regquiz.render.documents import render_document
+from regquiz.reports.tables import Tabulated, tabulate
 from regquiz.scanning.handwriting import handwriting
 from regquiz.scanning.readings import reading_rows, scanned_pages
 from regquiz.store.folder import ExamFolder
@@ -28,7 +29,7 @@ class FeedbackWriter:
     pages: Path
     suffixes: Sequence[str]  # none to mark without writing
 
-    def __call__(self, file: StudentFile) -> Result:
+    def __call__(self, file: StudentFile) -> Tabulated:
         copy = self.folder.read_copy(self.exam, file.seat)
         script = mark_script(copy, file, self.now)
         scans = scanned_pages(self.folder, file)
@@ -38,4 +39,4 @@ class FeedbackWriter:
                 "feedback", suffix, self.exam.templates, copy=copy, script=script, handwriting=pictures
             )
             write_staged(self.pages / page_name(file.seat.student.id, suffix), page)
-        return summarise(file.seat, script, reading_rows(self.folder, copy.paper, scans, file, script))
+        return tabulate(summarise(file.seat, script, reading_rows(self.folder, copy.paper, scans, file, script)))

@@ -24,7 +24,7 @@ _SUFFIXES = (".html", ".pdf")
 def current_results(sitting: Sitting, workers: int | None = None) -> list[Result]:
     """As the ledger stands now. Nothing is written."""
     cache = ResultCache(sitting.folder, sitting.exam)
-    return [each.result for each in _mark_class(sitting, cache, Path(), (), workers).values()]
+    return [each.tabulated.result for each in _mark_class(sitting, cache, Path(), (), workers).values()]
 
 
 def all_notices(sitting: Sitting, results: Sequence[Result]) -> list[Notice]:
@@ -45,8 +45,9 @@ def publish_results(
     cache = ResultCache(folder, sitting.exam)
     with staging(folder.staff / ".results") as scratch:
         marked = _mark_class(sitting, cache, scratch / "feedback", suffixes, workers)
-        results = [each.result for each in marked.values()]
-        write_tables(scratch, sitting, results, [*passing, *all_notices(sitting, results)])
+        tabulated = [each.tabulated for each in marked.values()]
+        results = [each.result for each in tabulated]
+        write_tables(scratch, sitting, tabulated, [*passing, *all_notices(sitting, results)])
         write_staged(scratch / "report.html", class_report(folder, sitting.exam, results).encode())
         _publish(folder, scratch, ours, {name for each in marked.values() for name in each.pages})
     cache.keep(marked.items())
@@ -65,7 +66,7 @@ def _mark_class(
         return {name: stamp(place / name) or (0, 0) for name in names}
 
     marked = {
-        student_id: Cached(old.digest, old.result, found)
+        student_id: Cached(old.digest, old.tabulated, found)
         for student_id, old in cache.students.items()
         if old.digest == digests.get(student_id)
         and (found := stamps(student_id, published)).items() <= old.pages.items()
@@ -73,8 +74,8 @@ def _mark_class(
     stale = [student_id for student_id in files if student_id not in marked]
     writer = FeedbackWriter(sitting.folder, sitting.exam, now, pages, suffixes)
     fresh = run_all(writer, [files[each] for each in stale], "Marking", workers=workers, worth_a_worker=25)
-    for student_id, result in zip(stale, fresh, strict=True):
-        marked[student_id] = Cached(digests[student_id], result, stamps(student_id, pages))
+    for student_id, tabulated in zip(stale, fresh, strict=True):
+        marked[student_id] = Cached(digests[student_id], tabulated, stamps(student_id, pages))
     return {student_id: marked[student_id] for student_id in files}
 
 
