@@ -5,8 +5,9 @@ import os
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from itertools import chain
@@ -18,6 +19,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _LARGEST_BATCH = 16
+_BATCHES_AHEAD = 3  # for each worker
 _MOST_WORKERS = 61  # Windows refuses a pool of more
 _job: Callable[[Any], Any]
 
@@ -69,11 +71,22 @@ def run_batches(
         return
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker, (job,))
     try:
-        yield from _with_progress(pool.map(_run, batches), len(tasks), doing)
+        yield from _with_progress(_in_order(pool, batches, _BATCHES_AHEAD * workers), len(tasks), doing)
     except BrokenProcessPool:
         raise RegquizError("a worker process was stopped, perhaps for lack of memory. Try --workers 1.") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _in_order(pool: ProcessPoolExecutor, batches: Iterable[object], most_ahead: int) -> Iterator[Any]:
+    """Like `pool.map`, but results cannot pile up in memory when the caller is slower than the workers."""
+    started: deque[Future[Any]] = deque()
+    for batch in batches:
+        started.append(pool.submit(_run, batch))
+        if len(started) > most_ahead:
+            yield started.popleft().result()
+    while started:
+        yield started.popleft().result()
 
 
 def _batches(tasks: Sequence[Task], workers: int) -> Iterator[Sequence[Task]]:
