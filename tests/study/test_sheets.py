@@ -22,7 +22,7 @@ from regquiz.store.folder import ExamFolder
 from regquiz.study.notes import notes_for
 from regquiz.study.sheets import revision_sheet, sheet
 
-DOCS = Path(__file__).parents[2] / "docs" / "revision.md"
+DOCS = Path(__file__).parents[2] / "docs" / "authoring-reference.md"
 FIXED = '+++\ntitle = "Fixed"\n+++\n## pick\nWhich?\n\n- [x] This\n- [ ] That\n### solution\nThe working.\n'
 
 
