@@ -29,7 +29,7 @@ def add_commands(commands: Commands) -> None:
         help="answers file, folder, zip, table of answers or marks, or review sheet",
     )
     add_table_reading(parser, "the tables")
-    parser.add_argument("--replace", action="store_true", help="set aside every submission graded before")
+    parser.add_argument("--replace", action="store_true", help="set aside the answers from all earlier files")
     parser.add_argument(
         "--format", help="of the feedback: html, pdf or html,pdf (default: html, and pdf if there was before)"
     )
