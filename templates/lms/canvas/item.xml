@@ -46,7 +46,8 @@
 <conditionvar>
 {% if box.kind == "number" %}
 {% set band = box.bands[0] %}
-<or>{{ equal(band.centre | plain) }}<and><vargte respident="response1">{{ (band.centre - band | reach) | plain }}</vargte><varlte respident="response1">{{ (band.centre + band | reach) | plain }}</varlte></and></or>
+{% set reach = band | reach %}
+<or>{{ equal(band.centre | plain) }}<and><vargte respident="response1">{{ (band.centre - reach) | plain }}</vargte><varlte respident="response1">{{ (band.centre + reach) | plain }}</varlte></and></or>
 {% elif box.kind == "choice" %}
 {% for option in options %}{% if option.credit == 1 %}{{ equal(1000 + loop.index) }}{% endif %}{% endfor %}
 {% elif box.kind == "ticks" %}

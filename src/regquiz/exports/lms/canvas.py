@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from typing import IO
 
 import msgspec
@@ -25,11 +26,11 @@ _LEAST_MARGIN = 3  # in units of the last of them
 class _CanvasNumbers(NumberTasks):
     def box(self, at: int) -> NumberBox:
         """Canvas takes every band for a right answer."""
-        factor = self._factor(at)
+        factor = self._factors[at]
         return NumberBox((bands.band(factor * self.key.values[at], factor * self.margins[at], FULL, places=PLACES),))
 
     def request(self, at: int) -> str:
-        factor = self._factor(at)
+        factor = self._factors[at]
         if factor == 1:
             return super().request(at)
         precision = Tolerance(factor * self.tolerance.absolute, self.tolerance.relative).phrase()
@@ -37,15 +38,16 @@ class _CanvasNumbers(NumberTasks):
 
     def changes(self, asked: Sequence[int]) -> tuple[str, ...]:
         changes = (*super().changes(asked), *map(_no_part_marks, _credited(self.part)))
-        if all(self._factor(at) == 1 for at in asked):
+        if all(self._factors[at] == 1 for at in asked):
             return changes
         scaled = (
             f"small answers are asked for multiplied by a power of 1,000, since Canvas keeps {PLACES} decimal places"
         )
         return (*changes, scaled)
 
-    def _factor(self, at: int) -> int:
-        return rescaling(self.key.values[at], self.margins[at])
+    @cached_property
+    def _factors(self) -> list[int]:
+        return list(map(rescaling, self.key.values, self.margins))
 
 
 class CanvasPage(LmsPage):
