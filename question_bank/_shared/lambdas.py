@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 from numpy.random import Generator
@@ -9,6 +10,7 @@ from numpy.random import Generator
 from regquiz import fairness
 from regquiz.authoring.datasets import Floats
 
+from .held_out import has_one_dip
 from .picks import one_of
 
 LEADING_DIGITS = (1, 2, 3, 5)
@@ -33,12 +35,16 @@ def inner_place(rng: Generator) -> int:
 
 def ladder(lowest_power: int, decades: int, factor: float = 1) -> Floats:
     """Every round λ, rising. The powers are those of the plain strength, which is `factor` times λ."""
-    start = lowest_power - round(math.log10(factor))
-    return np.array([float(f"{digit}e{power}") for power in range(start, start + decades) for digit in LEADING_DIGITS])
+    return np.array(_rungs(lowest_power - round(math.log10(factor)), decades))
 
 
-def grids_around(errors: Floats, place: int, ends_above: float = ENDS_ABOVE) -> list[slice]:
-    """The tenfold grids on a ladder whose errors make a U, with a clear least at this place.
+@cache
+def _rungs(start: int, decades: int) -> tuple[float, ...]:
+    return tuple(float(f"{digit}e{power}") for power in range(start, start + decades) for digit in LEADING_DIGITS)
+
+
+def grids_around(errors: Floats, place: int, u_shaped: bool = True) -> list[slice]:
+    """The tenfold grids on a ladder whose errors have a clear least at this place, and make a single U if they must.
 
     So the grid moves to suit the data, and the data are never picked to suit a grid.
     """
@@ -47,7 +53,8 @@ def grids_around(errors: Floats, place: int, ends_above: float = ENDS_ABOVE) -> 
     grids = errors[np.arange(len(errors) - span + 1)[:, None] + np.arange(0, span, step)]
     least, others = grids[:, place], np.delete(grids, place, axis=1)
     suits = least < (0.99 - fairness.WINNING_MARGIN) * others.min(axis=1)
-    suits &= grids[:, [0, -1]].min(axis=1) >= ends_above * least
+    if u_shaped and suits.any():
+        suits &= has_one_dip(grids) & (grids[:, [0, -1]].min(axis=1) >= ENDS_ABOVE * least)
     return [slice(start, start + span, step) for start in np.flatnonzero(suits).tolist()]
 
 
@@ -59,7 +66,7 @@ def grid_around(rng: Generator, errors: Floats, place: int) -> slice:
 
 def grid_for_own_data(rng: Generator, errors: Floats, place: int) -> slice:
     """A real table may have no U to show, and then any grid with a clear winner will do."""
-    clear = (grid for other in range(CANDIDATES) for grid in grids_around(errors, other, ends_above=1))
+    clear = (grid for other in range(CANDIDATES) for grid in grids_around(errors, other, u_shaped=False))
     grids = grids_around(errors, place) or list(clear)
     fairness.require(grids, "no grid has a clear least error")
     return one_of(rng, grids)

@@ -28,13 +28,14 @@ def draw(rng: Generator, plan: int, convention: Convention) -> Variant:
     validation = fits.errors(held_out)
     grid = grid_around(rng, validation, plan)
     require_beats_flat_line(validation[grid][plan], train.y, held_out.y)
+    training = fits.training_errors()
+    require_optimism(training[grid], validation[grid])
 
     test = fits.errors(curve.sample(rng, HELD_OUT_ROWS, x_decimals=3, inside=train.x))
-    columns = {"training": fits.training_errors(), "validation": validation, "test": test}
+    require_agreement(validation[grid][plan], test[grid][plan])
+    columns = {"training": training, "validation": validation, "test": test}
     columns = {name: each_significant(column[grid], 3) for name, column in columns.items()}
     training, validation, test = columns.values()
-    require_optimism(training, validation)
-    require_agreement(validation[plan], test[plan])
     require(training[0] < training[1], "the two least training errors print alike")
 
     lambdas = rungs[grid].tolist()

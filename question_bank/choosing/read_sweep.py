@@ -6,7 +6,7 @@ from regquiz.authoring.conventions import Convention
 from regquiz.authoring.filters import sci
 from regquiz.decimals import exact
 
-from .._shared.held_out import require_beats_flat_line
+from .._shared.held_out import has_one_dip, require_beats_flat_line
 from .._shared.lambdas import LEADING_DIGITS, times_powers_of_ten
 from .._shared.picks import in_random_order, one_of
 from .._shared.polynomials import RidgePolynomials, fits_plot, noisy_curve
@@ -27,19 +27,17 @@ def draw(rng: Generator, plan: str, convention: Convention) -> Variant:
     factor = float(convention.ridge.factor(TRAINING_ROWS))
     digit, lowest = one_of(rng, LEADING_DIGITS), int(rng.integers(-8, -6)) - round(np.log10(factor))
     lambdas = times_powers_of_ten(digit, (lowest + step for step in (0, 1, 3, 5, 7, 8, 9)))
-    # Long runs of zeros are easy to miscount.
-    printed = [sci(lam) if lam < 0.001 else f"{lam:g}" for lam in lambdas]
     curve = noisy_curve(rng, rng.uniform(0.1, 0.24))
     train = curve.sample(rng, TRAINING_ROWS)
     held_out = curve.sample(rng, VALIDATION_ROWS, x_decimals=3, inside=train.x)
     fits = RidgePolynomials(train, DEGREE, lambdas, objective=convention.ridge)
-    training, validation, norms = (
-        each_significant(column, 3) for column in (fits.training_errors(), fits.errors(held_out), fits.norms())
-    )
+    errors = fits.errors(held_out)
+    require(has_one_dip(errors), "the validation error dips twice")
+    best = fairness.clear_winner(errors)
+    training, validation = each_significant(fits.training_errors(), 3), each_significant(errors, 3)
     flat = significant(np.mean((held_out.y - train.y.mean()) ** 2), 3)
     require(training[0] > 1e-4 and validation[0] < 30 * flat, "the first row is too extreme to print")
 
-    best = fairness.clear_winner(validation)
     require_beats_flat_line(validation[best], train.y, held_out.y)
     poor = validation > CLEARLY * validation[best]
     over = np.flatnonzero(poor & (training < min(training[best], validation[best] / 2))).tolist()
@@ -50,6 +48,9 @@ def draw(rng: Generator, plan: str, convention: Convention) -> Variant:
     rows = [start, best, end, one_of(rng, [row for row in repeated if row not in (start, end)])]
     rows = in_random_order(rng, rows)
     closest = min(rows, key=lambda row: abs(validation[row] - training[row]))
+    norms = each_significant(fits.norms(), 3)
+    # Long runs of zeros are easy to miscount.
+    printed = [sci(lam) if lam < 0.001 else f"{lam:g}" for lam in lambdas]
 
     def judged(balanced: int, order: int = 1) -> dict[str, str]:
         return {rf"$\lambda = {printed[row]}$": VERDICTS[1 + order * int(np.sign(row - balanced))] for row in rows}

@@ -59,6 +59,13 @@ def test_the_held_out_error_makes_a_u_around_a_model_worth_having(family_id):
     assert np.mean(textbook) >= 0.95
 
 
+@pytest.mark.parametrize("family_id", ["compute-sweep", "pick-lambda", "cv-from-csv", "read-sweep"])
+def test_the_held_out_error_dips_just_once(family_id):
+    for _, errors, _, _ in sweeps(family_id):
+        steps, best = np.diff(errors), errors.argmin()
+        assert (steps[:best] <= 0).all() and (steps[best:] >= 0).all()
+
+
 @pytest.mark.parametrize("family_id", CHOOSING)
 def test_the_winner_moves_about_the_grid(family_id):
     assert np.bincount([errors.argmin() for _, errors, _, _ in sweeps(family_id)]).max() < 0.35 * SEEDS
