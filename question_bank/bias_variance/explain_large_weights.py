@@ -15,7 +15,8 @@ def large_weight(rng: Generator, cause: str) -> Values:
     return {
         "cause": cause,
         "w": w,
-        "refitted": round(w * change),
+        # An intercept is a mean of hundreds of targets, so it hardly moves however large it is.
+        "refitted": w + plus_or_minus(rng) if cause == "intercept" else round(w * change),
         "partner": -w + either_sign(rng, 1, 2),  # the pair may not explain more than the target varies
         "rows": whole(rng, 11, 13) if cause == "powers" else 50 * whole(rng, 4, 12),
         "spread": about(rng, 0.001, 0.004, 3),

@@ -26,7 +26,8 @@ def draw(rng: Generator, plan: int) -> Variant:
     require(np.count_nonzero(lasso[:2]) == plan, "lasso treats the pair otherwise than was planned")
     require(min(abs(ridge).min(), abs(lasso[lasso != 0]).min()) > 0.05, "a weight that is not zero looks like one")
 
-    lasso_first, tie_break = coin(rng), word(rng, "fewer stable")
+    # Where lasso holds both of the pair at zero, its weights are the steadier ones, so that aim would not favour ridge.
+    lasso_first, tie_break = coin(rng), word(rng, "fewer stable stable" if plan else "fewer")
     # The two fits predict so much alike that their errors can differ by only a few tenths.
     result, error, se = word(rng, "lasso ridge tie tie"), about(rng, 1, 2, 2), about(rng, 0.03, 0.05, 2)
     # In a tie the method that loses the tie-break is slightly ahead, so that reading off the least error fails.

@@ -71,6 +71,18 @@ def test_two_bowls():
     assert answers == {"Yes", "No"}
 
 
+def test_two_bowls_compares_curvatures_truly_in_every_scaling():
+    found = 0
+    for paper in in_every_scaling("two-bowls", 100):
+        for text in (text for text in paper.options("general") if "more sharply" in text):
+            on_error, on_penalty = paper.divisors(paper.find("$n = #$") if "$n = " in paper.text else None)
+            rss = 2 * paper.matrix(1)
+            total = rss / on_error + 2 * paper.find(r"\lambda = #") / on_penalty * np.eye(2)
+            assert np.linalg.eigvalsh(total - (rss if "RSS" in text else rss / on_error)).min() > 0
+            found += 1
+    assert found
+
+
 def test_singular_design():
     for paper in in_every_scaling("singular-design", 2 * SEEDS):
         X, y, lam = paper.matrix(0), paper.matrix(1).ravel(), paper.factor() * paper.find(r"For $\lambda = #")

@@ -206,6 +206,18 @@ def test_ridge_and_lasso():
         assert ("Chooses lasso" in points[4]) == (gap > 0 if abs(gap) > 3 else "as few features" in paper.text)
 
 
+def test_ridge_is_preferred_for_steadiness_only_where_it_is_the_steadier():
+    gram = 20 * np.eye(2) + 18 * np.eye(2)[::-1]
+    X, noise = np.linalg.cholesky(gram).T, np.random.default_rng(0).normal(size=(2, 60))
+    for paper, _ in marked("explain-ridge-and-lasso", having="change little from sample to sample"):
+        fits = paper.columns(start=1)
+        ridge = fits[(fits != 0).all(axis=1)][0, :2]
+        samples = (X @ np.linalg.solve(gram, (gram + 6 * np.eye(2)) @ ridge))[:, None] + noise
+        models = Ridge(6, fit_intercept=False), Lasso(30 / 4, fit_intercept=False)
+        of_ridge, of_lasso = (model.fit(X, samples).coef_.var(axis=0).sum() for model in models)
+        assert of_ridge < of_lasso
+
+
 def test_two_rules():
     sizes = dict.fromkeys(["grams", "minutes", "millimetres", "days"], 1)
     sizes |= {"kilograms": 1000, "hours": 60, "centimetres": 10, "weeks": 7, "metres": 1000, "kilometres": 10**6}
@@ -234,6 +246,9 @@ def test_large_weights():
         for at, text in enumerate(paper.question.stem.replace("−", "-").split("**Model")[1:]):
             w = float(re.search(r"(?:the weight|\$ is|weight is|column, is) (-?\d+)", text)[1])
             assert ("it is overfitting" in points[2 * at + 1]) == (abs(numbers(text)[-1] / w - 1) > 0.5)
+            if "constant column" in text:  # two means of so many targets differ by a few standard errors at most
+                rows, spread = numbers(text)[1:3]
+                assert abs(numbers(text)[-1] - w) < 4 * spread * (2 / rows) ** 0.5
             if twin := re.search(r"above ([\d.]+), has the weight (-?\d+)", text):
                 correlation, partner = map(float, twin.groups())
                 spread = float(re.search(r"deviation of (\d+)", text)[1])
