@@ -37,3 +37,12 @@ def test_exact_reads_what_was_meant():
     values = [0.3 - 0.2, np.float64(0.1), Decimal("0.1"), Fraction(1, 10)]
     assert set(map(exact, values)) == {Fraction(1, 10)}
     assert exact(np.int64(2**62)) * 4 == 2**64
+
+
+def test_a_float_prints_as_the_fraction_that_it_stands_for():
+    rng = Random(2)
+    for _ in range(3000):
+        meant = Fraction(rng.randint(-(10 ** rng.randint(1, 12)), 10**6), 10 ** rng.randint(0, 12))
+        places = rng.randint(0, 18)
+        assert to_places(float(meant), places) == to_places(meant, places)
+        assert to_text(float(meant)) == to_text(meant)

@@ -20,6 +20,8 @@ def exact(value: SupportsFloat) -> Fraction:
 
 def to_places(value: SupportsFloat, places: int) -> str:
     """Rounded half away from zero, as by hand, keeping trailing zeros."""
+    if text := _if_already_round(value, f".{places}f"):
+        return text
     return _rounded(*_ratio(value), places)
 
 
@@ -33,6 +35,8 @@ def to_figures(value: SupportsFloat, figures: int, pad: bool = False) -> str:
 
 def to_text(value: SupportsFloat) -> str:
     """Short numbers in full, others to four significant figures."""
+    if text := _if_already_round(value, f".{_DATA_DIGITS}g"):
+        return text
     top, bottom = _ratio(value)
     is_short = not top * 10 ** _places_for(top, bottom, _DATA_DIGITS) % bottom
     return to_figures(value, _DATA_DIGITS if is_short else 4)
@@ -41,6 +45,14 @@ def to_text(value: SupportsFloat) -> str:
 def marks_text(marks: Fraction) -> str:
     """At most two decimal places. Totals are summed exactly and rounded only here."""
     return str(marks.numerator) if marks.denominator == 1 else to_places(marks, 2).rstrip("0").rstrip(".")
+
+
+def _if_already_round(value: SupportsFloat, form: str) -> str:
+    """Most printed floats are data, which need no rounding, so Python's own formatting is right. Otherwise empty."""
+    if not (isinstance(value, float) and 0.0001 <= abs(value) < 10**_DATA_DIGITS):
+        return ""
+    text = format(value, form)
+    return text if len(text) <= 15 and float(text) == value else ""
 
 
 def _ratio(value: SupportsFloat) -> tuple[int, int]:

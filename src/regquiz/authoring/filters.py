@@ -52,11 +52,17 @@ def settle_signs(text: str) -> str:
         return (match["operator"] or "") + (rf"\left({number}\right)" if "frac" in number else f"({number})")
 
     def settle(match: re.Match[str]) -> str:
+        if not _has_sign_or_power(match[0]):
+            return match[0]
         if match.lastgroup in ("inline", "display"):
             return _NEEDS_BRACKETS.sub(bracket, match[0]).replace(MINUS, "-")
         return match[0].replace(MINUS, "-" if match.lastgroup else "−")
 
-    return _SPAN_OR_MINUS.sub(settle, text) if MINUS in text or "}^" in text else text
+    return _SPAN_OR_MINUS.sub(settle, text) if _has_sign_or_power(text) else text
+
+
+def _has_sign_or_power(text: str) -> bool:
+    return MINUS in text or "}^" in text
 
 
 def _each(print_one: Callable[..., str]) -> Callable[..., Any]:

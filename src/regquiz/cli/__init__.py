@@ -1,6 +1,7 @@
 """The command line. Each module adds its commands, and imports the real work only when one is run."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -26,6 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing makes many long-lived objects, and by default the collector searches them again and again.
     gc.set_threshold(50_000, 20, 100)
+    atexit.register(gc.freeze)  # and once more as the process ends
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # λ must survive a pipe on Windows
     parser = argparse.ArgumentParser(

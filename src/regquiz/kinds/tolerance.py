@@ -1,5 +1,6 @@
 """How near a number must be to its key, and how that is printed."""
 
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
@@ -52,7 +53,7 @@ def _shown(ratio: tuple[int, int], precision: Precision) -> str:
     if unit == "figures":
         return to_figures(value, digits + 1)
     text = to_places(value, digits + 1 if unit == "places" else 12)
-    if Fraction(text) == value:
+    if Decimal(text).as_integer_ratio() == ratio:
         return text.rstrip("0")
     return text if unit == "places" else str(value)
 

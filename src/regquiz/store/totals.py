@@ -14,7 +14,7 @@ from regquiz.store.formats import Format
 Status = Literal["marked", "provisional", "absent", "trial"]
 
 
-class Total(Frozen, frozen=True):
+class Total(Frozen, frozen=True, omit_defaults=False):
     """An absent student has no marks, which is not the same as zero. Any `penalty` has been taken off `marks`."""
 
     student: Student
