@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Undefined
@@ -38,6 +38,7 @@ def _environment(root: Path) -> Environment:
     return environment
 
 
+@lru_cache(maxsize=2048)
 def compile_prose(source: str, root: Path) -> Prose:
     """`root` is the bank's folder, from which files may be included."""
     if not re.search("<[<%#]", source):
