@@ -2,7 +2,6 @@
 {% macro material(html) %}<material><mattext texttype="text/html">{{ html | forceescape }}</mattext></material>{% endmacro %}
 {% macro feedback(ident, html) %}<itemfeedback ident="{{ ident }}"><flow_mat>{{ material(html) }}</flow_mat></itemfeedback>{% endmacro %}
 {% macro equal(value) %}<varequal respident="response1">{{ value }}</varequal>{% endmacro %}
-{% macro show(ident) %}<displayfeedback feedbacktype="Response" linkrefid="{{ ident }}"/>{% endmacro %}
 {% set task = item.tasks[0] %}
 {% set box = task.boxes[0] %}
 {% set options = box.alternatives if box.kind in ("choice", "ticks") else [] %}
@@ -23,7 +22,7 @@
 <qtimetadatafield><fieldlabel>points_possible</fieldlabel><fieldentry>{{ item.marks | points }}</fieldentry></qtimetadatafield>
 </qtimetadata></itemmetadata>
 <presentation>
-{{ material(text) }}
+<material><mattext texttype="text/html">{{ text | forceescape }}</mattext></material>
 {% if options %}
 <response_lid ident="response1" rcardinality="{{ 'Single' if box.kind == 'choice' else 'Multiple' }}"><render_choice>
 {% for option in options %}
@@ -36,10 +35,10 @@
 </presentation>
 <resprocessing>
 <outcomes><decvar varname="SCORE" vartype="Decimal" minvalue="0" maxvalue="100"/></outcomes>
-<respcondition continue="Yes"><conditionvar><other/></conditionvar>{{ show("general_fb") }}</respcondition>
+<respcondition continue="Yes"><conditionvar><other/></conditionvar><displayfeedback feedbacktype="Response" linkrefid="general_fb"/></respcondition>
 {% for option in options %}
 {% if option.feedback %}
-<respcondition continue="Yes"><conditionvar>{{ equal(1000 + loop.index) }}</conditionvar>{{ show((1000 + loop.index) ~ "_fb") }}</respcondition>
+<respcondition continue="Yes"><conditionvar>{{ equal(1000 + loop.index) }}</conditionvar><displayfeedback feedbacktype="Response" linkrefid="{{ 1000 + loop.index }}_fb"/></respcondition>
 {% endif %}
 {% endfor %}
 <respcondition continue="No">
@@ -47,7 +46,7 @@
 {% if box.kind == "number" %}
 {% set band = box.bands[0] %}
 {% set reach = band | reach %}
-<or>{{ equal(band.centre | plain) }}<and><vargte respident="response1">{{ (band.centre - reach) | plain }}</vargte><varlte respident="response1">{{ (band.centre + reach) | plain }}</varlte></and></or>
+<or><varequal respident="response1">{{ band.centre | plain }}</varequal><and><vargte respident="response1">{{ (band.centre - reach) | plain }}</vargte><varlte respident="response1">{{ (band.centre + reach) | plain }}</varlte></and></or>
 {% elif box.kind == "choice" %}
 {% for option in options %}{% if option.credit == 1 %}{{ equal(1000 + loop.index) }}{% endif %}{% endfor %}
 {% elif box.kind == "ticks" %}
@@ -63,7 +62,7 @@
 {% endif %}
 </respcondition>
 {% if described %}
-<respcondition continue="Yes"><conditionvar><other/></conditionvar>{{ show("general_incorrect_fb") }}</respcondition>
+<respcondition continue="Yes"><conditionvar><other/></conditionvar><displayfeedback feedbacktype="Response" linkrefid="general_incorrect_fb"/></respcondition>
 {% endif %}
 </resprocessing>
 {{ page.once(("feedback", task.part.name), general_feedback) }}

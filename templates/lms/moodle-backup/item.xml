@@ -32,16 +32,18 @@
 <answers>
 {% autoescape false %}
 {% for answer_id, (credit, text, feedback, _) in zip(answer_ids, field.answers) %}
-<answer id="{{ answer_id }}"><answertext>{{ text | forceescape }}</answertext><answerformat>{{ format }}</answerformat><fraction>{{ credit | points }}</fraction><feedback>{{ feedback | forceescape }}</feedback><feedbackformat>1</feedbackformat></answer>
+<answer id="{{ answer_id }}"><answertext>{{ text if type == "numerical" else text | forceescape }}</answertext><answerformat>{{ format }}</answerformat><fraction>{{ credit | points }}</fraction><feedback>{{ feedback and feedback | forceescape }}</feedback><feedbackformat>1</feedbackformat></answer>
 {% endfor %}
 {% endautoescape %}
 </answers>
 {% if type == "numerical" %}
 <numerical_options><numerical_option id="{{ id }}"><showunits>3</showunits><unitsleft>0</unitsleft><unitgradingtype>0</unitgradingtype><unitpenalty>1</unitpenalty></numerical_option></numerical_options>
 <numerical_records>
+{% autoescape false %}
 {% for answer_id, (_, _, _, tolerance) in zip(answer_ids, field.answers) %}
 <numerical_record id="{{ answer_id }}"><answer>{{ answer_id }}</answer><tolerance>{{ tolerance }}</tolerance></numerical_record>
 {% endfor %}
+{% endautoescape %}
 </numerical_records>
 {% elif type == "shortanswer" %}
 <shortanswer id="{{ id }}"><usecase>0</usecase></shortanswer>

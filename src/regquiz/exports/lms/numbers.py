@@ -125,10 +125,13 @@ class NumberTasks:
         found = {}
         for mistake in self.part.mistakes:
             entries = [at for at, wrong in enumerate(self.wrong) if mistake in wrong]
+            if not mistake.credit:
+                found[mistake.name] = dict.fromkeys(entries, mistake.credit)
+                continue
             shared = {
                 at: min(each.credit for each in (mistake, *rivals))
                 for at in entries
-                if mistake.credit and self.key.widget == "grid" and (rivals := self._rivals(mistake, at, _SAME))
+                if self.key.widget == "grid" and (rivals := self._rivals(mistake, at, _SAME))
             }
             owed = mistake.credit * len(entries) - sum(shared.values())
             rest = min(owed / max(1, len(entries) - len(shared)), max(mistake.credit, _MOST_CREDIT))

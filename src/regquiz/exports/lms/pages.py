@@ -78,7 +78,7 @@ class LmsPage:
 
     def _convert(self, text: str, inline: bool) -> Markup:
         html = self.once((text, inline), self._to_html, text, inline) if "![" in text else self._bare(text, inline)
-        if self._question and self._question.data:
+        if self._question and self._question.data and self._question.data_name in html:
             html = html.replace(self._question.data_name, self.data_name)
         return Markup(html)
 
