@@ -3,7 +3,7 @@ from class_site import RIGHT, clock_time
 from course_files import rows, table
 
 import regquiz
-from regquiz import amend, grade
+from regquiz import amend, grade, log
 from regquiz.cli import main
 from regquiz.course.entries import AppealAnswer
 
@@ -75,7 +75,9 @@ def test_amend_and_undo_at_the_command_line_show_at_once(student, instructor, ro
     assert "10 out of 13" in student.read(FEEDBACK)
     assert main(["undo", str(root / "quiz")]) == 0
     assert "8.5 out of 13" in student.read(FEEDBACK)
-    assert main(["undo", str(root / "quiz")]) == 0
+    assert main(["undo", str(root / "quiz")]) == 1  # what was done on the site has to be named
+    (release,) = [each.intake.number for each in log(root / "quiz") if "release" in each.holds]
+    assert main(["undo", str(root / "quiz"), str(release)]) == 0
     assert student.get(FEEDBACK).status_code == 403
 
 

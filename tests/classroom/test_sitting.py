@@ -7,7 +7,7 @@ import pytest
 from class_site import RIGHT, STUDENTS, Site, add_exam, clock_time
 from course_files import by_id, table
 
-from regquiz import grade, gradebook
+from regquiz import assign, grade, gradebook
 
 HOUR, DAY = 3600, 86_400
 PAPER = "Slope?"
@@ -304,3 +304,24 @@ def test_replacing_the_graded_files_leaves_what_was_typed_on_the_site(site, inst
     site.visitor("s1").sit("quiz")
     typed = table(root / "typed.csv", [{"student_id": "s2", "fixed.slope": "3/7"}])
     assert grade(root / "quiz", typed, replace=True, workers=1).totals["s1"].marks == 10
+
+
+def test_answers_typed_on_one_paper_are_never_marked_or_shown_on_another(site, instructor, root):
+    def now():
+        exam = site.course.assessment("quiz")
+        standing = exam.standing("s1", time.time())
+        return exam.total(standing).marks, dict(standing.work.answers)
+
+    instructor.publish("quiz")
+    student = site.visitor("s1")
+    student.start("quiz")
+    student.save("quiz", {"1a": "3/7"})
+    own = site.course.assessment("quiz").sitting.seat("s1").paper
+    graded = assign(root / "quiz", "s1", "s2", workers=1).graded
+    assert any(each.kind == "wrong_paper" and each.serious for each in graded.notices)
+    assert now() == (None, {})
+    student.start("quiz")
+    student.save("quiz", {"1b": "30"})
+    assert now() == (1, {"fixed.prediction": "30"})
+    assign(root / "quiz", "s1", own, workers=1)
+    assert now() == (2, {"fixed.slope": "3/7"})

@@ -12,6 +12,7 @@ from class_site import RIGHT, Site, clock_time
 from regquiz import grade
 from regquiz.cli import main
 from regquiz.course.folder import Course
+from regquiz.web.classroom.marking.desk import Sharing
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -24,6 +25,8 @@ def test_a_course_in_format_1(tmp_path):
         assert "8.7 out of 13" in feedback and "Please look again. Reply It is blank." in feedback
         assert "2 out of 13" in site.visitor("s2").read("/")
         assert "3 out of 13" in site.visitor("s3").read("/")
+        (sharing,) = site.course.assessment("quiz").sitting.ledger.read(Sharing)
+        assert sharing.entry.markers == {"fixed.why": ("Marker A", "Marker C")}
 
 
 def test_an_exam_marked_by_the_first_release_is_returned_on_the_site(tmp_path):

@@ -158,7 +158,7 @@ class Assessment:
             return self._changes[""], self._changes[standing.student], standing.stage == "sitting"
 
     def _standing(self, seat: Seat, now: float) -> Standing:
-        work = self._work_of(seat.student.id)
+        work = self._work_of(seat.student.id).on(seat)
         if self.sitting.paper_seat(seat.paper).is_spare:  # its pages may have been scanned before it was assigned
             work = replace(work, elsewhere=work.elsewhere | self._work_of(seat.paper).elsewhere)
         return Standing(seat, work, Timing(self._schedule, work.progress, seat.student.extra_time), now)

@@ -9,7 +9,7 @@ from regquiz.course.assessment import Assessment, Standing
 from regquiz.course.work import saving, site_response
 from regquiz.grading.deadlines import LateAnswer, LateDeclined, Started
 from regquiz.model import codec
-from regquiz.model.exam import Student
+from regquiz.model.exam import Seat, Student
 from regquiz.store.entries import Assignment
 from regquiz.store.ledger import Entry
 
@@ -20,7 +20,7 @@ def start(exam: Assessment, student: str, attempt: int, now: float) -> None:
         standing = exam.standing(student, now)
         if standing and standing.may_start and attempt == standing.work.progress.attempts + 1:
             # With an empty response, a student who writes nothing has no marks, and is not absent.
-            batch.add(Started(now, student=standing.student), site_response(standing.student, {}))
+            batch.add(Started(now, student=standing.student), site_response(standing.seat, {}))
 
 
 def versions(exam: Assessment) -> list[str]:
@@ -46,15 +46,15 @@ def rule_on_late(exam: Assessment, student: str, seen: float, by: str, now: floa
         standing = exam.standing(student, now)
         waiting = standing.work.progress.late if standing else {}
         late = {box: each for box, each in waiting.items() if each.arrived <= seen}
-        if late:
-            batch.add(*(accepting(student, late) if accept else [LateDeclined(tuple(late), student=student)]))
+        if standing and late:
+            batch.add(*(accepting(standing.seat, late) if accept else [LateDeclined(tuple(late), student=student)]))
     return bool(late)
 
 
-def accepting(student: str, late: Mapping[str, LateAnswer]) -> list[Entry]:
+def accepting(seat: Seat, late: Mapping[str, LateAnswer]) -> list[Entry]:
     """They count as made when they were typed."""
     typed = {box: each.typed for box, each in late.items()}
-    return saving(student, {box: each.text for box, each in late.items()}, typed, max(typed.values()))
+    return saving(seat, {box: each.text for box, each in late.items()}, typed, max(typed.values()))
 
 
 def receipt_code(standing: Standing) -> str:

@@ -58,8 +58,8 @@ def _sit(homework: Assessment) -> None:
             answers[_WRITTEN_BOX] = rng.choice(phrases["giving_up"]) if rng.random() < _GIVING_UP else essay
             if phrases["unreadable"]:
                 answers[_NUMBER_BOX] = phrases["unreadable"].pop()
-            batch.add(Started(now, student=student), site_response(student, {}))
-            batch.add(*saving(student, answers, dict.fromkeys(answers, now), now), HandedIn(now, student=student))
+            batch.add(Started(now, student=student), site_response(seat, {}))
+            batch.add(*saving(seat, answers, dict.fromkeys(answers, now), now), HandedIn(now, student=student))
 
 
 def _release_and_appeal(exam: Assessment) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from regquiz.course.entries import SITE, Appeal, AppealAnswer
 from regquiz.grading.deadlines import PROGRESS_KINDS, Progress, Saved
+from regquiz.model.exam import Seat
 from regquiz.store.entries import PartMarks, Response, Retraction
 from regquiz.store.ledger import Entry, Recorded
 
@@ -24,6 +25,7 @@ class Work:
 
     progress: Progress = field(default_factory=Progress)
     answers: Mapping[str, str] = field(default_factory=dict)
+    by_code: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # the answers on each paper they have had
     typed: Mapping[str, float] = field(default_factory=dict)  # when each box was
     elsewhere: frozenset[int] = frozenset()  # the entries that came from a file, a scan or a marker
     appeals: Mapping[int, AppealThread] = field(default_factory=dict)  # by entry
@@ -32,10 +34,20 @@ class Work:
     def appeals_waiting(self) -> int:
         return sum(each.reply is None for each in self.appeals.values())
 
+    def on(self, seat: Seat) -> "Work":
+        """A student who is assigned another paper starts it blank."""
+        answers = self._answers_on(seat.code)
+        return self if answers is self.answers else replace(self, answers=answers)
+
+    def _answers_on(self, code: str) -> Mapping[str, str]:
+        """A response with no code fits any paper."""
+        return self.by_code.get(code, self.by_code.get("", {}))
+
     def after(self, record: Recorded[Entry]) -> "Work":
         match entry := record.entry:
             case Response() if entry.origin == SITE:
-                return replace(self, answers={**self.answers, **entry.answers})
+                answers = {**self._answers_on(entry.code), **entry.answers}
+                return replace(self, answers=answers, by_code={**self.by_code, entry.code: answers})
             case Response() | PartMarks():
                 return replace(self, elsewhere=self.elsewhere | {record.id})
             case Retraction():
@@ -50,10 +62,10 @@ class Work:
         return replace(self, progress=self.progress.after(entry))
 
 
-def site_response(student: str, answers: dict[str, str]) -> Response:
-    return Response(answers, source="the class site", origin=SITE, student=student)
+def site_response(seat: Seat, answers: dict[str, str]) -> Response:
+    return Response(answers, source="the class site", origin=SITE, code=seat.code, student=seat.student.id)
 
 
-def saving(student: str, answers: dict[str, str], typed: dict[str, float], at: float) -> list[Entry]:
+def saving(seat: Seat, answers: dict[str, str], typed: dict[str, float], at: float) -> list[Entry]:
     """The entries that make answers typed on the site count."""
-    return [site_response(student, answers), Saved(at, typed, student=student)]
+    return [site_response(seat, answers), Saved(at, typed, student=seat.student.id)]

@@ -68,7 +68,9 @@ def _without_figures(paper: Paper) -> dict[str, object]:
 
 def _differences(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
     return [
-        f"{name}: edited since the build" if name.startswith("files of") else f"{name}: was {was!r}, now {new[name]!r}"
+        f"{name}: edited or upgraded since the build"
+        if name.startswith("files of")
+        else f"{name}: was {was!r}, now {new[name]!r}"
         for name, was in old.items()
         if new.get(name, was) != was
     ]

@@ -20,7 +20,7 @@ def make_assignment(sitting: Sitting, student: str, paper: str, details: Student
     own = next((seat for seat in seats if seat.student.id == student_id), None)
     if not 0 < len(student_id) <= MAX_ID_CHARACTERS or (own and own.unnamed):
         raise RegquizError(f"{student!r} is not a student's id. Give the student first, and then the paper.")
-    chosen = _paper(seats, paper)
+    chosen = _paper([*sitting.exam.seats, *seats], paper)  # as built too, so that one can be given back
     holders = [seat.student.id for seat in seats if seat.paper == chosen and not seat.unnamed and seat != own]
     if holders and sitting.paper_seat(chosen).is_spare:
         raise RegquizError(
@@ -33,7 +33,7 @@ def make_assignment(sitting: Sitting, student: str, paper: str, details: Student
 
 def _paper(seats: list[Seat], text: str) -> str:
     built = [(name, seat.paper) for seat in seats for name in (seat.paper, seat.code)]
-    names = [*built, *((seat.student.id, seat.paper) for seat in seats)]
+    names = [*built, *{seat.student.id: seat.paper for seat in seats}.items()]
     exact = [paper for name, paper in names if name == text]
     loose = {paper for name, paper in names if heading_key(name) == heading_key(text)}
     if exact or len(loose) == 1:

@@ -67,9 +67,9 @@ def save(exam: Assessment) -> Response:
         posted = form.receive(now)
         if standing.stage == "sitting" and standing.work.progress.late:
             # The student has been given more time, and sees these answers in their boxes.
-            batch.add(*attempts.accepting(student, standing.work.progress.late))
+            batch.add(*attempts.accepting(standing.seat, standing.work.progress.late))
         if posted.edits:
-            batch.add(*saving(student, *_texts_and_times(posted.edits), now))
+            batch.add(*saving(standing.seat, *_texts_and_times(posted.edits), now))
         if posted.late:
             batch.add(LateAnswers(now, *_texts_and_times(posted.late), student=student))
         if posted.hand_in:
