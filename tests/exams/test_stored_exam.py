@@ -47,7 +47,7 @@ def test_a_marked_version_1_exam_keeps_every_answer_comment_and_mark(tmp_path):
 
 
 def test_a_version_2_exam_opens_whole(tmp_path):
-    """Its ledger has tables, rival files and a pick, decisions, marks, amendments, a spare and an undo."""
+    """Its ledger has a trial, tables, a retraction, a pick, decisions, marks, amendments, a spare and an undo."""
     graded = grade(opened("exam-v2", tmp_path))
     assert marks(graded) == {"a": 10.5, "b": 8, "c": 9, "d": 10, "e": 8, "late": 10}
     assert graded.changes == []

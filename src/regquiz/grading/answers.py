@@ -1,14 +1,14 @@
 """The answers that count for one student, from everything that has come in for them."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from regquiz.collect.records import Notice, NoticeKind, filled, is_clear, notice, some_of
+from regquiz.collect.records import Notice, NoticeKind, filled, notice, some_of
 from regquiz.grading.program_results import ProgramResults
 from regquiz.grading.submissions import Chosen, Submission, beside, choose, doubt
+from regquiz.grading.table_rows import TableRows
 from regquiz.model.exam import Copy, Seat
 from regquiz.model.numbering import Numbering
 from regquiz.store.entries import PartMarks, Pick, Response, Trial, retracted
@@ -90,15 +90,13 @@ class _Replay:
         self._program_boxes = {
             question.part_id(part) for question in copy.paper.questions for part in question.parts if part.key.call
         }
-        self._said: dict[tuple[str, str, int], dict[str, str]] = {}  # what each table's row said before
-        self._rows: Counter[tuple[int, str, str]] = Counter()
+        self._tables = TableRows(self._numbering)
         self._known: dict[object, Submission] = {}
         self._contenders: list[int] = []
         self._chosen = Chosen()
         self._results = ProgramResults(self._repeats)
         self._handed_in: dict[str, str] = {}  # by the chosen submissions and results together
         self._has_new_claims = False
-        self._cut_off: dict[str, Response] = {}
         self._misfiled: dict[str, Response] = {}
         self._strays: dict[str, str] = {}
         self._scanned: set[str] = set()
@@ -150,26 +148,7 @@ class _Replay:
         self.answers.alternatives |= {box: each for box, each in response.alternatives.items() if box in cells}
 
     def _receive_row(self, record: Submission, cells: dict[str, str]) -> None:
-        response = record.entry
-        ordinal = 0  # tells apart submissions that bear one time, or none
-        if response.whole:
-            self._rows[record.intake.number, response.origin, response.time] += 1
-            ordinal = self._rows[record.intake.number, response.origin, response.time]
-        copied = self._said.get((response.copy_of, response.time, ordinal), {})
-        said = self._said.setdefault((response.origin, response.time, ordinal), dict(copied))
-        given = {box: text for box, text in cells.items() if text.strip()}
-        changed = {
-            box: "" if is_clear(text) else text
-            for box, text in given.items()
-            if said.get(box, "").strip() != text.strip()
-        }
-        said |= given
-
-        for box, cut in list(self._cut_off.items()):
-            if box in given or cut.origin in (response.origin, response.copy_of):
-                del self._cut_off[box]
-        self._cut_off |= {self._numbering.name(key) or key: response for key in response.cut_off}
-
+        response, (changed, ordinal) = record.entry, self._tables.add(record, cells)
         if response.whole:
             self._submit((response.time or response.origin, ordinal), record, changed)
         else:
@@ -206,7 +185,7 @@ class _Replay:
             self._known[identity], self._contenders = kept[0], [each.id for each in kept]
             self._choose()
         if identity is not None or not picked:
-            self._cut_off, self._misfiled, self._has_new_claims = {}, {}, False
+            self._tables.cut_off, self._misfiled, self._has_new_claims = {}, {}, False
 
     def _submissions(self) -> list[Submission]:
         return [each for each in self._known.values() if each.id in self._contenders]
@@ -239,7 +218,7 @@ class _Replay:
             self._report_repeats()
         if self._results.files:
             self._report_results()
-        for response in {each.source: each for each in self._cut_off.values()}.values():
+        for response in {each.source: each for each in self._tables.cut_off.values()}.values():
             what = f"the row of {self._student} stops short. Grade a whole copy, or accept it with `regquiz pick`."
             answers.doubts.append(self._notice("cut_off", response.source, what))
         if self._crossed:
