@@ -70,6 +70,7 @@ def killed(act, after):
     if child := os.fork():
         os.waitpid(child, 0)
         return
+    signal.alarm(60)  # a lock that another thread held at the fork would stop it for ever
     left = [after]
 
     def watch(frame, event, function):

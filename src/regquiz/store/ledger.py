@@ -260,7 +260,9 @@ class Ledger:
         # Reading in WAL mode makes a file beside the ledger, which an archive's read-only folder would refuse.
         is_archive = not os.access(self.path.parent, os.W_OK) and not Path(f"{self.path}-wal").exists()
         address = f"{self.path.resolve().as_uri()}?{'immutable=1' if is_archive else 'mode=rw'}"
-        connection = sqlite3.connect(address, _PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
+        connection = sqlite3.connect(
+            address, timeout=_PATIENCE, isolation_level=None, check_same_thread=False, uri=True
+        )
         application, version = connection.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone()
         if (application, version) != (_APPLICATION, VERSION):
             connection.close()
