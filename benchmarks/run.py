@@ -87,7 +87,7 @@ def commands(folder: Path) -> Iterator[Row]:
     for work, arguments, limit in [
         ("`--help`", lambda: ["--help"], 0.3),
         ("`list`", lambda: ["list"], 0.3),
-        ("`sheet`, ten questions", lambda: ["sheet", "-o", folder / "sheet.html", "--seed", next(seeds)], 2),
+        ("`sheet`, five questions", lambda: ["sheet", "-o", folder / "sheet.html", "--seed", next(seeds)], 2),
     ]:
         seconds = statistics.median(regquiz(*arguments()).seconds for _ in range(REPEATS))
         yield Row(work, f"{seconds:.2f} s", f"under {limit} s", seconds < limit)
