@@ -9,7 +9,4 @@ MODULES = ("cv2", "onnxruntime", "pypdfium2", "rapidocr", "zxingcpp")
 
 def require_extra() -> None:
     if not all(map(find_spec, MODULES)):
-        raise RegquizError(
-            'reading scans needs the `scan` extra. Install it with `pip install "regquiz[scan]"`,'
-            ' or with `pip install ".[scan]"` in a copy of the source.'
-        )
+        raise RegquizError('reading scans needs the `scan` extra. In a clone of regquiz, run `pip install ".[scan]"`.')
