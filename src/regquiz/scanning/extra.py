@@ -9,4 +9,6 @@ MODULES = ("cv2", "onnxruntime", "pypdfium2", "rapidocr", "zxingcpp")
 
 def require_extra() -> None:
     if not all(map(find_spec, MODULES)):
-        raise RegquizError('reading scans needs the `scan` extra. In a clone of regquiz, run `pip install ".[scan]"`.')
+        raise RegquizError(
+            'reading scans needs the extra regquiz[scan]. In your clone of regquiz, run `pip install ".[scan]"`.'
+        )
