@@ -2,11 +2,11 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from regquiz.collect.identity import fold
 from regquiz.course.entries import Release
@@ -22,6 +22,7 @@ from regquiz.store.folder import ExamFolder
 from regquiz.store.ledger import Batch, Channel, Ledger
 from regquiz.store.totals import Total
 
+T = TypeVar("T")
 _KEPT = 2500  # papers, and marked scripts, across all exams
 
 
@@ -78,7 +79,7 @@ class Assessment:
         self._behind: set[str] = set()
         self._students: dict[str, Student] = {}
         self._changes: Counter[str] = Counter()  # how often each student's marks may have, with "" for everyone's
-        self._totals: dict[str, tuple[object, Total]] = {}
+        self._summaries: dict[tuple[object, str], tuple[Hashable, Any]] = {}  # by summariser and student
 
     @staticmethod
     def slug_of(name: str) -> str:
@@ -139,12 +140,20 @@ class Assessment:
         """The student's marks, which are worked out again only when they may have changed."""
         return _script(self.sitting, standing.student, self._version(standing))
 
+    def summary(self, summarise: Callable[["Assessment", Standing], T], standing: Standing) -> T:
+        """What `summarise` gives for one student, which is kept until that student's marks may have changed.
+
+        There is room for only some scripts, so a page about the whole class works from a small summary of each.
+        """
+        version, place = self._version(standing), (summarise, standing.student)
+        kept = self._summaries.get(place)
+        if not kept or kept[0] != version:
+            kept = self._summaries[place] = version, summarise(self, standing)
+        found: T = kept[1]
+        return found
+
     def total(self, standing: Standing) -> Total:
-        """Kept for everyone, where there is room for only some scripts."""
-        version, known = self._version(standing), self._totals.get(standing.student)
-        if not known or known[0] != version:
-            known = self._totals[standing.student] = version, self.script(standing).total
-        return known[1]
+        return self.summary(_total, standing)
 
     @contextmanager
     def writing(self, channel: Channel, source: str, author: str) -> Iterator[Batch]:
@@ -153,7 +162,7 @@ class Assessment:
             yield batch
         self._flusher.flush(batch.number or 0)
 
-    def _version(self, standing: Standing) -> object:
+    def _version(self, standing: Standing) -> Hashable:
         with self._current():
             return self._changes[""], self._changes[standing.student], standing.stage == "sitting"
 
@@ -202,12 +211,16 @@ class Assessment:
         self._undos = undos
 
 
+def _total(exam: Assessment, standing: Standing) -> Total:
+    return exam.script(standing).total
+
+
 @lru_cache(_KEPT)
 def _paper(sitting: Sitting, name: str) -> Paper:
     return sitting.folder.read_paper(sitting.exam, name)
 
 
 @lru_cache(_KEPT)
-def _script(sitting: Sitting, student: str, version: object) -> Script:
+def _script(sitting: Sitting, student: str, version: Hashable) -> Script:
     """`version` differs whenever the marks may."""
     return sitting.script(sitting.find(student))
