@@ -1,5 +1,6 @@
 """A built exam: its settings, and who has which paper."""
 
+import math
 from fractions import Fraction
 from typing import Annotated, Literal
 
@@ -7,7 +8,7 @@ import msgspec
 
 from regquiz.frozen import Frozen
 from regquiz.model.numbering import Numbering
-from regquiz.model.paper import Paper
+from regquiz.model.paper import Paper, part_id_of
 from regquiz.parsing import DecimalMark
 
 
@@ -75,7 +76,7 @@ class Exam(Frozen, frozen=True):
 
     @property
     def part_ids(self) -> list[str]:
-        return list(dict.fromkeys(".".join(box.split(".")[:2]) for box in self.boxes))
+        return list(dict.fromkeys(map(part_id_of, self.boxes)))
 
 
 class Copy(Frozen, frozen=True):
@@ -94,4 +95,6 @@ class Copy(Frozen, frozen=True):
     def minutes(self) -> int | None:
         """This student's time, with any extra."""
         duration = self.settings.duration
-        return duration and -(-duration * (100 + self.seat.student.extra_time) // 100)
+        if duration is None:
+            return None
+        return math.ceil(Fraction(duration * (100 + self.seat.student.extra_time), 100))

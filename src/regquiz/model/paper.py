@@ -11,8 +11,18 @@ from regquiz.kinds import Key, Marking, Mistake, Option, Tolerance
 from regquiz.parsing import DecimalMark, Node
 
 
+def question_label_of(name: str) -> str:
+    """The question that a part or a box belongs to: `sweep` for `sweep.errors.r1c2`."""
+    return name.partition(".")[0]
+
+
+def part_id_of(box: str) -> str:
+    """The part that a box belongs to: `sweep.errors` for `sweep.errors.r1c2`. A part's only box has the part's id."""
+    return ".".join(box.split(".")[:2])
+
+
 def _total(marks: Iterable[Fraction]) -> Fraction:
-    """Most marks are whole, and whole numbers add ten times faster than fractions."""
+    """Whole marks are added as integers, since adding fractions is slow."""
     return Fraction(sum(each.numerator if each.denominator == 1 else each for each in marks))
 
 
