@@ -1,5 +1,6 @@
 """How near a number must be to its key, and how that is printed."""
 
+import math
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -19,7 +20,10 @@ class Tolerance(Frozen, frozen=True):
     relative: Fraction = Fraction(0)
 
     def around(self, value: Fraction) -> Fraction:
-        return max(self.absolute, self.relative * abs(value))
+        if not self.relative:
+            return self.absolute
+        margin = self.relative * abs(value)
+        return max(self.absolute, margin) if self.absolute else margin
 
     def accepts(self, value: Fraction, given: Fraction) -> bool:
         return given == value or abs(given - value) <= self.around(value)
@@ -43,17 +47,11 @@ def shown(value: Fraction, tolerance: Tolerance) -> str:
     """With one digit more than students are asked for, so that it is well inside its own range."""
     if value.denominator == 1:
         return str(value.numerator)
-    return _shown(value.as_integer_ratio(), tolerance.precision())
-
-
-@lru_cache(maxsize=4096)
-def _shown(ratio: tuple[int, int], precision: Precision) -> str:
-    """Each value is printed several times over, and whole numbers hash far quicker than fractions."""
-    value, (unit, digits) = Fraction(*ratio), precision
+    unit, digits = tolerance.precision()
     if unit == "figures":
         return to_figures(value, digits + 1)
     text = to_places(value, digits + 1 if unit == "places" else 12)
-    if Decimal(text).as_integer_ratio() == ratio:
+    if Decimal(text).as_integer_ratio() == value.as_integer_ratio():
         return text.rstrip("0")
     return text if unit == "places" else str(value)
 
@@ -63,19 +61,25 @@ def accepted_range(value: Fraction, tolerance: Tolerance) -> tuple[str, str]:
     margin = tolerance.around(value)
     if not margin:
         return shown(value, tolerance), shown(value, tolerance)
-    places = Tolerance(absolute=margin).precision()[1] + 2
+    places = digits_within(margin) + 2
     scale = 10**places
-    low, high = -((margin - value) * scale // 1), (value + margin) * scale // 1
-    return to_figures(Fraction(low, scale), 40), to_figures(Fraction(high, scale), 40)
+    low, high = math.ceil((value - margin) * scale), math.floor((value + margin) * scale)
+    return _in_full(Fraction(low, scale), places), _in_full(Fraction(high, scale), places)
+
+
+def _in_full(value: Fraction, places: int) -> str:
+    return to_places(value, places).rstrip("0").rstrip(".")
 
 
 @lru_cache(maxsize=256)
 def _precision(absolute: tuple[int, int], relative: tuple[int, int]) -> Precision:
+    """Takes each tolerance as a numerator and a denominator, since a Fraction is slow to look up in a cache."""
     if relative[0]:
-        return "figures", max(1, _digits_within(Fraction(*relative) / 10))
-    return ("places", _digits_within(Fraction(*absolute))) if absolute[0] else ("exact", 0)
+        return "figures", max(1, digits_within(Fraction(*relative) / 10))
+    return ("places", digits_within(Fraction(*absolute))) if absolute[0] else ("exact", 0)
 
 
-def _digits_within(error: Fraction) -> int:
+def digits_within(error: Fraction) -> int:
+    """The fewest decimal places at which rounding moves a number by no more than `error`."""
     top, bottom = error.as_integer_ratio()
     return next(digits for digits in count() if 2 * top * 10**digits >= bottom)

@@ -1,6 +1,6 @@
 """Hand-sized problems in fractions. A float means its shortest decimal, so 0.1 is 1/10."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -40,9 +40,7 @@ def matrix(rows: Matrix | Vector) -> list[list[Fraction]]:
 
 
 def dot(a: Vector, b: Vector) -> Fraction:
-    left, right = vector(a), vector(b)
-    _same_length(len(left), len(right))
-    return sum((u * v for u, v in zip(left, right, strict=True)), Fraction(0))
+    return _dot(vector(a), vector(b))
 
 
 def soft_threshold(z: Scalar, threshold: Scalar) -> Fraction:
@@ -53,10 +51,10 @@ def soft_threshold(z: Scalar, threshold: Scalar) -> Fraction:
 def ridge_slope(x: Vector, y: Vector, lam: Scalar) -> Fraction:
     """Σxy / (Σx² + λ): one feature and no intercept."""
     feature = vector(x)
-    denominator = dot(feature, feature) + _penalty(lam)
+    denominator = _dot(feature, feature) + _penalty(lam)
     if not denominator:
         raise SingularProblem
-    return dot(feature, y) / denominator
+    return _dot(feature, vector(y)) / denominator
 
 
 @dataclass(frozen=True)
@@ -71,7 +69,7 @@ class Fit:
         predicted, targets = self.predict(X), vector(y)
         _same_length(len(predicted), len(targets))
         residuals = [target - value for target, value in zip(targets, predicted, strict=True)]
-        return dot(residuals, residuals)
+        return _dot(residuals, residuals)
 
     def mse(self, X: Matrix | Vector, y: Vector) -> Fraction:
         targets = vector(y)
@@ -85,12 +83,13 @@ def ridge(X: Matrix | Vector, y: Vector, lam: Scalar, intercept: Intercept = "fr
     if intercept != "none":
         rows = [[Fraction(1), *row] for row in rows]
     columns = list(zip(*rows, strict=True))
-    gram = [[dot(a, b) for b in columns] for a in columns]
-    for j in range(intercept == "free", len(gram)):
+    gram = [[_dot(a, b) for b in columns] for a in columns]
+    first_penalised = 1 if intercept == "free" else 0
+    for j in range(first_penalised, len(gram)):
         gram[j][j] += strength
     if rank(gram) < len(gram):
         raise SingularProblem
-    weights = solve(gram, [dot(column, targets) for column in columns])
+    weights = solve(gram, [_dot(column, targets) for column in columns])
     return Fit(Fraction(0), weights) if intercept == "none" else Fit(weights[0], weights[1:])
 
 
@@ -101,7 +100,7 @@ def solve(A: Matrix, b: Vector) -> list[Fraction]:
 
 def inverse(A: Matrix) -> list[list[Fraction]]:
     rows = _square(A)
-    return _divide(rows, [[Fraction(i == j) for j in range(len(rows))] for i in range(len(rows))])
+    return _divide(rows, [[Fraction(1 if i == j else 0) for j in range(len(rows))] for i in range(len(rows))])
 
 
 def determinant(A: Matrix) -> Fraction:
@@ -113,6 +112,11 @@ def determinant(A: Matrix) -> Fraction:
 def rank(A: Matrix) -> int:
     rows = matrix(A)
     return _reduce(rows, len(rows[0]))[0]
+
+
+def _dot(left: Sequence[Fraction], right: Sequence[Fraction]) -> Fraction:
+    _same_length(len(left), len(right))
+    return sum((u * v for u, v in zip(left, right, strict=True)), Fraction(0))
 
 
 def _divide(left: list[list[Fraction]], right: list[list[Fraction]]) -> list[list[Fraction]]:
