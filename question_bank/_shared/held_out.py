@@ -27,5 +27,9 @@ def require_optimism(training: Floats, validation: Floats) -> None:
     require(training[best] < validation[best] and 2 * training[0] < validation[0], "the fits do not overfit")
 
 
+def agree(validation: float, test: float) -> bool:
+    return 1 / AGREE < test / validation < AGREE
+
+
 def require_agreement(validation: float, test: float) -> None:
-    require(1 / AGREE < test / validation < AGREE, "the test error is far from the validation error")
+    require(agree(validation, test), "the test error is far from the validation error")

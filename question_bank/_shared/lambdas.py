@@ -51,10 +51,10 @@ def grids_around(errors: Floats, place: int, u_shaped: bool = True) -> list[slic
     step = len(LEADING_DIGITS)
     span = step * (CANDIDATES - 1) + 1
     grids = errors[np.arange(len(errors) - span + 1)[:, None] + np.arange(0, span, step)]
-    least, others = grids[:, place], np.delete(grids, place, axis=1)
-    suits = least < (0.99 - fairness.WINNING_MARGIN) * others.min(axis=1)
+    least, runner_up = grids[:, place], np.sort(grids, axis=1)[:, 1]
+    suits = least < (0.99 - fairness.WINNING_MARGIN) * runner_up
     if u_shaped and suits.any():
-        suits &= has_one_dip(grids) & (grids[:, [0, -1]].min(axis=1) >= ENDS_ABOVE * least)
+        suits &= has_one_dip(grids) & (np.minimum(grids[:, 0], grids[:, -1]) >= ENDS_ABOVE * least)
     return [slice(start, start + span, step) for start in np.flatnonzero(suits).tolist()]
 
 

@@ -15,7 +15,7 @@ def told_apart(key: ArrayLike, wrong: Mapping[str, ArrayLike], gap: float = 0.00
     answers = [np.atleast_1d(np.asarray(each, float)) for each in (key, *wrong.values())]
 
     def is_clear(at: int) -> bool:
-        return not any(np.allclose(answers[at], earlier, rtol=gap, atol=gap) for earlier in answers[:at])
+        return all((abs(answers[at] - earlier) > gap * (1 + abs(earlier))).any() for earlier in answers[:at])
 
     return {name: answers[at] if is_clear(at) else None for at, name in enumerate(wrong, 1)}
 

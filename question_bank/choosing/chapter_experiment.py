@@ -17,6 +17,8 @@ from .._shared.plotting import NEUTRAL
 
 SEED, DEGREE, LAST_X, DIGITS = 99, 10, 12, 16
 TABULATED = [0.0, 1e-6, 1e-4, 1e-2, 1.0]
+TEST_X = np.add.outer(np.arange(1.0, LAST_X + 1), [0, 0.25, 0.5]).ravel()
+REPEATS = 50  # The test set has this many points at each of those x.
 ALONG = np.linspace(1, 12.5, 231)
 
 
@@ -28,7 +30,6 @@ class Run(NamedTuple):
     beyond: float
     intercept: float
     size: float
-    curve: Floats
 
 
 def powers(x: Floats) -> Floats:
@@ -38,8 +39,7 @@ def powers(x: Floats) -> Floats:
 @cache
 def samples() -> tuple[Sample, Sample]:
     """The training and test points. Each point's noise takes three numbers from a linear congruential generator."""
-    training = np.arange(1.0, LAST_X + 1)
-    x = np.concatenate([training, np.tile(np.add.outer(training, [0, 0.25, 0.5]).ravel(), 50)])
+    x = np.concatenate([np.arange(1.0, LAST_X + 1), np.tile(TEST_X, REPEATS)])
     states = [SEED]
     for _ in range(3 * len(x)):
         states.append((1664525 * states[-1] + 1013904223) % 2**32)
@@ -48,18 +48,23 @@ def samples() -> tuple[Sample, Sample]:
 
 
 @cache
-def design() -> Floats:
-    return np.column_stack([np.ones(LAST_X), powers(samples()[0].x)])
+def fitted(lam: float) -> solver.Fit:
+    train, _ = samples()
+    return solver.ridge(powers(train.x), train.y, lam, intercept="penalized")
+
+
+@cache
+def curve(lam: float) -> Floats:
+    return fitted(lam).predict(powers(ALONG))
 
 
 @cache
 def run(lam: float) -> Run:
-    train, test = samples()
-    fit = solver.ridge(powers(train.x), train.y, lam, intercept="penalized")
-    squares, beyond = fit.residuals(powers(test.x), test.y) ** 2, test.x > LAST_X
+    _, test = samples()
+    fit = fitted(lam)
+    squares, beyond = (test.y - np.tile(fit.predict(powers(TEST_X)), REPEATS)) ** 2, test.x > LAST_X
     size = math.hypot(fit.intercept, *fit.coef)
-    curve = fit.predict(powers(ALONG))
-    return Run(squares.mean(), squares[~beyond].mean(), squares[beyond].mean(), fit.intercept, size, curve)
+    return Run(squares.mean(), squares[~beyond].mean(), squares[beyond].mean(), fit.intercept, size)
 
 
 @cache
@@ -86,7 +91,8 @@ def evidence() -> dict[str, object]:
 @cache
 def eigenvalues() -> tuple[float, float]:
     """The extremes for ΦᵀΦ, as printed. Squaring Φ's singular values avoids the rounding error under study."""
-    largest, *_, smallest = np.linalg.svd(design(), compute_uv=False) ** 2
+    design = np.column_stack([np.ones(LAST_X), powers(samples()[0].x)])
+    largest, *_, smallest = np.linalg.svd(design, compute_uv=False) ** 2
     return float(f"{largest:.3g}"), float(f"{smallest:.2g}")
 
 
@@ -107,7 +113,7 @@ def by_elimination(order: list[int], lam: float) -> float:
         lead = system[column] / system[column, column]
         system -= np.outer(system[:, column], lead)
         system[column] = lead
-    return float(np.mean((test.y - np.polyval(system[::-1, -1], test.x / 10)) ** 2))
+    return float(np.mean((test.y - np.tile(np.polyval(system[::-1, -1], TEST_X / 10), REPEATS)) ** 2))
 
 
 def some_lambda(rng: Generator, lowest_power: int, highest_power: int) -> float:
@@ -119,9 +125,9 @@ def plot(lam: float) -> Plot:
     return Plot(
         [
             Guide([LAST_X, LAST_X], [-70, 110]),
-            Curve(ALONG, run(0.0).curve, "λ = 0"),
-            Curve(ALONG, run(lam).curve, "λ of this part"),
-            Curve(ALONG, run(0.01).curve, "λ = 0.01"),
+            Curve(ALONG, curve(0.0), "λ = 0"),
+            Curve(ALONG, curve(lam), "λ of this part"),
+            Curve(ALONG, curve(0.01), "λ = 0.01"),
             Points(train.x, train.y, "training", style=NEUTRAL),
             Note(LAST_X, -50, "training points end here", "left"),
         ],

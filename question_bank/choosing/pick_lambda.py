@@ -4,7 +4,7 @@ from numpy.random import Generator
 from regquiz import Choice, Experiment, Number, Variant, carry, fairness, require
 from regquiz.authoring.conventions import Convention
 
-from .._shared.held_out import require_agreement, require_beats_flat_line, require_optimism
+from .._shared.held_out import agree, require_agreement, require_beats_flat_line, require_optimism
 from .._shared.lambdas import grid_around, inner_place, ladder
 from .._shared.mistakes import arising
 from .._shared.plotting import errors_plot
@@ -12,6 +12,7 @@ from .._shared.polynomials import RidgePolynomials, curve_for
 from .._shared.rounding import each_significant
 
 DEGREE, TRAINING_ROWS, HELD_OUT_ROWS = 9, 10, 40
+TEST_SETS = 3
 
 
 def plan(rng: Generator) -> int:
@@ -31,7 +32,11 @@ def draw(rng: Generator, plan: int, convention: Convention) -> Variant:
     training = fits.training_errors()
     require_optimism(training[grid], validation[grid])
 
-    test = fits.errors(curve.sample(rng, HELD_OUT_ROWS, x_decimals=3, inside=train.x))
+    # An unlucky test set is replaced on its own, since few draws get this far.
+    for _ in range(TEST_SETS):
+        test = fits.errors(curve.sample(rng, HELD_OUT_ROWS, x_decimals=3, inside=train.x))
+        if agree(validation[grid][plan], test[grid][plan]):
+            break
     require_agreement(validation[grid][plan], test[grid][plan])
     columns = {"training": training, "validation": validation, "test": test}
     columns = {name: each_significant(column[grid], 3) for name, column in columns.items()}

@@ -1,15 +1,54 @@
+from typing import NamedTuple
+
 import numpy as np
 from numpy.random import Generator
 
-from regquiz import Code, Variant, datasets, fairness, require, solver
-from regquiz.authoring.datasets import Floats
+from regquiz import Code, Variant, datasets, require, solver
+from regquiz.authoring.datasets import Floats, Integers, Sample
 
 from .._shared.programs import fold_labels, told_apart
 from .._shared.rounding import significant
+from .._shared.screening import clear_winners
 
 ROWS, TEST_ROWS, FEATURES, FOLDS, CANDIDATES = 24, 16, 30, 4, 5
 # Lasso software stops short of the exact minimum.
 LASSO_TOLERANCE = 0.005
+GRIDS_TRIED = 4
+CLEAR_MARGIN = 0.055
+
+
+class Search(NamedTuple):
+    """A grid of λ with its lasso fits. Each array has a row for each λ."""
+
+    lams: list[float]
+    weights: Floats
+    test_errors: Floats
+    curve: Floats  # the cross-validated errors
+    doubled_curve: Floats  # the same for a student whose penalty is twice too strong
+
+
+def fair_search(rng: Generator, train: Sample, test: Sample, folds: Integers, ridge_error: float) -> Search:
+    """Most grids are unfair in some way. Several are tried together, since one lasso path serves them all."""
+    X, y = train
+    tops = solver.lambda_max(X, y, intercept="none") * rng.uniform(0.5, 1, GRIDS_TRIED)
+    grids = np.array([[significant(top / 2.5**step, 2) for step in reversed(range(CANDIDATES))] for top in tops])
+    fits = solver.lasso_grid(X, y, grids.ravel(), intercept="none")
+    weights, test_errors = fits.coefs.reshape(*grids.shape, FEATURES), fits.mse(*test).reshape(grids.shape)
+
+    # Near a knot, a solver's stopping rule would decide which weights are zero.
+    pulls = abs(2 * (y - weights @ X.T) @ X)
+    is_clear = np.where(weights == 0, pulls < 0.97 * grids[:, :, None], abs(weights) > 0.01).all(axis=2)
+    may_win = is_clear & (1.2 * test_errors < ridge_error)
+    may_win[:, [0, -1]] = False
+    require(may_win.any(), "no lasso inside a grid has clear zeros and clearly beats ridge")
+
+    errors = solver.kfold_error(X, y, folds, np.ravel([grids, 2 * grids]), method="lasso", intercept="none")
+    curves, doubled_curves = errors.reshape(2, *grids.shape)
+    winners = clear_winners(curves, CLEAR_MARGIN)
+    fair = [at for at, winner in enumerate(winners) if winner >= 0 and may_win[at, winner]]
+    require(fair, "cross-validation does not clearly pick such a lasso")
+    at = fair[0]
+    return Search(grids[at].tolist(), weights[at], test_errors[at], curves[at], doubled_curves[at])
 
 
 def draw(rng: Generator) -> Variant:
@@ -28,20 +67,11 @@ def draw(rng: Generator) -> Variant:
     plain, ridge = errors(X.T @ np.linalg.solve(X @ X.T, y)), ridge_errors(lam)
     require(plain[1] > 1.2 * ridge[1], "ridge does not clearly beat least squares")
 
-    top = solver.lambda_max(X, y, intercept="none") * rng.uniform(0.5, 1)
-    lams = [significant(top / 2.5**step, 2) for step in reversed(range(CANDIDATES))]
     folds = fold_labels(rng, ROWS, FOLDS)
-    fits = solver.lasso_grid(X, y, lams, intercept="none")
-    outcomes = np.c_[lams, np.count_nonzero(fits.coefs, axis=1), fits.mse(X_test, y_test)]
-    require(1.2 * outcomes[:, 2].min() < ridge[1], "no lasso clearly beats ridge")
-    curve = solver.kfold_error(X, y, folds, lams, method="lasso", intercept="none")
-    best = fairness.clear_winner(curve)
-    require(0 < best < CANDIDATES - 1, "cross-validation picks an end of the grid")
-    require(1.2 * outcomes[best, 2] < ridge[1], "the chosen lasso does not clearly beat ridge")
-    w = fits.coefs[best]
-    pulls = abs(2 * X.T @ (y - X @ w))
-    is_clear = abs(w[w != 0]).min() > 0.01 and pulls[w == 0].max() < 0.97 * lams[best]
-    require(is_clear, "a solver's stopping rule would decide which weights are zero")
+    search = fair_search(rng, Sample(X, y), Sample(X_test, y_test), folds, ridge[1])
+    lams, curve, best = search.lams, search.curve, search.curve.argmin()
+    outcomes = np.c_[lams, np.count_nonzero(search.weights, axis=1), search.test_errors]
+    w = search.weights[best]
 
     square = np.r_[np.linalg.lstsq(X[:, :ROWS], y)[0], np.zeros(FEATURES - ROWS)]
     slips = {"columns_dropped": errors(square), "root": plain**0.5, "summed": plain * [ROWS, TEST_ROWS]}
@@ -50,9 +80,8 @@ def draw(rng: Generator) -> Variant:
     slips = {"mean_error": ridge_errors(ROWS * lam), "intercept": ridge_errors(lam, "free"), "root": ridge**0.5}
     shrunk = Code(ridge, "ridge_errors", given | {"lam": lam}, marks=2, mistakes=told_apart(ridge, slips))
 
-    doubled = [2 * each for each in lams]
-    at = solver.kfold_error(X, y, folds, doubled, method="lasso", intercept="none").argmin()
-    strong = solver.lasso(X, y, doubled[at], intercept="none")
+    at = search.doubled_curve.argmin()
+    strong = solver.lasso(X, y, 2 * lams[at], intercept="none")
     slips = {
         "tuned_on_test": outcomes[outcomes[:, 2].argmin()],
         "tuned_on_training": outcomes[0],

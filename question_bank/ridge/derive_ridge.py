@@ -15,25 +15,27 @@ PENALTIES = {"plain": w**2, "prior": (w - m) ** 2, "weighted": c * w**2}
 EXTRA_SYMBOLS = {"plain": [], "prior": ["m"], "weighted": ["c"]}
 
 
-def derive(objective: sympy.Expr) -> dict[str, sympy.Expr]:
-    gradient = sympy.expand(sympy.diff(objective, w))
-    curvature = sympy.diff(gradient, w)
-    return {"gradient": gradient, "minimiser": sympy.cancel(-gradient.subs(w, 0) / curvature), "curvature": curvature}
+def results(gradient: sympy.Expr) -> dict[str, sympy.Expr]:
+    """The gradient is a straight line in w, so its intercept and slope give the rest."""
+    at_zero, curvature = gradient.coeff(w, 0), gradient.coeff(w, 1)
+    return {"gradient": gradient, "minimiser": -at_zero / curvature, "curvature": curvature}
 
 
 @cache
 def derivation(scale: Scale, kind: str) -> tuple[dict[str, Formula], dict[str, object]]:
     """Each mistake is the right calculus on the objective as the student misread it."""
-    under_error, under_penalty = (sympy.Integer(2) ** int(each.two) * n ** int(each.n) for each in scale)
-    error, penalty = RSS / under_error, lam * PENALTIES[kind] / under_penalty
-    right = derive(error + penalty)
+    under_error, under_penalty = (divisor.value(n) for divisor in scale)
+    from_error = (RSS / under_error).diff(w).expand()
+    from_penalty = (lam * PENALTIES[kind] / under_penalty).diff(w).expand()
+    right = results(from_error + from_penalty)
+    right["minimiser"] = sympy.cancel(right["minimiser"])
     wrong = {
-        "lost_two": derive(error + penalty / 2),
-        "lost_error_two": derive(error / 2 + penalty),
-        "wrong_sign": derive(penalty - error),
+        "lost_two": results(from_error + from_penalty / 2),
+        "lost_error_two": results(from_error / 2 + from_penalty),
+        "wrong_sign": results(from_penalty - from_error),
     }
     if scale.error.n:
-        wrong["lost_n"] = derive(error * n + penalty)
+        wrong["lost_n"] = results((n * from_error).expand() + from_penalty)
 
     def formula(part: str, marks: int) -> Formula:
         weight, rows = ["w"] if part == "gradient" else [], ["n"] if scale.error.n else []
@@ -43,7 +45,7 @@ def derivation(scale: Scale, kind: str) -> tuple[dict[str, Formula], dict[str, o
             symbols=symbols,
             positive=[name for name in symbols if name in ("Sxx", "lam", "n", "c")],
             marks=marks,
-            mistakes={name: results[part] for name, results in wrong.items()},
+            mistakes={name: answers[part] for name, answers in wrong.items()},
             credit={name: 0.5 for name in wrong if name != "wrong_sign" and marks > 1},
         )
 
@@ -53,12 +55,7 @@ def derivation(scale: Scale, kind: str) -> tuple[dict[str, Formula], dict[str, o
         "curvature": formula("curvature", 1),
     }
     top, bottom = sympy.fraction(right["minimiser"])
-    return parts, {
-        "from_error": error.diff(w).expand(),
-        "from_penalty": penalty.diff(w).expand(),
-        "top": top,
-        "bottom": bottom,
-    }
+    return parts, {"from_error": from_error, "from_penalty": from_penalty, "top": top, "bottom": bottom}
 
 
 def draw(rng: Generator) -> Variant:
