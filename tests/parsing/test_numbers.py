@@ -20,7 +20,7 @@ SPELLINGS = {
         "The slope is about 0.5.", "best λ = 0.5", "lam <- 0.5", "e = 0.5", "w = Sxy/(Sxx+λ) = 7/14 = 0.5",
         "w = 7/14\n= 0.5", "1/2 (= 0.5)", "5e-1", "5E-01", "5.e-1", "5 e-1", "5 × 10^-1", "5x10^-1", "5·10⁻¹",
         r"5 \times 10^{-1}", r"5\cdot10^{-1}", "5*10^(-1)", "5,0e-1", "5,000e-1", "1 - 0.5", "1-0.5", "|-0.5|",
-        "sqrt(1/4)", "0.25^0.5", "max(0,1-0.5)", r"\text{MSE} = 0.5", r"0.5\text{ units}", "0.5;", "(0.5)",
+        "sqrt(1/4)", "0.25^0.5", "max(0,1-0.5)", r"\text{MSE} = 0.5", r"0.5\text{ units}", "0.5;", "(1/2)",
         "cross-validation error = 0.5", "R-squared = 0.5", "5-fold CV error = 0.5", "model.alpha_ = 0.5", "it's 0.5",
         "L2 norm = 0.5", "y(3) = 0.5", "Bias^2 = 0.5", r"\hat w^{(1)} = 0.5", "lambda.min = 0.5", "MSE (test) = 0.5",
         r"\hat{\beta}^{\text{ridge}} = 0.5", r"\hat\beta_{\text{ridge}} = 0.5", r"\|w\|_2^2 = 0.5", "log loss = 0.5",
@@ -116,6 +116,21 @@ def test_decimal_conventions(text, auto, point, comma):
 def test_reasons_name_the_cause(text, reason):
     with pytest.raises(Unreadable, match=reason):
         read_number(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["(1.25)", "( 1,25 )", "$(1.25)", "($1,250.00)", "(3)", "(25%)", "(25)%", "w = (1.25)"]
+)
+def test_a_number_alone_in_round_brackets_may_be_negative(text):
+    with pytest.raises(Unreadable, match="as in accounts"):
+        read_number(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("(0.00)", "0"), ("-(1.25)", "-1.25"), ("(+1.25)", "1.25"), ("[1.25]", "1.25"), ("(2)^2", "4")]
+)
+def test_other_brackets_leave_the_sign_clear(text, value):
+    assert read_number(text).value == (Fraction(value),)
 
 
 def test_blank_means_nothing_to_see():

@@ -25,7 +25,8 @@ SELECTIONS = [
     (NAMES, {0, 1}, ["Floor Area, AGE", "age floor_area", "floor-area and age", "floorarea; age", "age, floor.area"]),
     (NAMES, {3, 4, 5, 6, 7}, ["price ($), r&d spend, größe, x1^2, No. of rooms",
                               "x1², Größe, no. of rooms, R&D spend, Price ($)"]),
-    (GRID, {1, 5}, ["1e-2, 1e3", "λ = 0.01 and λ = 1000", "{0,01; 1000}", ".01 1000", "0.01,1000", "λ = 0.01, 10^3"]),
+    (GRID, {1, 5}, ["1e-2, 1e3", "λ = 0.01 and λ = 1000", "{0,01; 1000}", ".01 1000", "0.01,1000", "λ = 0.01, 10^3",
+                    "(0.01), (1000)"]),
 ]
 REFUSED = [
     (LETTERS, ["G", "A or B", "A/B", "not A", "bad", "A?", "A, A", "A-C-D", "C-A", "1", "a lasso", "the", "none but A",
@@ -56,7 +57,9 @@ def test_letter_choices(text):
     assert read_choice(text, LETTERS).value == 1
 
 
-@pytest.mark.parametrize("text", ["0.1", ".10", "0,1", "1/10", "λ = 10^-1", "best lambda: 1e-1", r"$\lambda=10^{-1}$"])
+@pytest.mark.parametrize(
+    "text", ["0.1", "(0.1)", ".10", "0,1", "1/10", "λ = 10^-1", "best lambda: 1e-1", r"$\lambda=10^{-1}$"]
+)
 def test_number_choices(text):
     assert read_choice(text, GRID).value == 2
 

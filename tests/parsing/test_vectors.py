@@ -95,6 +95,17 @@ def test_the_papers_names_order_the_entries():
     assert values("floor area = 1, age = 2", 2, names=["age", "floor area"]) == [2, 1]
 
 
+@pytest.mark.parametrize("text", ["(1.25)\t2.00", "(1.25)\n(2.00)", "[(1.25), 2]", "w1 = (1.25), w2 = 2"])
+def test_an_entry_in_round_brackets_may_be_negative(text):
+    with pytest.raises(Unreadable, match="as in accounts"):
+        values(text, 2)
+
+
+def test_brackets_round_a_vector_a_row_or_a_factor_are_not_a_minus_sign():
+    assert values("(1.25)", 1) == [1.25]
+    assert values("((1.25); (2))", 2, 1) == values("(0.25)*[5, 8]", 2) == [1.25, 2]
+
+
 def test_conventions():
     assert values("1,000; 2", 2, decimal="point") == [1000, 2]
     assert values("1,250; 2", 2, decimal="comma") == [1.25, 2]

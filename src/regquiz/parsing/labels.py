@@ -120,13 +120,19 @@ class Labels:
         items: list[Item] = []
         for piece in pieces:
             try:
-                first, *rest = number_chain(piece, decimal)
+                first, *rest = number_chain(_unbracketed(piece), decimal)
             except Unreadable:
                 return []
             if first not in self.values or any(value != first for value in rest):
                 return []
             items.append(_only(list(self.values[first]), piece))
         return items
+
+
+def _unbracketed(piece: str) -> str:
+    """People put brackets round an option, as in (b), so here (0.1) is not a negative number."""
+    found = re.fullmatch(r"\(([^()]+)\)", piece)
+    return found[1].strip() if found else piece
 
 
 def _only(positions: list[int], typed: str) -> int:

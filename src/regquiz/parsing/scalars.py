@@ -9,6 +9,7 @@ from itertools import pairwise
 from regquiz.parsing.cleaning import clean, refuse_non_answers
 from regquiz.parsing.grammar import parse
 from regquiz.parsing.names import NAME
+from regquiz.parsing.numerals import NUMERAL
 from regquiz.parsing.printing import number_latex, number_text, to_latex, to_text
 from regquiz.parsing.reading import DecimalMark, Reading, Unreadable, quoted
 from regquiz.parsing.tree import Node, Undefined, evaluate, symbols_in
@@ -67,6 +68,8 @@ _WORDS = SMALL_NUMBERS | {
 _LOST_POWER = re.compile(
     r"(?:^|[*·xX] ?)10-\d{1,2}$|[*·xX] ?10 ?[-+] ?\d{1,2}$|^[eE] ?[-+] ?\d+$|^-?\d[.,]\d+ ?[*·xX] ?10\d$"
 )
+# Accounts, and spreadsheets that are formatted for them, write -1.25 as (1.25).
+_BRACKETED_NUMERAL = re.compile(rf"\( ?((?:{NUMERAL})(?: ?%)?) ?\)%?")
 _DASHED_PAIR = re.compile(r"(-?[\d.,]+) ?- ?(-?[\d.,]+)")
 _SIGNED_NEIGHBOURS = re.compile(r"[-+]?[\d.,/]+(?:\s[-+][\d.,/]+)+")
 
@@ -154,7 +157,7 @@ def number_value(text: str, decimal: DecimalMark) -> Fraction:
     text = re.sub(r"^(?:minus|negative) ", "-", text, flags=re.IGNORECASE)
     text = re.sub(r" ?per ?cent$", "%", text, flags=re.IGNORECASE)
     if word := _WORDS.get(text.lstrip("-").lower().replace("-", " ")):
-        text = "-" * text.startswith("-") + word
+        text = f"-{word}" if text.startswith("-") else word
     text = re.sub(r"([.,]\d{3,})\.\.\.$", r"\1", text)
     if "\n" in text or "\t" in text or _SIGNED_NEIGHBOURS.fullmatch(text):
         raise Unreadable("there is more than one value where one is wanted")
@@ -166,6 +169,9 @@ def number_value(text: str, decimal: DecimalMark) -> Fraction:
     value = _value(node)
     if value < 0 and _DASHED_PAIR.fullmatch(text):
         raise Unreadable(f"{quoted(text)} could be a range or a subtraction: give one value")
+    if value and (bracketed := _BRACKETED_NUMERAL.fullmatch(text)):
+        number = bracketed[1]
+        raise Unreadable(f"{quoted(text)} could be {number} or, as in accounts, -{number}: leave out the brackets")
     return value
 
 

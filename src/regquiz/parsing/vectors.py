@@ -110,7 +110,7 @@ def _without_scale(text: str, decimal: DecimalMark) -> tuple[str, Fraction]:
         return text[factor.end() :], number_value(factor[1], "point")
     before = re.fullmatch(r"(-|-?[\d./]+|-?[({][\d./]+[)}]) ?\*? ?([(\[].*)", text, re.DOTALL)
     if before and _is_list(before[2]):
-        return before[2], Fraction(-1) if before[1] == "-" else _entry(before[1], decimal)
+        return before[2], Fraction(-1) if before[1] == "-" else _entry(_without_brackets(before[1]), decimal)
     after = re.fullmatch(r"(.*[)\]]) ?([*/] ?[\d.]+(?:e-?\d+|\^\{?-?\d+\}?)?)", text, re.DOTALL)
     if after and _is_list(after[1]):
         return after[1], _entry("1" + after[2], decimal)
@@ -138,6 +138,8 @@ def _entries(text: str, shape: tuple[int, ...], decimal: DecimalMark) -> list[Fr
         rows = [[line] for line in lines] if 1 in shape or len(shape) == 1 else rows  # "1 000; 1 1/2"
     cells = [cell for row in rows for cell in row]
     if _fits(rows, shape, wrapped=bracketed and ";" not in inside and "[" not in inside):
+        if not bracketed and len(cells) == len(rows) and (groups := _round_groups(text)):
+            cells = groups  # "(1.25) (2)" may be two negative numbers as well as two rows, so the brackets stay
         return [_entry(cell, decimal) for cell in cells]
     if len(rows) == 1 and len(cells) == math.prod(shape):
         values = [_entry(cell, decimal) for cell in cells]
@@ -148,6 +150,12 @@ def _entries(text: str, shape: tuple[int, ...], decimal: DecimalMark) -> list[Fr
     found = f"{len(cells)}" + (f" in {len(rows)} rows" if len(rows) > 1 else "")
     advice = ": put a semicolon between entries" if _TIGHT_COMMA.search(inside) else ""
     raise Unreadable(f"{wanted} wanted, but the answer has {found}{advice}")
+
+
+def _round_groups(text: str) -> list[str]:
+    """The pieces of a text that is nothing but unsigned values in round brackets, or else nothing."""
+    groups = _split(text, r"[,;\s]\s?")
+    return groups if all(re.fullmatch(r"\([^()+-]+\)", group) for group in groups) else []
 
 
 def _fits(rows: Rows, shape: tuple[int, ...], wrapped: bool) -> bool:
