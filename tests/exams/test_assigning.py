@@ -125,3 +125,12 @@ def test_a_later_build_leaves_an_assigned_student_their_paper(tmp_path):
     saved = answers_file(out, tmp_path / "late.json", "late", code=seats(out)["spare-1"].code)
     assert marks(grade(out, [saved, table(tmp_path / "r.csv", [script("later")])])) == {"late": 10, "later": 10}
     assert [row["student_id"] for row in rows(out / "results/grades.csv")] == ["a", "late", "later"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_row_for_a_spare_is_not_hidden_by_a_row_for_the_students_own_paper(tmp_path, order):
+    out = build(fixed_exam(tmp_path), tmp_path / "out", roster=roster(tmp_path, "ab"), spares=1).folder
+    both = [script("a") | {"paper_code": seats(out)[paper].code} for paper in ("spare-1", "a")]
+    graded = grade(out, table(tmp_path / "r.csv", both[::order]))
+    assert marks(graded) == {"a": "10?"}
+    assert "wrong_paper" in {each.kind for each in graded.notices}

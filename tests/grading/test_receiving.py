@@ -380,3 +380,16 @@ def test_a_bare_undo_never_takes_back_what_a_marker_has_just_done_on_the_site(ou
     with pytest.raises(RegquizError, match="2, which Marker A made"):
         undo(out)
     assert marks(undo(out, 1)[1]) == {"c": 1}
+
+
+def test_with_no_roster_a_student_whose_answers_are_withdrawn_is_among_the_changes(tmp_path):
+    out = build(fixed_exam(tmp_path), tmp_path / "out", variants=1).folder
+    grade(out, table(tmp_path / "r.csv", [script(each) | {"version": "A"} for each in "bc"]))
+    for dry_run in (True, False):
+        changes = undo(out, student="c", dry_run=dry_run)[1].changes
+        assert [(new.student.id, old.marks, new.status) for old, new in changes] == [("c", 10, "absent")]
+
+
+def test_dropping_a_part_changes_nothing_for_the_absent(out, tmp_path):
+    grade(out, table(tmp_path / "r.csv", [script("b")]))
+    assert [new.student.id for _, new in amend(out, "drop", "1a", reason="Because").changes] == ["b"]

@@ -10,7 +10,7 @@ from regquiz.cli.options import add_workers, count
 
 if TYPE_CHECKING:
     from regquiz.collect.records import Notice
-    from regquiz.exams.grade import Graded
+    from regquiz.exams.regrading import Graded
     from regquiz.store.totals import Total
 
 _ALIKE_SHOWN = 5

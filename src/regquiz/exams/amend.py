@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import SupportsFloat
 
 from regquiz.errors import RegquizError
-from regquiz.exams.grade import Graded, changing
+from regquiz.exams.regrading import Graded, holding
 from regquiz.grading.amending import make_amendment, required_reason
 from regquiz.grading.amendments import Action, Withdrawal, amendments_so_far
 
@@ -28,9 +28,9 @@ def amend(
     workers: int | None = None,
 ) -> Graded | None:
     """Record an amendment and regrade. Returns None if nothing has been graded yet."""
-    with changing(folder, dry_run) as change:
+    with holding(folder, dry_run) as hold:
         amendment = make_amendment(
-            change.sitting,
+            hold.sitting,
             action,
             part,
             reason=reason,
@@ -44,19 +44,19 @@ def amend(
             rel_tol=rel_tol,
             marks=marks,
         )
-        intake = change.sitting.ledger.append("command", f"amend {action} {part}", [amendment])
-        return change.regrade_if_begun(intake, workers)
+        intake = hold.sitting.ledger.append("command", f"amend {action} {part}", [amendment])
+        return hold.regrade_if_begun(intake, workers)
 
 
 def withdraw(
     folder: str | Path, number: int, *, reason: str, dry_run: bool = False, workers: int | None = None
 ) -> Graded | None:
     """Stop applying an amendment, counted from 1. It stays on record."""
-    with changing(folder, dry_run) as change:
-        made = amendments_so_far(change.sitting.ledger)
+    with holding(folder, dry_run) as hold:
+        made = amendments_so_far(hold.sitting.ledger)
         if not 1 <= number <= len(made):
             raise RegquizError(f"there is no amendment {number}. `regquiz amend {folder}` lists them.")
         record, _ = made[number - 1]
         withdrawal = Withdrawal(record.id, required_reason(reason), student=record.entry.student)
-        intake = change.sitting.ledger.append("command", f"amend withdraw {number}", [withdrawal])
-        return change.regrade_if_begun(intake, workers)
+        intake = hold.sitting.ledger.append("command", f"amend withdraw {number}", [withdrawal])
+        return hold.regrade_if_begun(intake, workers)

@@ -7,8 +7,8 @@ from pathlib import Path
 from regquiz.collect.identity import fold
 from regquiz.collect.roster import read_roster
 from regquiz.errors import RegquizError
-from regquiz.exams.grade import Graded, changing
 from regquiz.exams.handouts import handouts
+from regquiz.exams.regrading import Graded, holding
 from regquiz.files.writing import move_into, staging, write_staged
 from regquiz.grading.assigning import make_assignment
 from regquiz.grading.sitting import Sitting
@@ -39,8 +39,8 @@ def assign(
     `paper` is a spare's name, a version, a paper's code or the id of a student who has it. A student who had no
     paper gets a folder under students/, with their name and other details from `roster` if it is given.
     """
-    with changing(folder, dry_run) as change:
-        sitting = change.sitting
+    with holding(folder, dry_run) as hold:
+        sitting = hold.sitting
         with sitting.ledger.writing("command", f"assign {student} {paper}") as batch:
             details = _details(Path(roster), student, columns, encoding) if roster else None
             assignment = make_assignment(sitting, student, paper, details)
@@ -49,7 +49,7 @@ def assign(
                 batch.add(assignment)
         seat = sitting.find(assignment.student)
         handout = _hand_out(sitting, seat) if assignment.details and not dry_run else None
-        return Assigned(seat, handout, change.regrade_if_begun(batch.number, workers))
+        return Assigned(seat, handout, hold.regrade_if_begun(batch.number, workers))
 
 
 def _details(roster: Path, student_id: str, columns: Mapping[str, str] | None, encoding: str | None) -> Student:

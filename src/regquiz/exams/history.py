@@ -7,7 +7,7 @@ from pathlib import Path
 
 from regquiz.collect.records import Remarks
 from regquiz.errors import RegquizError
-from regquiz.exams.grade import Graded, changing
+from regquiz.exams.regrading import Graded, holding
 from regquiz.grading.sitting import Sitting
 from regquiz.reports.entries import describe_entries
 from regquiz.store.entries import Pick
@@ -74,15 +74,15 @@ def undo(
 
     Nothing is deleted: undoing an undo puts its intake back. Returns what was undone, and the results.
     """
-    with changing(folder, dry_run) as change:
-        ledger = change.sitting.ledger
-        student_id = change.sitting.find(student).student.id if student else ""
+    with holding(folder, dry_run) as hold:
+        ledger = hold.sitting.ledger
+        student_id = hold.sitting.find(student).student.id if student else ""
         with ledger.writing("undo", "") as batch:
             logged = _log(ledger, student_id or None)
             if student_id:
                 theirs = {intake.number for intake, *_ in ledger.contents(student_id)}
                 logged = [each for each in logged if each.intake.number in theirs or each.intake.channel == "undo"]
-            target = _target(logged, number, change.before_sheet, str(folder))
+            target = _target(logged, number, hold.before_sheet, str(folder))
             if earlier := ledger.undos().get(target.intake.number):
                 if student_id and earlier.student != student_id:
                     raise RegquizError(f"undo {number} was for everybody, and so is undoing it. Leave out --student.")
@@ -91,7 +91,7 @@ def undo(
                 batch.undo = Undo(target.intake.number, student_id, withdraws=True)
             verb = "withdraws" if batch.undo.withdraws else "puts back"
             batch.source = f"{verb} {batch.undo.target}" + (f" for {batch.undo.student}" if batch.undo.student else "")
-        return target, change.regrade_if_begun(batch.number, workers)
+        return target, hold.regrade_if_begun(batch.number, workers)
 
 
 def _target(logged: list[Logged], number: int | None, latest: int, folder: str) -> Logged:
@@ -121,9 +121,9 @@ def pick(
 
     A student who has only one needs no number: their answers are accepted as they stand.
     """
-    with changing(folder, dry_run) as change:
-        student_id = change.sitting.find(student).student.id
-        script = change.sitting.script(student_id)
+    with holding(folder, dry_run) as hold:
+        student_id = hold.sitting.find(student).student.id
+        script = hold.sitting.script(student_id)
         offered = {each.id: each.entry for each in (*script.answers.submissions, *script.answers.program_results)}
         if number not in offered and (number is not None or len(offered) > 1):
             lines = "".join(f"\n  {at}: {each.source} {each.time}".rstrip() for at, each in offered.items())
@@ -133,5 +133,5 @@ def pick(
         if number is None and not script.doubts:
             raise RegquizError(f"nothing that {student_id} handed in is in doubt.")
         entry = Pick(number or 0, student=student_id)
-        intake = change.sitting.ledger.append("command", f"pick {student_id} {number or ''}".rstrip(), [entry])
-        return change.regrade(intake, workers)
+        intake = hold.sitting.ledger.append("command", f"pick {student_id} {number or ''}".rstrip(), [entry])
+        return hold.regrade(intake, workers)

@@ -14,7 +14,7 @@ from regquiz.grading.amendments import Action, Amendment
 from regquiz.grading.sitting import Sitting
 from regquiz.kinds import Tolerance
 from regquiz.model.numbering import Numbering
-from regquiz.model.paper import Paper, Part
+from regquiz.model.paper import Paper, Part, question_label_of
 from regquiz.parsing import DecimalMark, Unreadable
 from regquiz.store.ledger import current_user, now
 
@@ -120,7 +120,7 @@ def _one_meaning(text: str, meanings: dict[str | None, list[Part]], sitting: Sit
     if names:
         return names[0]
     part_ids = sitting.exam.part_ids
-    if not meanings or any(text in (each, each.partition(".")[0]) for each in part_ids):
+    if not meanings or any(text in (each, question_label_of(each)) for each in part_ids):
         raise RegquizError(f"nobody with that --student or --version has {text}. Check them.")
     close = difflib.get_close_matches(text, part_ids, n=3, cutoff=0.4) or part_ids
     raise RegquizError(f"this exam has no part {text!r}. Did you mean {some_of(close)}, or a number such as 1a?")

@@ -7,7 +7,7 @@ from typing import Literal
 from regquiz.decimals import marks_text, to_text
 from regquiz.kinds import Tolerance
 from regquiz.model.exam import Seat
-from regquiz.model.paper import Part
+from regquiz.model.paper import Part, question_label_of
 from regquiz.store.ledger import Entry, Ledger, Recorded
 
 Action = Literal["drop", "credit", "accept", "rekey", "widen", "rubric", "override"]
@@ -35,7 +35,7 @@ class Amendment(Entry, frozen=True, tag="amendment"):
         return is_theirs and (not self.papers or seat.paper in self.papers)
 
     def concerns(self, part_id: str) -> bool:
-        return self.part in (part_id, part_id.partition(".")[0])
+        return self.part in (part_id, question_label_of(part_id))
 
     def effect(self, part: Part | None = None) -> str:
         """With the `part` of one student's paper, it is worded for that student."""

@@ -13,7 +13,7 @@ from regquiz.grading.origins import copied_from, origin_of
 from regquiz.grading.script import parts_as_amended
 from regquiz.grading.sitting import Sitting
 from regquiz.model.numbering import Numbering
-from regquiz.model.paper import Part
+from regquiz.model.paper import Part, question_label_of
 from regquiz.store.entries import PartMarks, Retraction, retracted
 from regquiz.store.ledger import Ledger
 
@@ -31,7 +31,7 @@ def read_marks(sitting: Sitting, rows: Sequence[MarksRow]) -> list[PartMarks]:
     for row in sorted(rows, key=lambda row: row.student_id):
         (paper, numbering, parts), written = paper_of(row.student_id), row.written
         name = numbering.name(row.part)
-        fitting = [part_id for part_id in parts if name in (part_id, part_id.partition(".")[0])]
+        fitting = [part_id for part_id in parts if name in (part_id, question_label_of(part_id))]
         if len(fitting) != 1:
             offered = ", ".join(map(numbering.number, fitting or parts))
             raise RegquizError(

@@ -12,11 +12,12 @@ from regquiz.grading.answers import unretracted
 from regquiz.grading.corrections import Corrections
 from regquiz.grading.marks_tables import new_marks, read_marks
 from regquiz.grading.origins import is_within, origin_of
+from regquiz.grading.remarks import standing_notices
 from regquiz.grading.review import new_decisions, read_decisions
 from regquiz.grading.sitting import Sitting
 from regquiz.grading.trials import is_trial
 from regquiz.store.entries import Response, Retraction, Trial
-from regquiz.store.ledger import Entry, Ledger
+from regquiz.store.ledger import Entry
 
 _FROM_FILES = ("file", "migration")
 
@@ -69,16 +70,6 @@ def take_in(
         if batch.entries or lasting != collected.notices:
             batch.add(Remarks(("",) if replacing else places, tuple(collected.notices)))
     return batch.number, passing
-
-
-def standing_notices(ledger: Ledger) -> list[Notice]:
-    """What was said about each file when it was last given."""
-    notices: list[Notice] = []
-    for record in ledger.read(Remarks):
-        places = record.entry.places
-        notices = [each for each in notices if "" not in places and not is_within(each.source, places)]
-        notices += record.entry.notices
-    return notices
 
 
 def _in_order_given(entries: Sequence[Entry], given: Sequence[Response]) -> list[Entry]:

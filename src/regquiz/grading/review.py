@@ -20,7 +20,7 @@ from regquiz.grading.script import parts_as_amended
 from regquiz.grading.sitting import Sitting
 from regquiz.model import codec
 from regquiz.model.exam import Student
-from regquiz.model.paper import Part
+from regquiz.model.paper import Part, part_id_of
 from regquiz.store.entries import Decision
 from regquiz.store.ledger import Ledger
 
@@ -69,18 +69,19 @@ def read_decisions(sitting: Sitting, rows: Iterable[ReviewRow]) -> list[Decision
                 " or give their marks in a table of student_id, part and marks."
             )
         for each in listing.students:
-            part = parts_of(each.student_id, each.paper)[".".join(listing.box.split(".")[:2])]
+            part = parts_of(each.student_id, each.paper)[part_id_of(listing.box)]
             decisions.append(decision_from(written, part, listing.box, each, sitting.exam.settings.decimal, row.place))
     return decisions
 
 
 def new_decisions(ledger: Ledger, decisions: Iterable[Decision]) -> Iterator[Decision]:
-    """Without those that the ledger has, whether or not they still stand: an older copy of a sheet undoes nothing."""
-    fresh: dict[str, list[Decision]] = defaultdict(list)
+    """Without those that the ledger has, even if later ones replaced them, so that an old copy undoes nothing."""
+    held: dict[str, list[Decision]] = {}
     for decision in decisions:
-        held = [each.entry for each in ledger.read(Decision, student=decision.student)] + fresh[decision.student]
-        if decision not in held:
-            fresh[decision.student].append(decision)
+        if decision.student not in held:
+            held[decision.student] = [each.entry for each in ledger.read(Decision, student=decision.student)]
+        if decision not in held[decision.student]:
+            held[decision.student].append(decision)
             yield decision
 
 

@@ -7,9 +7,10 @@ from fractions import Fraction
 from regquiz.collect.records import Notice, notice
 from regquiz.grading.amended import amended_part
 from regquiz.grading.amendments import Amendment, in_force
-from regquiz.grading.answers import Answers, StudentFile, count_answers, undecided
+from regquiz.grading.answers import Answers, StudentFile, count_answers
 from regquiz.grading.deadlines import timing
 from regquiz.grading.decisions import Decisions
+from regquiz.grading.irregularities import undecided
 from regquiz.grading.queries import Query
 from regquiz.grading.questions import MarkedPart, MarkedQuestion
 from regquiz.model.exam import Copy

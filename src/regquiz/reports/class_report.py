@@ -8,11 +8,11 @@ from statistics import fmean, median, pstdev
 
 from regquiz.grading.summary import Result
 from regquiz.model.exam import Exam
-from regquiz.model.paper import Paper, Question
+from regquiz.model.paper import Paper, Question, question_label_of
 from regquiz.render import html
 from regquiz.render.markup import FIGURE
 from regquiz.reports import copying, statistics
-from regquiz.reports.statistics import Figures, Marks, Shared, question_of
+from regquiz.reports.statistics import Figures, Marks, Shared
 from regquiz.store.folder import ExamFolder
 
 MOST_LISTED, MOST_FLAGS = 15, 200
@@ -111,7 +111,7 @@ def _questions(
     for name, result in {result.paper: result for result in sat}.items():
         for part in result.parts:
             if part.number.endswith("a"):
-                printed[question_of(part.id)][name] = part.number[:-1]
+                printed[question_label_of(part.id)][name] = part.number[:-1]
     labels = [column.label for column in exam.columns if column.label in printed]
     is_shuffled = any(len(set(numbers.values())) > 1 for numbers in printed.values())
     names_versions = is_shuffled and 0 < len({result.version for result in sat} - {""}) <= _MOST_VERSIONS_NAMED

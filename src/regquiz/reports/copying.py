@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 from regquiz.files.writing import write_atomic
 from regquiz.grading.summary import Result
 from regquiz.model import codec
+from regquiz.model.paper import question_label_of
 from regquiz.reports import likeness
 
 FALSE_ALARMS = 0.05  # at most this share of honest classes has any flag
@@ -94,7 +95,7 @@ def is_too_small(results: Sequence[Result]) -> bool:
         return max(Counter(result.version for result in sat).values()) < 3
     others = len({result.paper for result in results}) - 1
     questions = max(
-        (len({part.partition(".")[0] for part, own in each.cells.items() if own}) for each in sat), default=0
+        (len({question_label_of(part) for part, own in each.cells.items() if own}) for each in sat), default=0
     )
     return len(sat) < 2 or _TELLING_SHARE * others < 1 or not _can_stand_out(questions, others, len(sat) * others)
 
@@ -144,7 +145,7 @@ def _unlikely(matches: Sequence[_Match], others: int, pairs: int) -> tuple[int, 
     by_question: dict[str, list[_Match]] = defaultdict(list)
     for match in matches:
         if len(match.papers) <= _TELLING_SHARE * others:
-            by_question[match.part.partition(".")[0]].append(match)
+            by_question[question_label_of(match.part)].append(match)
     if not by_question or not _can_stand_out(len(by_question), others, pairs):
         return None
     scores = np.zeros((len(by_question), others + 1), np.int16)
@@ -173,5 +174,5 @@ def _other_version(matches: Sequence[_Match], result: Result) -> tuple[int, floa
             hits[paper].append(match.part)
     paper, parts = max(hits.items(), key=lambda each: len(each[1]), default=(0, []))
     wrong = sum(cell.margin > 0 and not math.isnan(cell.wrong) for own in result.cells.values() for cell in own)
-    questions = {part.partition(".")[0] for part in parts}
+    questions = {question_label_of(part) for part in parts}
     return (paper, None) if len(parts) >= max(_VERSION_MATCHES, 0.75 * wrong) and len(questions) > 1 else None

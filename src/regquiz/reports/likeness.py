@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regquiz.grading.summary import PartResult, Result
+from regquiz.model.paper import question_label_of
 
 _RARE = 12  # students who gave an answer
 _COPIED = 2 / 3  # the share of questions that a copier is expected to take
@@ -49,7 +50,7 @@ class _Answers:
 
     @property
     def question(self) -> str:
-        return self.id.partition(".")[0]
+        return question_label_of(self.id)
 
 
 class Scripts:
@@ -191,7 +192,7 @@ class Scripts:
 
 
 def _repeated_mistakes(parts: Sequence[PartResult]) -> list[str]:
-    questions = Counter(name for name, _ in {(part.mistake, part.id.partition(".")[0]) for part in parts})
+    questions = Counter(name for name, _ in {(part.mistake, question_label_of(part.id)) for part in parts})
     return [part.id for part in parts if questions[part.mistake] > 1]
 
 

@@ -8,7 +8,7 @@ from regquiz.collect.records import Notice, some_of
 from regquiz.errors import RegquizError
 from regquiz.files.writing import explaining_write_errors, move_into, staging, write_atomic, write_staged
 from regquiz.grading.answers import StudentFile
-from regquiz.grading.receiving import standing_notices
+from regquiz.grading.remarks import standing_notices
 from regquiz.grading.sitting import Sitting
 from regquiz.grading.summary import Result
 from regquiz.parallel import run_all
@@ -27,16 +27,17 @@ def current_results(sitting: Sitting, workers: int | None = None) -> list[Result
     return [each.tabulated.result for each in _mark_class(sitting, cache, Path(), (), workers).values()]
 
 
-def all_notices(sitting: Sitting, results: Sequence[Result]) -> list[Notice]:
-    return [*standing_notices(sitting.ledger), *(each for result in results for each in result.notices)]
+def all_notices(sitting: Sitting, results: Sequence[Result], passing: Sequence[Notice]) -> list[Notice]:
+    """`passing` are notices about this run alone, which are not in the ledger."""
+    return [*passing, *standing_notices(sitting.ledger), *(each for result in results for each in result.notices)]
 
 
 def publish_results(
-    sitting: Sitting, suffixes: Sequence[str] | None, workers: int | None, passing: Sequence[Notice] = ()
-) -> list[Result]:
-    """Bring results/ up to date. With no `suffixes`, feedback is HTML, and PDF too if it was last time.
+    sitting: Sitting, suffixes: Sequence[str] | None, workers: int | None, passing: Sequence[Notice]
+) -> tuple[list[Result], list[Notice]]:
+    """Bring results/ up to date, and return what it shows. The caller holds the folder's lock.
 
-    The caller holds the folder's lock. `passing` are notices about this run alone.
+    With no `suffixes`, feedback is HTML, and PDF too if it was last time.
     """
     from regquiz.reports.class_report import class_report
 
@@ -47,11 +48,12 @@ def publish_results(
         marked = _mark_class(sitting, cache, scratch / "feedback", suffixes, workers)
         tabulated = [each.tabulated for each in marked.values()]
         results = [each.result for each in tabulated]
-        write_tables(scratch, sitting, tabulated, [*passing, *all_notices(sitting, results)])
+        notices = all_notices(sitting, results, passing)
+        write_tables(scratch, sitting, tabulated, notices)
         write_staged(scratch / "report.html", class_report(folder, sitting.exam, results).encode())
         _publish(folder, scratch, ours, {name for each in marked.values() for name in each.pages})
     cache.keep(marked.items())
-    return results
+    return results, notices
 
 
 def _mark_class(

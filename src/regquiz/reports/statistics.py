@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regquiz.grading.summary import Result
+from regquiz.model.paper import question_label_of
 
 _SHUFFLES = 999
 _FREQUENT_SHARE, _FREQUENT_COUNT = 0.1, 3
@@ -66,7 +67,7 @@ class Marks:
         parts = [part for result in results for part in result.parts]
         self.sat = Counter(part.id for part in parts)
         self.parts = list(self.sat)
-        self.questions = list(dict.fromkeys(map(question_of, self.parts)))
+        self.questions = list(dict.fromkeys(map(question_label_of, self.parts)))
         columns = {part: at for at, part in enumerate(self.parts)}
         rows = np.repeat(np.arange(len(results)), [len(result.parts) for result in results])
         places = rows, np.array([columns[part.id] for part in parts], np.intp)
@@ -83,7 +84,7 @@ class Marks:
         self._blank = table([part.verdict == "blank" for part in parts]) == 1
         self._waiting = table([part.verdict == "review" for part in parts]) == 1
         self._columns = {
-            label: [at for part, at in columns.items() if question_of(part) == label] for label in self.questions
+            label: [at for part, at in columns.items() if question_label_of(part) == label] for label in self.questions
         }
         self._totals = np.nansum(self._earned, axis=1)
 
@@ -100,7 +101,7 @@ class Marks:
         if not students.any():
             return Figures(name, 0, None, None, 0, waiting)
         earned, out_of = (each[:, columns].sum(axis=1, where=counts)[students] for each in (self._earned, self._out_of))
-        shares, rests = earned / out_of, (self._totals - self._question_marks(question_of(name)))[students]
+        shares, rests = earned / out_of, (self._totals - self._question_marks(question_label_of(name)))[students]
         varies = len(shares) > 2 and min(np.ptp(shares), np.ptp(rests)) > 1e-9
         discrimination = float(np.corrcoef(shares, rests)[0, 1]) if varies else None
         blank = float(self._blank[:, columns][counts].mean())
@@ -120,10 +121,6 @@ class Marks:
         if spread <= 1e-12:
             return None
         return float(len(common) / (len(common) - 1) * (1 - table.var(axis=1).sum() / spread))
-
-
-def question_of(part_id: str) -> str:
-    return part_id.partition(".")[0]
 
 
 def misconceptions(results: Sequence[Result], marks: Marks) -> list[Shared]:

@@ -13,6 +13,7 @@ from regquiz.files.writing import write_atomic
 from regquiz.grading.sitting import Sitting
 from regquiz.grading.summary import Result
 from regquiz.model.exam import Exam
+from regquiz.model.paper import question_label_of
 from regquiz.scanning.records import ScannedPage
 from regquiz.store.totals import Total
 
@@ -31,7 +32,7 @@ def tabulate(result: Result) -> Tabulated:
     by_question: dict[str, Fraction] = defaultdict(Fraction)
     rows = []
     for part in result.parts:
-        by_question[part.id.partition(".")[0]] += part.marks
+        by_question[question_label_of(part.id)] += part.marks
         answer, marks = [part.typed, part.read_as, part.verdict], [marks_text(part.marks), marks_text(part.out_of)]
         rows.append([result.total.student.id, part.id, *answer, *marks, part.reason, part.number])
     return Tabulated(result, {label: marks_text(marks) for label, marks in by_question.items()}, csv_bytes(rows))

@@ -61,6 +61,10 @@ class ExamFolder:
     def review_file(self) -> Path:
         return self.staff / "review.csv"
 
+    @property
+    def changes_file(self) -> Path:
+        return self.staff / "changes.csv"
+
     def paper_file(self, paper: str) -> Path:
         return self.staff / "keys" / f"{safe_name(paper)}.json"
 

@@ -24,6 +24,7 @@ _RECORDS = (
     "staff/key.json",
     "staff/keys/*",
     "staff/layouts/*",
+    "staff/scans/*",
     "staff/secret.txt",
     "staff/ledger.sqlite*",
     "staff/submissions/*",
