@@ -80,7 +80,9 @@ def test_students_is_found_through_links_and_in_other_exams(course):
     assert regquiz.gradebook("exam", "moodle", "students/marks.csv").written == 1  # not an exam's
 
 
-@pytest.mark.parametrize("name", ["key.json", "keys/s1.json", "secret.txt", "ledger.sqlite", "ledger.sqlite-wal"])
+@pytest.mark.parametrize(
+    "name", ["key.json", "keys/s1.json", "scans/a.jpg", "secret.txt", "ledger.sqlite", "ledger.sqlite-wal"]
+)
 def test_force_never_replaces_what_cannot_be_made_again(course, name):
     before = contents(course / "exam")
     with pytest.raises(RegquizError, match="even --force"):

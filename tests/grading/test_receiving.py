@@ -393,3 +393,8 @@ def test_with_no_roster_a_student_whose_answers_are_withdrawn_is_among_the_chang
 def test_dropping_a_part_changes_nothing_for_the_absent(out, tmp_path):
     grade(out, table(tmp_path / "r.csv", [script("b")]))
     assert [new.student.id for _, new in amend(out, "drop", "1a", reason="Because").changes] == ["b"]
+
+
+def test_a_submission_that_repeats_an_earlier_one_still_replaces_the_one_between(each_their_own, tmp_path):
+    form = [script("b", best=best) | {"Timestamp": TEN} for best in ("1", "10", "1")]
+    assert grade(each_their_own, table(tmp_path / "form.csv", form)).totals["b"].marks == 10

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -25,23 +26,25 @@ class Chosen:
 
 
 def rankings(times: Sequence[str], repeats: Repeats, read: TimeReader = read_time) -> list[list[int]]:
-    """Positions, best claim first, with dates read either way round. The one nearer the order given comes first."""
-    step = -1 if repeats == "last" else 1
-    both = [in_order(times, day_first=day_first, read=read)[::step] for day_first in (True, False)]
-    return sorted(both, key=lambda ranking: step * ranking[0])
+    """Two rankings of the positions, best claim first: dates such as 1/2 may be read day first or month first.
+
+    The ranking whose winner agrees better with the order given comes first.
+    """
+    both = [in_order(times, day_first=day_first, read=read) for day_first in (True, False)]
+    if repeats == "first":
+        return sorted(both, key=lambda ranking: ranking[0])
+    return sorted((ranking[::-1] for ranking in both), key=lambda ranking: -ranking[0])
 
 
 def choose(submissions: Sequence[Submission], repeats: Repeats, *, other_way: bool = False) -> Chosen:
-    """A resubmission replaces the whole of an earlier one. Rows of different tables are put together."""
+    """A resubmission replaces the whole of an earlier one. Rows of different tables are put together.
+
+    `other_way` reads the dates the less likely way round.
+    """
     usual, other = rankings([each.entry.time for each in submissions], repeats)
     ranked = [submissions[at] for at in (other if other_way else usual)]
-    ranked.sort(key=lambda each: bool(_fault(each)))
-    beaten = [
-        each.entry
-        for at, each in enumerate(ranked)
-        if any(_replaces(better.entry, each.entry) for better in ranked[:at])
-    ]
-    used = [each for each in ranked if not any(_same(each.entry, other) for other in beaten)]
+    ranked.sort(key=lambda each: bool(_fault(each)))  # a faulty one counts only if all are
+    used = [each for each in ranked if not _is_replaced(each.entry, [rival.entry for rival in ranked])]
     answers = {box: text for each in reversed(used) for box, text in each.entry.answers.items() if text.strip()}
     rivals = [
         each for each in ranked if any(answers.get(box, "").strip() != text for box, text in filled(each.entry).items())
@@ -56,6 +59,7 @@ def beside(picked: Submission, submissions: Sequence[Submission]) -> list[Submis
         apart = other.in_table and picked.entry.in_table and other.origin != picked.entry.origin
         return apart and filled(other).keys().isdisjoint(filled(picked.entry))
 
+    # The person has vouched for it, so neither its file's name nor its date can count against it any more.
     trusted = picked._replace(
         entry=replace(picked.entry, vouched=True, named=()), intake=picked.intake._replace(time="")
     )
@@ -84,22 +88,25 @@ def doubt(chosen: Chosen, submissions: Sequence[Submission], repeats: Repeats, s
 
 
 def _fault(submission: Submission) -> str:
+    """Why it should not win against another, if it should not."""
     response = submission.entry
     if response.named and response.student not in response.named:
         return f"The name of {response.source} points to another student."
     if not filled(response):
         return f"{response.source} is blank."
-    made = read_time(response.time, day_first=True) or read_time(response.time, day_first=False)
-    swapped = read_time(response.time, day_first=False) or made
-    if made and swapped and submission.intake.time:
+    readings = [each for day_first in (True, False) if (each := read_time(response.time, day_first))]
+    if readings and submission.intake.time:
         received = datetime.fromisoformat(submission.intake.time)
-        if all(each.replace(tzinfo=each.tzinfo or UTC) > received + _CLOCK_ERROR for each in (made, swapped)):
+        if all(each.replace(tzinfo=each.tzinfo or UTC) > received + _CLOCK_ERROR for each in readings):
             return f"{response.source} is dated {response.time}, after it came in."
     return ""
 
 
-def _replaces(better: Response, other: Response) -> bool:
-    return not _same(better, other) and (not better.in_table or better.origin == other.origin)
+def _is_replaced(response: Response, ranked: Sequence[Response]) -> bool:
+    """Identical submissions stand or fall together, at the rank of the best. A row replaces only its table's rows."""
+    origins = {each.origin for each in ranked if _same(each, response)}
+    better = takewhile(lambda each: not _same(each, response), ranked)
+    return any(not each.in_table or each.origin in origins for each in better)
 
 
 def _same(one: Response, other: Response) -> bool:
