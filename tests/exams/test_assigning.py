@@ -6,7 +6,7 @@ import pytest
 from course_files import by_id, contents, exam_file, family, fixed_exam, roster, rows, table, write
 from sittings import answers_file, marks, script
 
-from regquiz import RegquizError, assign, build, grade, undo
+from regquiz import RegquizError, amend, assign, build, grade, log, undo
 from regquiz.cli import main
 from regquiz.store.folder import ExamFolder
 
@@ -134,3 +134,13 @@ def test_a_row_for_a_spare_is_not_hidden_by_a_row_for_the_students_own_paper(tmp
     graded = grade(out, table(tmp_path / "r.csv", both[::order]))
     assert marks(graded) == {"a": "10?"}
     assert "wrong_paper" in {each.kind for each in graded.notices}
+
+
+def test_what_was_done_under_a_spares_name_belongs_to_the_student_who_sat_it(tmp_path):
+    out = build(fixed_exam(tmp_path), tmp_path / "out", roster=roster(tmp_path, "ab"), spares=1).folder
+    grade(out, table(tmp_path / "r.csv", [script("b"), script("spare-1")]))
+    amend(out, "override", "1a", student="spare-1", marks=1, reason="Smudged")
+    assert marks(assign(out, "a", "spare-1").graded) == {"a": 9, "b": 10}
+    details = " ".join(line for each in log(out, student="a") for line in each.details)
+    assert "1a: '3/7'" in details and "Smudged" in details
+    assert marks(undo(out, 1, student="a")[1]) == {"b": 10}

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import time
 
 import pytest
 from course_files import by_id, contents, exam_file, fixed_exam, roster, rows, table, write
@@ -10,6 +11,7 @@ from sittings import answers_file, cells, marks, script, standing
 
 from regquiz import RegquizError, amend, build, grade, gradebook, log, pick, undo
 from regquiz.cli import main
+from regquiz.grading.deadlines import Schedule, Started
 from regquiz.store.entries import Response
 from regquiz.store.ledger import Ledger
 
@@ -283,7 +285,7 @@ def test_one_changed_mark_leaves_the_rest_of_the_class_alone(out, tmp_path):
     grade(out, table(tmp_path / "r.csv", [script(each) for each in "bcd"]))
     before = times()
     amend(out, "override", "1a", student="c", marks=1, reason="Appeal")
-    assert [name for name, time in times().items() if time != before[name]] == ["c.html"]
+    assert [name for name, changed in times().items() if changed != before[name]] == ["c.html"]
     cached = contents(out / "results")
     write(out / "results/feedback/b.html", "tampered with")
     write(out / "staff/.cache", "damaged")
@@ -398,3 +400,19 @@ def test_dropping_a_part_changes_nothing_for_the_absent(out, tmp_path):
 def test_a_submission_that_repeats_an_earlier_one_still_replaces_the_one_between(each_their_own, tmp_path):
     form = [script("b", best=best) | {"Timestamp": TEN} for best in ("1", "10", "1")]
     assert grade(each_their_own, table(tmp_path / "form.csv", form)).totals["b"].marks == 10
+
+
+def test_a_kept_result_is_not_used_with_another_ledger(out, tmp_path):
+    for best, total in [("1", 10), ("10", 9)]:
+        (out / "staff/ledger.sqlite").unlink(missing_ok=True)
+        assert marks(grade(out, table(tmp_path / "r.csv", [script("b", best=best)]))) == {"b": total}
+
+
+def test_a_total_becomes_final_when_a_students_time_runs_out(out, monkeypatch):
+    began = time.time()
+    with Ledger(out / "staff/ledger.sqlite") as ledger:
+        saved = Response({"fixed.best": "1"}, student="b")
+        ledger.append("student", "site", [Schedule(minutes=30), Started(began, student="b"), saved])
+    assert marks(grade(out)) == {"b": "1?"}
+    monkeypatch.setattr(time, "time", lambda: began + 31 * 60)
+    assert marks(grade(out)) == {"b": 1}

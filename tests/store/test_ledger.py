@@ -40,7 +40,7 @@ def test_an_undo_withdraws_and_can_be_put_back(ledger):
     undo(ledger, 1, "a", True)
     assert (words(ledger), words(ledger, withdrawn=True), ledger.changed_since(1) >= {"a"}) == (["2"], ["1", "2"], True)
     undo(ledger, 1, "", True)
-    assert (words(ledger), ledger.holds(Word), ledger.holds(Word, after=1)) == ([], False, True)
+    assert (words(ledger), ledger.holds(Word), ledger.last_id(Word)) == ([], False, 2)
     undo(ledger, 1, "", False)
     assert words(ledger) == ["2"]
     undo(ledger, 1, "a", False)

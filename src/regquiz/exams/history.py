@@ -1,7 +1,7 @@
 """Listing what has come in for an exam, taking it back, and picking among a student's submissions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,10 +12,10 @@ from regquiz.grading.sitting import Sitting
 from regquiz.reports.entries import describe_entries
 from regquiz.store.entries import Pick
 from regquiz.store.folder import ExamFolder
-from regquiz.store.ledger import Intake, Ledger, Undo
+from regquiz.store.ledger import CHANNELS, Channel, Intake, Ledger, Undo, tag_of
 
 # A student's own acts are never what somebody at the command line means by "the last".
-_UNDONE_BY_DEFAULT = ("file", "scan", "command", "staff")
+_UNDONE_BY_DEFAULT: tuple[Channel, ...] = ("file", "scan", "command", "staff")
 
 
 @dataclass(frozen=True)
@@ -31,28 +31,30 @@ def log(folder: str | Path, *, student: str = "") -> list[Logged]:
     """Every intake, oldest first; or those that concern one student."""
     with Sitting.open(ExamFolder(Path(folder))) as sitting:
         if not student:
-            return _log(sitting.ledger, None)
+            return _log(sitting.ledger, [])
         seat = sitting.find(student)
         details = describe_entries(sitting, seat)
-        return [replace(each, details=details[each.intake.number]) for each in _log(sitting.ledger, seat.student.id)]
+        logged = _log(sitting.ledger, ["", *sitting.filing_names(seat)])
+        return [replace(each, details=details[each.intake.number]) for each in logged]
 
 
-def _log(ledger: Ledger, student_id: str | None) -> list[Logged]:
+def _log(ledger: Ledger, students: Collection[str], channels: Collection[Channel] = CHANNELS) -> list[Logged]:
+    """The intakes that hold something filed under those names, and the undos of them. With no names, all intakes."""
     holds: dict[Intake, dict[str, int]] = defaultdict(dict)
     withdrawn: Counter[Intake] = Counter()
     with ledger.snapshot():
-        rows = ledger.contents(student_id) + (ledger.contents("") if student_id else [])
-        undos, undoings = ledger.undos(), ledger.intakes("undo")
-    for intake, kind, count, undone in rows:
-        if kind != Remarks.__struct_config__.tag:
-            holds[intake][kind] = count
-            withdrawn[intake] += undone
-        elif not student_id:
-            holds.setdefault(intake, {})
+        tallies = ledger.contents(*students, channels=channels)
+        undos, undo_intakes = ledger.undos(), ledger.intakes("undo")
+    for tally in tallies:
+        if tally.tag != tag_of(Remarks):
+            holds[tally.intake][tally.tag] = tally.entries
+            withdrawn[tally.intake] += tally.withdrawn
+        elif not students:  # a file in which nothing could be marked leaves only remarks
+            holds.setdefault(tally.intake, {})
     numbers = {intake.number for intake in holds}
-    for intake in undoings:
+    for intake in undo_intakes:
         act = undos[intake.number]
-        if act.target in numbers and (not student_id or act.student in ("", student_id)):
+        if act.target in numbers and (not students or act.student in ("", *students)):
             holds[intake] = {}
     whole = {each.target: each.withdraws for each in undos.values() if not each.student}
 
@@ -76,42 +78,50 @@ def undo(
     """
     with holding(folder, dry_run) as hold:
         ledger = hold.sitting.ledger
-        student_id = hold.sitting.find(student).student.id if student else ""
-        with ledger.writing("undo", "") as batch:
-            logged = _log(ledger, student_id or None)
-            if student_id:
-                theirs = {intake.number for intake, *_ in ledger.contents(student_id)}
-                logged = [each for each in logged if each.intake.number in theirs or each.intake.channel == "undo"]
-            target = _target(logged, number, hold.before_sheet, str(folder))
-            if earlier := ledger.undos().get(target.intake.number):
-                if student_id and earlier.student != student_id:
-                    raise RegquizError(f"undo {number} was for everybody, and so is undoing it. Leave out --student.")
-                batch.undo = earlier._replace(withdraws=not earlier.withdraws)
-            else:
-                batch.undo = Undo(target.intake.number, student_id, withdraws=True)
-            verb = "withdraws" if batch.undo.withdraws else "puts back"
-            batch.source = f"{verb} {batch.undo.target}" + (f" for {batch.undo.student}" if batch.undo.student else "")
+        names = hold.sitting.filing_names(hold.sitting.find(student)) if student else []
+        logged = _log(ledger, names, _UNDONE_BY_DEFAULT if number is None else CHANNELS)
+        target = _last(logged, hold.before_sheet, folder) if number is None else _numbered(logged, number, folder)
+        act = _undo_of(ledger, target.intake.number, names)
+        source = f"{'withdraws' if act.withdraws else 'puts back'} {act.target}"
+        with ledger.writing("undo", f"{source} for {act.student}" if act.student else source) as batch:
+            batch.undo = act
         return target, hold.regrade_if_begun(batch.number, workers)
 
 
-def _target(logged: list[Logged], number: int | None, latest: int, folder: str) -> Logged:
-    if number is None:
-        counting = [each for each in logged if not each.is_withdrawn and each.intake.number <= latest]
-        if found := [each for each in counting if each.intake.channel in _UNDONE_BY_DEFAULT]:
-            last = found[-1].intake
-            if last.channel == "staff":  # markers may be at work, unknown to whoever is at the command line
-                raise RegquizError(
-                    f"the last intake is {last.number}, which {last.author} made on the class site ({last.source})."
-                    f" Give the number of the one that you mean. `regquiz log {folder}` lists them."
-                )
-            return found[-1]
-        raise RegquizError(f"there is nothing left to undo. `regquiz log {folder}` lists what has come in.")
+def _last(logged: Sequence[Logged], latest: int, folder: str | Path) -> Logged:
+    """The last intake that still counts, up to the number `latest`."""
+    for each in reversed(logged):
+        intake = each.intake
+        if each.is_withdrawn or intake.number > latest or intake.channel not in _UNDONE_BY_DEFAULT:
+            continue
+        if intake.channel == "staff":  # markers may be at work, unknown to whoever is at the command line
+            raise RegquizError(
+                f"the last intake is {intake.number}, which {intake.author} made on the class site ({intake.source})."
+                f" Give the number of the one that you mean. `regquiz log {folder}` lists them."
+            )
+        return each
+    raise RegquizError(f"there is nothing left to undo. `regquiz log {folder}` lists what has come in.")
+
+
+def _numbered(logged: Sequence[Logged], number: int, folder: str | Path) -> Logged:
     target = next((each for each in logged if each.intake.number == number), None)
     if target is None:
         raise RegquizError(f"there is no intake {number} to undo. `regquiz log {folder}` lists them.")
     if target.is_withdrawn:
         raise RegquizError(f"intake {number} is already withdrawn. To put it back, undo the undo.")
     return target
+
+
+def _undo_of(ledger: Ledger, number: int, names: Sequence[str]) -> Undo:
+    """What takes back an intake, which may itself be an undo. `names` are one student's, or none for everybody."""
+    if earlier := ledger.undos().get(number):
+        if names and earlier.student not in names:
+            raise RegquizError(f"undo {number} was for everybody, and so is undoing it. Leave out --student.")
+        return earlier._replace(withdraws=not earlier.withdraws)
+    for name in names:
+        if any(each.intake.number == number and each.withdrawn < each.entries for each in ledger.contents(name)):
+            return Undo(number, name, withdraws=True)
+    return Undo(number, names[0] if names else "", withdraws=True)
 
 
 def pick(

@@ -63,7 +63,7 @@ class Irregularities:
         # The same files usually contend for several boxes, and are reported once.
         by_claims = {tuple(claim.id for claim in (*each.used, *each.rivals)): each for each in contests}
         for chosen in by_claims.values():
-            claims = sorted((*chosen.used, *chosen.rivals), key=lambda each: each.id)
+            claims = sorted({each.id: each for each in (*chosen.used, *chosen.rivals)}.values())
             if why := doubt(chosen, claims, self._repeats, self._shares_paper):
                 self.doubts.append(undecided(self._student, claims, why))
             else:

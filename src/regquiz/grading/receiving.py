@@ -19,8 +19,6 @@ from regquiz.grading.trials import is_trial
 from regquiz.store.entries import Response, Retraction, Trial
 from regquiz.store.ledger import Entry
 
-_FROM_FILES = ("file", "migration")
-
 
 def take_in(
     sitting: Sitting,
@@ -47,9 +45,7 @@ def take_in(
     passing: list[Notice] = []
 
     with ledger.writing("file", some_of([origin_of(each, sitting.folder) for each in places], 3)) as batch:
-        earlier = [
-            each for each in unretracted(ledger.read(Response, Retraction)) if each.intake.channel in _FROM_FILES
-        ]
+        earlier = unretracted([*ledger.read(Response, channels=("file", "migration")), *ledger.read(Retraction)])
         replacing = replacing and bool(files or tables)
         if replacing:
             batch.add(*_retractions([(each.entry.student, each.id) for each in earlier]))
@@ -87,5 +83,5 @@ def _retractions(responses: Sequence[tuple[str, int]]) -> list[Retraction]:
 def _new_trials(sitting: Sitting, rows: Sequence[Response]) -> list[Trial]:
     trials = [Trial(row.answers, student=row.student) for row in rows]
     last = sitting.ledger.read(Trial)[-len(trials) :]
-    is_running = last and not sitting.has_real_answers(or_had_after=last[0].id)
+    is_running = last and last[0].id > sitting.trials_over_before()
     return [] if is_running and [each.entry for each in last] == trials else trials

@@ -1,9 +1,13 @@
 """A built exam together with its ledger: who sat which paper, and each student's script."""
 
+import hashlib
+import math
 import time
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Self
+
+from msgspec.structs import replace
 
 from regquiz.collect.matching import ClassList
 from regquiz.collect.records import Remarks
@@ -13,12 +17,15 @@ from regquiz.grading.answers import StudentFile, unretracted
 from regquiz.grading.deadlines import DEADLINE_KINDS
 from regquiz.grading.script import Script, mark_script
 from regquiz.grading.version_1 import migrate
+from regquiz.model import codec
 from regquiz.model.exam import Copy, Seat, Student
 from regquiz.store.entries import Assignment, Decision, PartMarks, Pick, Response, Retraction, Trial
 from regquiz.store.folder import ExamFolder
 from regquiz.store.ledger import Entry, Ledger, Recorded
 
+# What a student's marks depend on.
 _KINDS = (Response, Trial, Retraction, Pick, Decision, PartMarks, Amendment, Withdrawal, *DEADLINE_KINDS)
+_REAL_ANSWERS = (Response, PartMarks)
 
 
 class Sitting:
@@ -61,7 +68,7 @@ class Sitting:
         return seat
 
     def seats(self, *, with_spares: bool = False) -> list[Seat]:
-        """Everybody who has a paper, then the spares: those that are still free, or else all."""
+        """Everybody who has a paper, then the spares that are still free. `with_spares` adds those that are taken."""
         assignments = self.ledger.read(Assignment)
         latest = {each.entry.student: each for each in assignments}
         ids = dict.fromkeys([*self._built, *latest, *self.ledger.students(Response)])
@@ -89,11 +96,17 @@ class Sitting:
 
     def has_begun(self) -> bool:
         """Whether anything has ever been graded, even if it has since been undone."""
-        return self.has_real_answers(or_had_after=0) or self.ledger.holds(Trial, after=0) or self.ledger.holds(Remarks)
+        return any(self.ledger.last_id(kind) for kind in (*_REAL_ANSWERS, Trial)) or self.ledger.holds(Remarks)
 
-    def has_real_answers(self, or_had_after: int | None = None) -> bool:
-        """A trial ends for good with the first that come in after it."""
-        return any(self.ledger.holds(kind, after=or_had_after) for kind in (Response, PartMarks))
+    def has_real_answers(self) -> bool:
+        return any(self.ledger.holds(kind) for kind in _REAL_ANSWERS)
+
+    def trials_over_before(self) -> float:
+        """The entry id below which a trial no longer counts.
+
+        No trial counts beside real answers, and undoing real answers does not bring back a trial that they ended.
+        """
+        return math.inf if self.has_real_answers() else max(self.ledger.last_id(kind) for kind in _REAL_ANSWERS)
 
     def paper_seat(self, paper: str) -> Seat:
         """A seat, as built, that has this paper."""
@@ -102,29 +115,52 @@ class Sitting:
     def copy(self, seat: Seat) -> Copy:
         return self.folder.read_copy(self.exam, seat)
 
+    def filing_names(self, seat: Seat) -> list[str]:
+        """Under which a student's own entries are filed. What came in under a spare's name is for whoever sat it."""
+        sat_a_spare = self._by_paper[seat.paper].is_spare and seat.paper != seat.student.id
+        return [seat.student.id, seat.paper] if sat_a_spare else [seat.student.id]
+
     def file(self, student: str | Seat) -> StudentFile:
-        seat = self.find(student) if isinstance(student, str) else student
-        with self.ledger.snapshot():
-            return self._file(seat, lambda name: self.ledger.read(*_KINDS, student=name))
+        return self.files([self.find(student) if isinstance(student, str) else student])[0]
 
-    def files(self) -> list[StudentFile]:
-        """Every seat's, from one reading of the ledger."""
-        filed: dict[str, list[Recorded[Entry]]] = defaultdict(list)
+    def files(self, seats: Iterable[Seat]) -> list[StudentFile]:
+        """As the ledger is at one moment."""
         with self.ledger.snapshot():
-            for each in self.ledger.read(*_KINDS):
-                filed[each.entry.student].append(each)
-            return [self._file(seat, filed.__getitem__) for seat in self.seats()]
+            for_all, trials_over_before = self.ledger.read(*_KINDS, student=""), cache(self.trials_over_before)
+            return [self._file(seat, for_all, trials_over_before) for seat in seats]
 
-    def _file(self, seat: Seat, filed_under: Callable[[str], Sequence[Recorded[Entry]]]) -> StudentFile:
-        # What was filed under a spare's own name belongs to whoever sat it.
-        names = {"", seat.student.id, *([seat.paper] if self._by_paper[seat.paper].is_spare else [])}
-        entries = sorted(each for name in names for each in filed_under(name))
-        trials = [each.id for each in entries if isinstance(each.entry, Trial)]
-        if trials and self.has_real_answers(or_had_after=trials[-1]):
-            entries = [each for each in entries if not isinstance(each.entry, Trial)]
-        codes = {each.entry.code for each in entries if isinstance(each.entry, Response)} - {"", seat.code}
-        return StudentFile(seat, entries, {code: self._by_code[code] for code in codes if code in self._by_code})
+    def _file(
+        self, seat: Seat, for_all: Sequence[Recorded[Entry]], trials_over_before: Callable[[], float]
+    ) -> StudentFile:
+        own = [
+            _addressed_to(seat, each)
+            for name in self.filing_names(seat)
+            for each in self.ledger.read(*_KINDS, student=name)
+            if not (isinstance(each.entry, Trial) and each.id < trials_over_before())
+        ]
+        codes = {each.entry.code for each in own if isinstance(each.entry, Response)} - {"", seat.code}
+        other_papers = {code: self._by_code[code] for code in codes if code in self._by_code}
+        return StudentFile(seat, sorted([*for_all, *own]), other_papers)
+
+    def file_digests(self, seats: Iterable[Seat]) -> dict[str, bytes]:
+        """By student id, a digest that changes whenever their file does. No entry is decoded for it."""
+        with self.ledger.snapshot():
+            filed = self.ledger.digests(*_KINDS)
+            for_all = filed.get(""), self.trials_over_before()
+        return {
+            seat.student.id: hashlib.sha256(
+                codec.pack([seat, for_all, [filed.get(name) for name in self.filing_names(seat)]])
+            ).digest()
+            for seat in seats
+        }
 
     def script(self, student: str | Seat) -> Script:
         file = self.file(student)
         return mark_script(self.copy(file.seat), file, time.time())
+
+
+def _addressed_to(seat: Seat, record: Recorded[Entry]) -> Recorded[Entry]:
+    """An amendment that was made for a spare, before anyone knew who had sat it, must cover that student."""
+    if isinstance(record.entry, Amendment):
+        return record._replace(entry=replace(record.entry, student=seat.student.id))
+    return record

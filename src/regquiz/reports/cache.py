@@ -4,7 +4,7 @@ It is never needed: whatever cannot be vouched for by its digest is worked out a
 """
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,10 +12,8 @@ import msgspec
 
 import regquiz
 from regquiz.files.writing import write_atomic
-from regquiz.grading.answers import StudentFile
-from regquiz.grading.deadlines import timing
 from regquiz.model import codec
-from regquiz.model.exam import Exam
+from regquiz.model.exam import Exam, Seat
 from regquiz.reports.tables import Tabulated
 from regquiz.resources import TEMPLATES
 from regquiz.store.folder import ExamFolder
@@ -24,9 +22,9 @@ Stamp = tuple[int, int]  # a file's size, and when it was last changed
 
 
 class Cached(msgspec.Struct, frozen=True, array_like=True):
-    digest: bytes
+    digest: bytes  # of all that the result was worked out from
     tabulated: Tabulated
-    pages: dict[str, Stamp]  # the feedback written from it, by name
+    pages: dict[str, Stamp | None]  # the feedback written from it, by name
 
 
 class ResultCache:
@@ -35,21 +33,31 @@ class ResultCache:
         # An upgrade, or an edit to a template, may change any mark or page.
         folders = [Path(regquiz.__file__).parent, TEMPLATES, *map(Path, exam.templates)]
         files = sorted(path for each in folders for path in each.rglob("*.*") if path.suffix != ".pyc")
-        self._program = hashlib.sha256(codec.encode([exam.settings, [(str(path), stamp(path)) for path in files]]))
-        self.students: dict[str, Cached] = {}
-        with suppress(OSError, msgspec.DecodeError, ValueError):
+        stamps = [(str(path), stamp(path)) for path in files]
+        self._program = hashlib.sha256(codec.encode([exam.settings, stamps])).digest()
+        self._packed: dict[str, msgspec.Raw] = {}
+        self._found: dict[str, Cached] = {}
+        with suppress(OSError, msgspec.DecodeError):
             self._packed = codec.unpack(self._path.read_bytes(), dict[str, msgspec.Raw])
-            self.students = {student_id: codec.unpack(raw, Cached) for student_id, raw in self._packed.items()}
 
-    def digest(self, file: StudentFile, now: float) -> bytes:
-        is_sitting = timing(file.entries, file.seat).stage(now) == "sitting"
-        digest = self._program.copy()
-        digest.update(codec.encode([file, self._exam.checksums[file.seat.paper], is_sitting]))
-        return digest.digest()
+    def digest(self, seat: Seat, file_digest: bytes) -> bytes:
+        return hashlib.sha256(self._program + self._exam.checksums[seat.paper].encode() + file_digest).digest()
 
-    def keep(self, students: Iterable[tuple[str, Cached]]) -> None:
-        """Those that have not changed are written back as they were read."""
-        kept = {name: self._packed[name] if each == self.students.get(name) else each for name, each in students}
+    def find(self, student_id: str, digest: bytes) -> Cached | None:
+        """The student's last result, if it still stands."""
+        try:
+            cached = codec.unpack(self._packed[student_id], Cached)
+        except (KeyError, msgspec.DecodeError, ValueError):
+            return None
+        # One who was sitting may have run out of time since, with no entry to show it.
+        if cached.digest != digest or any(each.kind == "sitting" for each in cached.tabulated.result.notices):
+            return None
+        self._found[student_id] = cached
+        return cached
+
+    def keep(self, students: Mapping[str, Cached]) -> None:
+        """Those that `find` gave are written back as they were read, which saves packing them again."""
+        kept = {name: self._packed[name] if each is self._found.get(name) else each for name, each in students.items()}
         write_atomic(self._path, codec.pack(kept))
 
 

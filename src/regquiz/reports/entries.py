@@ -20,8 +20,8 @@ def describe_entries(sitting: Sitting, seat: Seat) -> dict[int, list[str]]:
     """By the number of their intake, withdrawn ones included."""
     numbering = Numbering(sitting.copy(seat).paper)
     lines: dict[int, list[str]] = defaultdict(list)
-    for student_id in (seat.student.id, ""):
-        for record in sitting.ledger.read(*_KINDS, student=student_id, withdrawn=True):
+    for name in (*sitting.filing_names(seat), ""):
+        for record in sitting.ledger.read(*_KINDS, student=name, withdrawn=True):
             lines[record.intake.number] += _lines(record.id, record.entry, numbering)
     return lines
 

@@ -4,15 +4,17 @@ import time
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from regquiz.collect.records import Notice, some_of
 from regquiz.errors import RegquizError
 from regquiz.files.writing import explaining_write_errors, move_into, staging, write_atomic, write_staged
-from regquiz.grading.answers import StudentFile
 from regquiz.grading.remarks import standing_notices
 from regquiz.grading.sitting import Sitting
 from regquiz.grading.summary import Result
+from regquiz.model.exam import Seat
 from regquiz.parallel import run_all
-from regquiz.reports.cache import Cached, ResultCache, stamp
+from regquiz.reports.cache import Cached, ResultCache, Stamp, stamp
 from regquiz.reports.feedback import FeedbackWriter, page_name
 from regquiz.reports.tables import write_tables
 from regquiz.store.folder import ExamFolder
@@ -52,38 +54,46 @@ def publish_results(
         write_tables(scratch, sitting, tabulated, notices)
         write_staged(scratch / "report.html", class_report(folder, sitting.exam, results).encode())
         _publish(folder, scratch, ours, {name for each in marked.values() for name in each.pages})
-    cache.keep(marked.items())
+    cache.keep(marked)
     return results, notices
 
 
 def _mark_class(
-    sitting: Sitting, cache: ResultCache, pages: Path, suffixes: Sequence[str], workers: int | None
+    sitting: Sitting, cache: ResultCache, new_pages: Path, suffixes: Sequence[str], workers: int | None
 ) -> dict[str, Cached]:
+    """Students are marked again only if their entries or their feedback pages have changed.
+
+    Their feedback is written to the folder `new_pages`, in each format of `suffixes`.
+    """
     now, published = time.time(), sitting.folder.results / "feedback"
-    files = {file.seat.student.id: file for file in sitting.files() if _is_listed(file)}
-    digests = {student_id: cache.digest(file, now) for student_id, file in files.items()}
 
-    def stamps(student_id: str, place: Path) -> dict[str, tuple[int, int]]:
+    def stamps(student_id: str, folder: Path) -> dict[str, Stamp | None]:
         names = (page_name(student_id, suffix) for suffix in suffixes)
-        return {name: stamp(place / name) or (0, 0) for name in names}
+        return {name: stamp(folder / name) for name in names}
 
-    marked = {
-        student_id: Cached(old.digest, old.tabulated, found)
-        for student_id, old in cache.students.items()
-        if old.digest == digests.get(student_id)
-        and (found := stamps(student_id, published)).items() <= old.pages.items()
-    }
-    stale = [student_id for student_id in files if student_id not in marked]
-    writer = FeedbackWriter(sitting.folder, sitting.exam, now, pages, suffixes)
-    fresh = run_all(writer, [files[each] for each in stale], "Marking", workers=workers, worth_a_worker=25)
-    for student_id, tabulated in zip(stale, fresh, strict=True):
-        marked[student_id] = Cached(digests[student_id], tabulated, stamps(student_id, pages))
-    return {student_id: marked[student_id] for student_id in files}
+    with sitting.ledger.snapshot():
+        seats = {seat.student.id: seat for seat in _listed(sitting)}
+        file_digests = sitting.file_digests(seats.values())
+        digests = {student_id: cache.digest(seat, file_digests[student_id]) for student_id, seat in seats.items()}
+        marked = {}
+        for student_id, digest in digests.items():
+            old, pages = cache.find(student_id, digest), stamps(student_id, published)
+            if old and pages.items() <= old.pages.items():
+                marked[student_id] = old if pages == old.pages else replace(old, pages=pages)
+        stale = sitting.files(seat for student_id, seat in seats.items() if student_id not in marked)
+    writer = FeedbackWriter(sitting.folder, sitting.exam, now, new_pages, suffixes)
+    fresh = run_all(writer, stale, "Marking", workers=workers, worth_a_worker=25)
+    for file, tabulated in zip(stale, fresh, strict=True):
+        student_id = file.seat.student.id
+        marked[student_id] = Cached(digests[student_id], tabulated, stamps(student_id, new_pages))
+    return {student_id: marked[student_id] for student_id in seats}
 
 
-def _is_listed(file: StudentFile) -> bool:
+def _listed(sitting: Sitting) -> list[Seat]:
     """A paper that bears no name is listed only if something has come in under the paper's own."""
-    return not file.seat.unnamed or file.has_answers
+    seats = sitting.seats()
+    unused = {file.seat.student.id for file in sitting.files(s for s in seats if s.unnamed) if not file.has_answers}
+    return [seat for seat in seats if seat.student.id not in unused]
 
 
 def _our_pages(folder: ExamFolder) -> set[str]:

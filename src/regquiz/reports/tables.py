@@ -41,7 +41,7 @@ def tabulate(result: Result) -> Tabulated:
 def write_tables(folder: Path, sitting: Sitting, students: Sequence[Tabulated], notices: Sequence[Notice]) -> None:
     write_csv(folder / "grades.csv", _grades(sitting.exam, students))
     write_atomic(folder / "parts.csv", b"".join([csv_bytes([_PART_HEADINGS]), *(each.part_lines for each in students)]))
-    if sitting.ledger.holds(ScannedPage, after=0):
+    if sitting.ledger.last_id(ScannedPage):
         write_csv(folder / "readings.csv", _readings([each.result for each in students]))
     rows = ([each.student_id, each.kind, "yes" if each.serious else "no", each.message] for each in notices)
     write_csv(folder / "notices.csv", [["student_id", "kind", "needs_attention", "message"], *rows])

@@ -1,17 +1,18 @@
 """An exam's ledger: one SQLite file, to which answers, decisions and amendments are only ever appended."""
 
 import getpass
+import hashlib
 import os
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Collection, Iterable, Iterator, Sized
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar, get_args
 
 import msgspec
 
@@ -20,7 +21,7 @@ from regquiz.files.writing import explaining_write_errors
 from regquiz.model import codec
 
 VERSION = 1
-_APPLICATION = 0x52514C47  # "RQLG"
+_APPLICATION = 0x52514C47  # "RQLG", which marks an SQLite file as a ledger
 _PATIENCE = 60  # seconds to wait for another writer
 
 _TABLES = {
@@ -30,13 +31,15 @@ _TABLES = {
     "listings": "name TEXT PRIMARY KEY, body TEXT",
 }
 _INDEXES = ("entries(student, kind)", "entries(kind)", "entries(intake)", "undos(target)")
-# A whole intake and one student's part of it are withdrawn, and put back, independently.
+# Whether the row of `entries` in hand has been undone. A whole intake and one student's part of it are withdrawn, and
+# put back, independently, so it is if the latest undo of either withdraws it.
 _WITHDRAWN = """EXISTS (
     SELECT 1 FROM undos AS act WHERE target = entries.intake AND act.student IN ('', entries.student) AND withdraws
     AND act.intake = (SELECT max(undos.intake) FROM undos WHERE target = act.target AND undos.student = act.student))"""
 
 # How something came in. `student` is a student's own act on the class site, and `staff` a marker's or instructor's.
 Channel = Literal["file", "scan", "command", "student", "staff", "undo", "migration"]
+CHANNELS: tuple[Channel, ...] = get_args(Channel)
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, kw_only=True):
@@ -66,6 +69,15 @@ class Recorded(NamedTuple, Generic[E]):
     entry: E
     intake: Intake
     withdrawn: bool = False
+
+
+class Tally(NamedTuple):
+    """How many entries of one kind an intake holds, and how many of those have been withdrawn."""
+
+    intake: Intake
+    tag: str
+    entries: int
+    withdrawn: int
 
 
 class Undo(NamedTuple):
@@ -126,15 +138,20 @@ class Ledger:
         return copy
 
     def read(
-        self, *kinds: type[E], student: str | None = None, after: int = 0, withdrawn: bool = False
+        self,
+        *kinds: type[E],
+        student: str | None = None,
+        after: int = 0,
+        withdrawn: bool = False,
+        channels: Collection[Channel] = CHANNELS,
     ) -> list[Recorded[E]]:
         """Entries of those kinds, oldest first. With `withdrawn`, those that have been undone are included."""
-        types = {_tag(kind): kind for kind in kinds}
+        types = {tag_of(kind): kind for kind in kinds}
         query = f"""
             SELECT id, kind, body, {_WITHDRAWN}, intakes.* FROM entries JOIN intakes ON number = entries.intake
-            WHERE kind IN ({_slots(types)}) AND id > ? {"" if student is None else "AND student = ?"}
-            ORDER BY id"""
-        values = [*types, after, *([] if student is None else [student])]
+            WHERE kind IN ({_slots(types)}) AND id > ? AND channel IN ({_slots(channels)})
+            {"" if student is None else "AND student = ?"} ORDER BY id"""
+        values = [*types, after, *channels, *([] if student is None else [student])]
         with self._explaining_errors():
             return [
                 Recorded(entry_id, codec.decode(body, types[kind]), Intake(*intake), bool(undone))
@@ -142,15 +159,28 @@ class Ledger:
                 if withdrawn or not undone
             ]
 
-    def holds(self, kind: type[Entry], *, after: int | None = None) -> bool:
-        """Whether an entry of that kind is in force, or any at all was written after the entry `after`."""
-        query = f"SELECT 1 FROM entries WHERE kind = ? AND (id > ? OR NOT {_WITHDRAWN}) LIMIT 1"
-        return bool(self._rows(query, _tag(kind), after))
+    def digests(self, *kinds: type[Entry]) -> dict[str, bytes]:
+        """For each student, a digest of their entries of those kinds that are in force. It is quicker than reading."""
+        query = f"""
+            SELECT student, group_concat(id || ' ' || number || channel || time || body)
+            FROM entries JOIN intakes ON number = entries.intake
+            WHERE kind IN ({_slots(kinds)}) AND NOT {_WITHDRAWN} GROUP BY student"""
+        with self._explaining_errors():
+            rows = self._connection.execute(query, [*map(tag_of, kinds)])
+            return {student: hashlib.sha256(text.encode()).digest() for student, text in rows}
+
+    def holds(self, kind: type[Entry]) -> bool:
+        """Whether an entry of that kind is in force."""
+        return bool(self._rows(f"SELECT 1 FROM entries WHERE kind = ? AND NOT {_WITHDRAWN} LIMIT 1", tag_of(kind)))
+
+    def last_id(self, kind: type[Entry]) -> int:
+        """The id of the last entry of that kind, even if it has been undone. It is 0 if there has never been one."""
+        return int(self._rows("SELECT coalesce(max(id), 0) FROM entries WHERE kind = ?", tag_of(kind))[0][0])
 
     def students(self, *kinds: type[Entry]) -> list[str]:
         """Everybody who has or once had an entry of those kinds, in order of their first."""
         query = f"SELECT student FROM entries WHERE kind IN ({_slots(kinds)}) GROUP BY student ORDER BY min(id)"
-        return [student for (student,) in self._rows(query, *map(_tag, kinds))]
+        return [student for (student,) in self._rows(query, *map(tag_of, kinds))]
 
     def latest(self) -> int:
         """The number of the last intake. Marks cannot have changed while this has not."""
@@ -171,12 +201,14 @@ class Ledger:
         query = f"SELECT * FROM intakes WHERE channel IN ({_slots(channels)}) ORDER BY number"
         return [Intake(*row) for row in self._rows(query, *channels)]
 
-    def contents(self, student: str | None = None) -> list[tuple[Intake, str, int, int]]:
-        """For each intake and kind of entry: the kind's tag, how many there are, and how many are withdrawn."""
+    def contents(self, *students: str, channels: Collection[Channel] = CHANNELS) -> list[Tally]:
+        """What each intake holds for those students or, if none is named, for all."""
         query = f"""
             SELECT kind, count(*), sum({_WITHDRAWN}), intakes.* FROM entries JOIN intakes ON number = entries.intake
-            WHERE ?1 IS NULL OR student = ?1 GROUP BY number, kind ORDER BY number, min(id)"""
-        return [(Intake(*intake), kind, held, undone) for kind, held, undone, *intake in self._rows(query, student)]
+            WHERE channel IN ({_slots(channels)}) {f"AND student IN ({_slots(students)})" if students else ""}
+            GROUP BY number, kind ORDER BY number, min(id)"""
+        rows = self._rows(query, *channels, *students)
+        return [Tally(Intake(*intake), tag, entries, withdrawn) for tag, entries, withdrawn, *intake in rows]
 
     def undos(self) -> dict[int, Undo]:
         """By the number of the intake that did it."""
@@ -198,7 +230,9 @@ class Ledger:
             if batch.entries or batch.undo:
                 about = channel, _storable(batch.source), _storable(author or current_user()), now()
                 number = connection.execute("INSERT INTO intakes VALUES (NULL, ?, ?, ?, ?)", about).lastrowid
-                rows = ((number, _tag(type(each)), each.student, codec.encode(each).decode()) for each in batch.entries)
+                rows = (
+                    (number, tag_of(type(each)), each.student, codec.encode(each).decode()) for each in batch.entries
+                )
                 connection.executemany("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?)", rows)
                 if batch.undo:
                     connection.execute("INSERT INTO undos VALUES (?, ?, ?, ?)", (number, *batch.undo))
@@ -310,7 +344,7 @@ def _slots(values: Sized) -> str:
     return ",".join("?" * len(values))
 
 
-def _tag(kind: type[Entry]) -> str:
+def tag_of(kind: type[Entry]) -> str:
     tag = kind.__struct_config__.tag
     assert isinstance(tag, str), f"{kind.__name__} needs a tag"
     return tag
