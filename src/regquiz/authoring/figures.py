@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from jinja2 import FileSystemLoader, Template
 from numpy.typing import ArrayLike, NDArray
 
 from regquiz.authoring.plots import Axis, Curve, Guide, Layer, Note, Plot, Points
 from regquiz.decimals import to_text
+from regquiz.render.jinja import QuickEnvironment
 from regquiz.resources import TEMPLATES
 
 # Colour is never the only cue: each style also has its own dashes, and its own marker in the template.
@@ -118,8 +119,7 @@ def to_svg(plot: Plot) -> str:
 @cache
 def _template() -> Template:
     """Not autoescaped, which would double the cost of a plot's many numbers. The template escapes each text."""
-    loader = FileSystemLoader(TEMPLATES)
-    environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment = QuickEnvironment(loader=FileSystemLoader(TEMPLATES), trim_blocks=True, lstrip_blocks=True)
     return environment.get_template("plots/plot.svg", globals={"colours": COLOURS, "dashes": _DASH_ARRAYS})
 
 

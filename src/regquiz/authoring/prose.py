@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Undefined
+from jinja2 import Environment, FileSystemLoader, Undefined
 
 from regquiz.authoring.filters import FILTERS, GLOBALS, settle_signs, show
+from regquiz.render.jinja import QuickEnvironment
 from regquiz.resources import QUESTION_BANK
 
 Prose = Callable[[Mapping[str, object]], str]
@@ -22,14 +23,13 @@ def _print(value: object) -> object:
 
 @cache
 def _environment(root: Path) -> Environment:
-    environment = Environment(
+    environment = QuickEnvironment(
         variable_start_string="<<",
         variable_end_string=">>",
         block_start_string="<%",
         block_end_string="%>",
         comment_start_string="<#",
         comment_end_string="#>",
-        undefined=StrictUndefined,
         finalize=_print,
         loader=FileSystemLoader([root, QUESTION_BANK]),
     )
@@ -44,5 +44,4 @@ def compile_prose(source: str, root: Path) -> Prose:
     if not re.search("<[<%#]", source):
         return lambda context: source
     template = _environment(root).from_string(_STATEMENT_LINE.sub(r"\1", source))
-    template.globals = dict(template.globals)  # Jinja would flatten its chain of globals at every render
     return lambda context: settle_signs(template.render(context).strip())

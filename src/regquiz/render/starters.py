@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import FileSystemLoader
 
 from regquiz.decimals import marks_text
 from regquiz.errors import AuthoringError
 from regquiz.kinds.code import ERROR, OUTPUTS
 from regquiz.model.exam import Seat
 from regquiz.model.paper import Question
+from regquiz.render.jinja import QuickEnvironment
 from regquiz.render.markup import FIGURE
 from regquiz.resources import TEMPLATES
 
@@ -109,8 +110,8 @@ def _quoted(text: str) -> str:
 
 @cache
 def _macros(name: str) -> dict[str, Callable[..., str]]:
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES / "starters"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    environment = QuickEnvironment(
+        loader=FileSystemLoader(TEMPLATES / "starters"), trim_blocks=True, lstrip_blocks=True
     )
     environment.filters.update(quoted=_quoted, marks=marks_text)
     environment.globals.update(OUTPUTS=OUTPUTS, ERROR=ERROR, MOST_SOURCE=MOST_SOURCE)

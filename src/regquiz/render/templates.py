@@ -5,13 +5,14 @@ import traceback
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader
 
 from regquiz.decimals import marks_text
 from regquiz.errors import RegquizError
 from regquiz.kinds import NONE_OF_THESE
 from regquiz.model.paper import Part
 from regquiz.render import feedback, views, wording
+from regquiz.render.jinja import QuickEnvironment
 from regquiz.render.starters import starters
 from regquiz.resources import TEMPLATES
 
@@ -44,10 +45,9 @@ FILTERS: dict[str, Callable[..., Any]] = {
 
 def new_environment(folders: Sequence[str], *, autoescape: bool) -> Environment:
     """A file in one of `folders` replaces the bundled template with the same path."""
-    environment = Environment(
+    environment = QuickEnvironment(
         loader=FileSystemLoader([*folders, TEMPLATES]),
         autoescape=autoescape,
-        undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
