@@ -156,8 +156,8 @@ def test_a_band_holds_rounded_answers_and_nothing_that_we_refuse(places):
         margin = F(1, 2 * 10**digits)
         factor = canvas.rescaling(value, margin) if places else 1
         band = bands.band(factor * value, factor * margin, F(1), places=places)
-        assert abs(band.centre - factor * value) + band.margin <= factor * margin
-        assert abs(factor * round(value, digits) - band.centre) <= band.margin
+        assert abs(F(band.centre) - factor * value) + F(band.margin) <= factor * margin
+        assert abs(factor * round(value, digits) - F(band.centre)) <= F(band.margin)
 
 
 @pytest.mark.parametrize("to", FORMATS)

@@ -7,7 +7,9 @@
 {% set options = box.alternatives if box.kind in ("choice", "ticks") else [] %}
 {% set types = {"number": "numerical", "choice": "multiple_choice", "ticks": "multiple_answers", "text": "short_answer", "essay": "essay"} %}
 {% set typing = "Type the number with a decimal point and at most four decimal places, as in -0.25: Canvas would read 0,25 as 25." %}
-{% set text %}{% call(task, position) statement(page, item, typing) %}{% endcall %}{% endset %}
+{# The items of one part differ only in their captions, so the text around those is written once. #}
+{% macro around_caption() %}{% filter forceescape %}{% call(task, position) statement(page, item, typing) %}<?caption?>{% endcall %}{% endfilter %}{% endmacro %}
+{% set before, _, after = page.once(("text", task.part.name), around_caption).partition("&lt;?caption?&gt;") %}
 {# Canvas takes every numeric condition for a right answer, so mistakes can only be described. #}
 {% set described = task.part.mistakes and box.kind != "choice" %}
 {% macro general_feedback() %}
@@ -22,7 +24,7 @@
 <qtimetadatafield><fieldlabel>points_possible</fieldlabel><fieldentry>{{ item.marks | points }}</fieldentry></qtimetadatafield>
 </qtimetadata></itemmetadata>
 <presentation>
-<material><mattext texttype="text/html">{{ text | forceescape }}</mattext></material>
+<material><mattext texttype="text/html">{{ before }}{% if item.caption %}{{ page.inline(item.caption) | forceescape }} {% endif %}{{ after }}</mattext></material>
 {% if options %}
 <response_lid ident="response1" rcardinality="{{ 'Single' if box.kind == 'choice' else 'Multiple' }}"><render_choice>
 {% for option in options %}
@@ -45,8 +47,8 @@
 <conditionvar>
 {% if box.kind == "number" %}
 {% set band = box.bands[0] %}
-{% set reach = band | reach %}
-<or><varequal respident="response1">{{ band.centre | plain }}</varequal><and><vargte respident="response1">{{ (band.centre - reach) | plain }}</vargte><varlte respident="response1">{{ (band.centre + reach) | plain }}</varlte></and></or>
+{% set least, greatest = band | ends %}
+<or><varequal respident="response1">{{ band.centre | plain }}</varequal><and><vargte respident="response1">{{ least }}</vargte><varlte respident="response1">{{ greatest }}</varlte></and></or>
 {% elif box.kind == "choice" %}
 {% for option in options %}{% if option.credit == 1 %}{{ equal(1000 + loop.index) }}{% endif %}{% endfor %}
 {% elif box.kind == "ticks" %}

@@ -2,30 +2,31 @@
 
 import math
 from collections.abc import Iterable
-from decimal import Context
+from decimal import Context, Decimal
 from fractions import Fraction
 
 from regquiz import parsing
 from regquiz.decimals import to_figures, to_places
 from regquiz.exports.lms.tasks import Band
 from regquiz.kinds import NumericKey, Tolerance, cell_name
+from regquiz.kinds.tolerance import digits_within
 from regquiz.model.paper import Question
 
 MOST_WIDENING = 5  # tolerances: past that, rounding early is a mistake
 FOUR_FIGURES = Tolerance(relative=Fraction(1, 2000))
 _EXACT_FIGURES = 10
-_SPARE_PLACES = 4
-_WIDE = Context(prec=40)
+_SPARE_PLACES = 4  # beyond those that an answer needs, so that a band is nearly as wide as the range it stands for
+WIDE = Context(prec=40)  # for arithmetic on bands, which the usual 28 digits could round
 
 
-def plain(number: Fraction) -> str:
-    """ASCII digits with no exponent."""
-    return f"{_WIDE.divide(number.numerator, number.denominator):f}"
+def plain(number: Decimal) -> str:
+    """ASCII digits, with no exponent and no trailing zeros."""
+    return f"{WIDE.normalize(number):f}"
 
 
 def typeable(key: NumericKey) -> Tolerance:
-    """Platforms read no fractions, so an exact key such as 1/3 needs some tolerance."""
-    if key.tolerance != Tolerance():
+    """The key's tolerance on a platform. Platforms read no fractions, so an exact key such as 1/3 is given some."""
+    if key.tolerance.absolute or key.tolerance.relative:
         return key.tolerance
     return key.tolerance if all(Fraction(to_figures(v, _EXACT_FIGURES)) == v for v in key.values) else FOUR_FIGURES
 
@@ -33,23 +34,28 @@ def typeable(key: NumericKey) -> Tolerance:
 def band(value: Fraction, margin: Fraction, credit: Fraction, feedback: str = "", places: int | None = None) -> Band:
     """The widest band, with ends and centre in so many decimal places, that lies within value ± margin."""
     if not margin:
-        return Band(Fraction(to_figures(value, _EXACT_FIGURES)), margin, credit, feedback)
-    scale = 10 ** (places or Tolerance(absolute=margin).precision()[1] + _SPARE_PLACES)
-    # In whole numbers, since a class's quiz has a million bands.
-    middle, half = value.numerator * margin.denominator * scale, margin.numerator * value.denominator * scale
-    unit = value.denominator * margin.denominator
-    low, high = -((half - middle) // unit), (middle + half) // unit
-    if (low + high) % 2:  # give up the odd end: the even one may be a rounded answer
-        low, high = low + low % 2, high - high % 2
-    return Band(Fraction(low + high, 2 * scale), Fraction(high - low, 2 * scale), credit, feedback)
+        return Band(Decimal(to_figures(value, _EXACT_FIGURES)), Decimal(0), credit, feedback)
+    places = places or digits_within(margin) + _SPARE_PLACES
+    # The ends are counted in units of the last place. Whole numbers are far quicker than fractions.
+    (value_top, value_bottom), (margin_top, margin_bottom) = value.as_integer_ratio(), margin.as_integer_ratio()
+    scale, bottom = 10**places, value_bottom * margin_bottom
+    middle, half = value_top * margin_bottom * scale, margin_top * value_bottom * scale
+    low, high = -((half - middle) // bottom), (middle + half) // bottom  # rounded up, and rounded down
+    # The centre must be a whole unit too. If not, the odd end moves in: the even one may be a rounded answer.
+    if (low + high) % 2:
+        low, high = (low + 1, high) if low % 2 else (low, high - 1)
+    return Band(WIDE.scaleb((low + high) // 2, -places), WIDE.scaleb((high - low) // 2, -places), credit, feedback)
 
 
 def margins(question: Question) -> dict[str, list[Fraction]]:
-    """By part, how far each number may be from the key.
+    """For each numeric part, how far each of its numbers may be from the key.
 
     With no follow-through, a student who rounds an answer as asked and carries it on must still land in range.
     """
     found: dict[str, list[Fraction]] = {}
+    rules = [rule for part in question.parts if isinstance(part.key, NumericKey) for rule in part.rules]
+    carried_on = {name for rule in rules for name in parsing.symbols_in(rule)}
+    # For each answer that is carried on: its true value, and how far from that a careful student's may be.
     values: dict[str, Fraction] = {}
     errors: dict[str, Fraction] = {}
     for part in question.parts:
@@ -59,25 +65,31 @@ def margins(question: Question) -> dict[str, list[Fraction]]:
             continue
         tolerance, found[part.name] = typeable(key), []
         for at, value in enumerate(key.values):
-            rule, own = key.rules[at] if key.rules else None, tolerance.around(value)
-            carried = _carried_error(rule, values, errors) if rule and own else Fraction(0)
-            if not carried:
-                error = abs(_rounded(value, tolerance) - value)
-            else:
-                error = carried + _last_place(value, tolerance) / 2
+            rule, margin = key.rules[at] if key.rules else None, tolerance.around(value)
+            error = _carried_error(rule, values, errors) if rule and margin else None
+            if error:
+                error += _last_place(value, tolerance) / 2  # the student rounds this answer too
                 wrong = [each.values[at] for each in part.mistakes] + [Fraction(0)]
-                own = max(own, min(error, MOST_WIDENING * own, *_halfway(value, own, wrong)))
-            found[part.name].append(own)
-            values[cell_name(part.name, at)], errors[cell_name(part.name, at)] = value, error
+                margin = max(margin, min(error, MOST_WIDENING * margin, *_halfway(value, margin, wrong)))
+            found[part.name].append(margin)
+            if (name := cell_name(part.name, at)) in carried_on:
+                values[name], errors[name] = value, error or abs(_rounded(value, tolerance) - value)
     return found
 
 
+def differ_by_more(one: Fraction, other: Fraction, distance: Fraction) -> bool:
+    """abs(one - other) > distance, but several times as quick, since no fraction is made and reduced."""
+    (a, b), (c, d), (top, bottom) = one.as_integer_ratio(), other.as_integer_ratio(), distance.as_integer_ratio()
+    return abs(a * d - c * b) * bottom > top * b * d
+
+
 def _halfway(value: Fraction, margin: Fraction, wrong: Iterable[Fraction]) -> list[Fraction]:
-    return [abs(other - value) / 2 for other in wrong if abs(other - value) > margin]
+    """Half the distance to each wrong answer that is out of range."""
+    return [abs(other - value) / 2 for other in wrong if differ_by_more(other, value, margin)]
 
 
 def _carried_error(rule: parsing.Node, values: dict[str, Fraction], errors: dict[str, Fraction]) -> Fraction:
-    """To first order, with every earlier answer off in its worse direction."""
+    """How far the earlier answers' errors can move the rule's result: to first order, each in its worse direction."""
     total = Fraction(0)
     for name in parsing.symbols_in(rule):
         if error := errors.get(name):
@@ -96,6 +108,7 @@ def _rounded(value: Fraction, tolerance: Tolerance) -> Fraction:
 
 
 def _last_place(value: Fraction, tolerance: Tolerance) -> Fraction:
+    """One unit in the last digit that students are asked for."""
     unit, digits = tolerance.precision()
     leading = math.floor(math.log10(abs(value))) + 1 if unit == "figures" and value else 0
     return Fraction(10) ** (leading - digits)

@@ -1,7 +1,7 @@
 """Canvas's QTI 1.2 package. Each question takes one answer, and a foreseen wrong one can earn no part marks."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
 from typing import IO
@@ -14,20 +14,33 @@ from regquiz.exports.lms.numbers import NumberTasks
 from regquiz.exports.lms.options import OptionTasks, SelectionTasks, positions
 from regquiz.exports.lms.pages import LmsPage
 from regquiz.exports.lms.spellings import spelled_out
-from regquiz.exports.lms.tasks import Band, Change, Form, NumberBox, QuizItem, Task, TextBox, item_per_box
+from regquiz.exports.lms.tasks import (
+    Alternative,
+    Band,
+    Change,
+    Form,
+    ListAnswer,
+    NumberBox,
+    QuizItem,
+    Task,
+    item_per_box,
+)
 from regquiz.exports.lms.writer import Quiz, Writer, WrittenItem
 from regquiz.kinds import FULL, NOTHING, FormulaKey, Mistake, TableKey, Tolerance, VectorKey
 from regquiz.model.paper import Part, Question
 
 PLACES = 4  # the decimal places that its entry box keeps
 _LEAST_MARGIN = 3  # in units of the last of them
+_LEAST_SLACK, _RELATIVE_SLACK = Decimal(10) ** -(PLACES + 2), Decimal("1e-14")
 
 
 class _CanvasNumbers(NumberTasks):
     def box(self, at: int) -> NumberBox:
-        """Canvas takes every band for a right answer."""
-        factor = self._factors[at]
-        return NumberBox((bands.band(factor * self.key.values[at], factor * self.margins[at], FULL, places=PLACES),))
+        """It has only the key's band, since Canvas treats every band as a right answer."""
+        value, margin, factor = self.key.values[at], self.margins[at], self._factors[at]
+        if factor != 1:
+            value, margin = factor * value, factor * margin
+        return NumberBox((bands.band(value, margin, FULL, places=PLACES),))
 
     def request(self, at: int) -> str:
         factor = self._factors[at]
@@ -85,15 +98,16 @@ class Canvas(Writer):
         return _all_or_nothing(options.choices(instruction), options)
 
     def ordering(self, options: OptionTasks) -> Task:
-        return _all_or_nothing(options.typed_in_order(self.name, spelled_out), options)
+        return _all_or_nothing(options.typed_in_order(self.name, _right_spellings), options)
 
     def selection_forms(self, options: SelectionTasks) -> list[Form]:
         def typed() -> Task:
-            task = _all_or_nothing(options.typed(self.name, "All must be right.", spelled_out), options)
+            task = _all_or_nothing(options.typed(self.name, "All must be right.", _right_spellings), options)
             lost = "one slip earns no part marks, which Canvas cannot give"
             return task.noting(lost) if options.forgives_a_slip else task
 
-        return [lambda: options.ticks(lambda _: -Fraction(1, len(options.right_ticks))), typed]
+        cost = Fraction(-1, len(options.right_ticks))  # Canvas takes a right tick's share for each wrong one
+        return [lambda: options.ticks(lambda _: cost), typed]
 
     def items(self, question: Question, tasks: Sequence[Task]) -> list[QuizItem]:
         return [item for task in tasks for item in item_per_box(question, task)]
@@ -109,20 +123,23 @@ class Canvas(Writer):
                 package.add_media(item.files)
             # Canvas ignores the settings unless their folder is named like the quiz.
             folder = quiz.identifier
-            package.add(f"{folder}/{folder}.xml", self._document(quiz, "quiz.xml", items=spool.items), spool.size)
+            questions = spool.filled(self._document(quiz, "quiz.xml", items=spool.stand_in))
+            package.add(f"{folder}/{folder}.xml", questions, spool.size)
             package.add(f"{folder}/assessment_meta.xml", self._document(quiz, "meta.xml", page=CanvasPage()))
             package.add("imsmanifest.xml", self._document(quiz, "manifest.xml", media=package.media))
 
     @classmethod
     def filters(cls) -> dict[str, Callable[..., object]]:
-        return super().filters() | {"without_credit": _without_credit, "reach": _reach}
+        return super().filters() | {"without_credit": _without_credit, "ends": _ends}
 
 
 def rescaling(value: Fraction, margin: Fraction) -> int:
     """The power of 1000 by which an answer must be multiplied to survive the entry box's rounding."""
 
     def survives(scale: int) -> bool:
-        return margin * scale >= _LEAST_MARGIN if margin else (value * scale).denominator == 1
+        if margin:
+            return margin.numerator * scale >= _LEAST_MARGIN * margin.denominator
+        return (value * scale).denominator == 1
 
     factor = 1
     while not survives(factor * 10**PLACES):
@@ -130,24 +147,25 @@ def rescaling(value: Fraction, margin: Fraction) -> int:
     return factor
 
 
-def _reach(band: Band) -> Fraction:
-    """New Quizzes' reader subtracts in floating point, which can shrink a margin past an answer at the band's end.
+def _ends(band: Band) -> tuple[str, str]:
+    """The least and the greatest answer that Canvas should accept.
 
-    So the ends move out: by more than that error, and by too little to let in another number of four places.
+    New Quizzes' reader subtracts in floating point, which can shrink a margin past an answer at the band's end. So
+    the ends move out: by more than that error, and by too little to let in another number of four places.
     """
-    return band.margin and band.margin + max(Fraction(1, 10 ** (PLACES + 2)), abs(band.centre) / 10**14)
+    with localcontext(bands.WIDE):
+        slack = max(_LEAST_SLACK, _RELATIVE_SLACK * abs(band.centre)) if band.margin else 0
+        return bands.plain(band.centre - band.margin - slack), bands.plain(band.centre + band.margin + slack)
+
+
+def _right_spellings(labels: Sequence[str], answers: Sequence[ListAnswer]) -> list[Alternative]:
+    """Canvas treats every listed spelling as a right answer."""
+    return spelled_out(labels, [each for each in answers if each.credit == FULL])
 
 
 def _all_or_nothing(task: Task, options: OptionTasks) -> Task:
-    """Canvas takes every listed spelling for a right answer. In a choice, the template credits only the key."""
-    boxes = tuple(
-        replace(box, alternatives=tuple(each for each in box.alternatives if each.credit == FULL))
-        if isinstance(box, TextBox)
-        else box
-        for box in task.boxes
-    )
-    lost = [each for each in task.part.mistakes if options.credit(positions(each))]
-    return replace(task, boxes=boxes).noting(*map(_no_part_marks, lost))
+    """Notes the mistakes whose part marks are lost, since the template credits only the key."""
+    return task.noting(*(_no_part_marks(each) for each in task.part.mistakes if options.credit(positions(each))))
 
 
 def _credited(part: Part) -> list[Mistake]:

@@ -1,5 +1,6 @@
 """Where written items wait, and the zip that holds a package, so that memory does not grow with the class."""
 
+import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -9,10 +10,13 @@ from typing import IO
 
 from regquiz.exports.lms.writer import WrittenItem
 
+# Text from an exam cannot be mistaken for one, since templates escape its "<".
+_STAND_IN, _STAND_INS = "<?items {}?>", re.compile(rb"<\?items (\d+)\?>")
+
 
 @dataclass
 class Spool:
-    """Items arrive in any order, and are read back group by group."""
+    """Items arrive in any order, wait in a scratch file, and are read back group by group."""
 
     scratch: IO[bytes]
     places: defaultdict[int, list[tuple[int, int]]] = field(default_factory=lambda: defaultdict(list))
@@ -22,19 +26,28 @@ class Spool:
         self.places[item.group].append((self.size, len(item.xml)))
         self.size += self.scratch.write(item.xml)
 
-    def items(self, group: int) -> Iterator[str]:
-        for start, length in self.places[group]:
-            self.scratch.seek(start)
-            yield self.scratch.read(length).decode()
+    def stand_in(self, group: int) -> list[str]:
+        """What a template is given as a group's items. `filled` swaps it for them, which is quicker than rendering."""
+        return [_STAND_IN.format(group)]
+
+    def filled(self, document: Iterable[bytes]) -> Iterator[bytes]:
+        """The document, with each group's items in the place of its stand-in."""
+        pieces = _STAND_INS.split(b"".join(document))
+        yield pieces[0]
+        for group, following in zip(pieces[1::2], pieces[2::2], strict=True):
+            for start, length in self.places[int(group)]:
+                self.scratch.seek(start)
+                yield self.scratch.read(length)
+            yield following
 
 
 @dataclass
 class Package:
     archive: zipfile.ZipFile
-    media: dict[str, None] = field(default_factory=dict)
+    media: dict[str, None] = field(default_factory=dict)  # the names of the files added, as an ordered set
 
     def add(self, name: str, chunks: Iterable[bytes], size: int = 0) -> None:
-        """A member that is opened by name has no date, so every run gives the same bytes."""
+        """`size` is a rough one, needed only if it may be gigabytes. Members have no date, so runs give equal bytes."""
         with self.archive.open(name, "w", force_zip64=size > zipfile.ZIP64_LIMIT // 2) as member:
             member.writelines(chunks)
 

@@ -15,7 +15,7 @@ from regquiz.exports.lms.options import OptionTasks, SelectionTasks
 from regquiz.exports.lms.pages import LmsPage
 from regquiz.exports.lms.spellings import with_wildcards
 from regquiz.exports.lms.tasks import Change, Form, QuizItem, Task, item_per_box
-from regquiz.exports.lms.writer import ItemXml, Quiz, Slot, Writer, WrittenItem
+from regquiz.exports.lms.writer import ItemPlace, ItemXml, Quiz, Writer, WrittenItem
 from regquiz.kinds import FULL, TableKey, VectorKey
 from regquiz.kinds.selection import selection_credit
 from regquiz.model.exam import Settings
@@ -103,9 +103,9 @@ class MoodleXml(MoodleQuestions):
         spool = Spool(scratch)
         for item in items:
             spool.add(item)
-        stream.writelines(self._document(quiz, "quiz.xml", items=spool.items))
+        stream.writelines(spool.filled(self._document(quiz, "quiz.xml", items=spool.stand_in)))
 
-    def _item_xml(self, item: QuizItem, slot: Slot, page: LmsPage, render: Callable[..., str]) -> ItemXml:
+    def _item_xml(self, item: QuizItem, place: ItemPlace, page: LmsPage, render: Callable[..., str]) -> ItemXml:
         """Each field of the XML embeds its own files."""
         return render(page=MoodlePage(item.question), solution_page=MoodlePage(item.question)), {}
 

@@ -11,7 +11,7 @@ from regquiz.exports.lms.moodle import MoodleQuestions
 from regquiz.exports.lms.moodle_pages import MoodlePage
 from regquiz.exports.lms.pages import LmsPage
 from regquiz.exports.lms.tasks import QuizItem
-from regquiz.exports.lms.writer import ItemXml, Quiz, Slot, WrittenItem
+from regquiz.exports.lms.writer import ItemPlace, ItemXml, Quiz, WrittenItem
 
 # Every row of a backup needs a number of its own. Items are written side by side, so each has a range.
 _VARIANTS_PER_GROUP, _ROWS_PER_ITEM = 10**6, 10**5
@@ -53,15 +53,16 @@ class MoodleBackup(MoodleQuestions):
                         stored.add(digest)
                         package.add(f"files/{digest[:2]}/{digest}", [content])
             package.add("moodle_backup.xml", self._document(quiz, "moodle_backup.xml"))
-            package.add("questions.xml", self._document(quiz, "questions.xml", items=spool.items), spool.size)
+            questions = spool.filled(self._document(quiz, "questions.xml", items=spool.stand_in))
+            package.add("questions.xml", questions, spool.size)
             package.add("files.xml", self._document(quiz, "files.xml", files=files))
             for name in ("quiz.xml", "module.xml", "grades.xml", "inforef.xml"):
                 package.add(f"{_ACTIVITY}/{name}", self._document(quiz, name, page=MoodlePage()))
             for name, root in _EMPTY.items():
                 package.add(name, self._document(quiz, "empty.xml", root=root))
 
-    def _item_xml(self, item: QuizItem, slot: Slot, page: LmsPage, render: Callable[..., str]) -> ItemXml:
-        number = (slot.group * _VARIANTS_PER_GROUP + slot.variant) * _ROWS_PER_ITEM
+    def _item_xml(self, item: QuizItem, place: ItemPlace, page: LmsPage, render: Callable[..., str]) -> ItemXml:
+        number = (place.group * _VARIANTS_PER_GROUP + place.variant) * _ROWS_PER_ITEM
         unused = count(number + 1)
         text_page, solution_page = MoodlePage(item.question), MoodlePage(item.question)
         xml = render(

@@ -9,17 +9,21 @@ from itertools import combinations
 from regquiz.exports.lms import bands
 from regquiz.exports.lms.decoys import lot
 from regquiz.exports.lms.tasks import Band, Headings, NumberBox, Task
-from regquiz.kinds import FULL, Mistake, NumberKey, NumericKey, TableKey, Tolerance, VectorKey
+from regquiz.kinds import FULL, NOTHING, Mistake, NumberKey, NumericKey, TableKey, Tolerance, VectorKey
 from regquiz.model.paper import Part
 
 _MOST_CREDIT = Fraction(9, 10)  # a wrong entry must never look right
 _NEAR = Fraction(2)  # tolerances: entries this near have ranges that overlap
 _SAME = Fraction(1, 4)  # tolerances: entries this near cannot be told apart once they are rounded
+_CLEAR = Fraction(3, 2)  # margins: a wrong entry this far from the key stays out of its range when rounded
 
 
 @dataclass(frozen=True)
 class NumberTasks:
-    """Ways to ask a numeric part, and the pieces from which a writer makes its own."""
+    """Ways to ask a numeric part, and the pieces from which a writer makes its own.
+
+    An entry is one of the key's numbers, and `at` is its position. `margins` says how far each may be from the key.
+    """
 
     part: Part
     key: NumericKey
@@ -37,10 +41,11 @@ class NumberTasks:
         return Task(self.part, instruction, tuple(map(self.box, entries)), grid=headings, changes=self.changes(entries))
 
     def one_entry(self, key: VectorKey, platform: str) -> Task | None:
-        telling = [at for at in range(len(key.values)) if self.is_telling(at)]
-        if not telling:
+        """A box for one entry that can stand for the whole vector, drawn by lot. None if there is no such entry."""
+        shuffled = sorted(range(len(key.values)), key=lambda at: lot(self.seed, at))
+        at = next(filter(self.is_telling, shuffled), None)
+        if at is None:
             return None
-        at = min(telling, key=lambda at: lot(self.seed, at))
         row, column = divmod(at, key.shape[-1])
         entry = f"the entry in row {row + 1}, column {column + 1}" if key.shape[1:] else f"entry {at + 1}"
         instruction = f"Only one of the {len(key.values)} numbers is wanted here: **{entry}**. {self.request(at)}"
@@ -51,6 +56,7 @@ class NumberTasks:
         return Task(self.part, instruction, (self.box(at),), changes=(change, *self.changes([at])))
 
     def box(self, at: int) -> NumberBox:
+        """With a band for the key, and then one for each mistake that this entry shows."""
         right = bands.band(self.key.values[at], self.margins[at], FULL)
         wrong = (self._own_band(each, at, self._credits[each.name][at]) for each in self.wrong[at])
         return NumberBox((right, *wrong, *self._fringes(at)))
@@ -62,7 +68,7 @@ class NumberTasks:
         key, tolerance, changes = self.key, self.tolerance, []
         if tolerance != key.tolerance:
             changes.append("an exact answer that is no short decimal is taken to four significant figures")
-        if any(self.margins[at] > self._reaches[at] for at in asked):
+        if any(self.margins[at] != self._reaches[at] for at in asked):
             changes.append(
                 "the tolerance is widened by the rounding error carried from earlier parts, at most halfway to a named"
                 " mistake"
@@ -77,19 +83,20 @@ class NumberTasks:
     def wrong(self) -> list[list[Mistake]]:
         """For each entry, the mistakes that get it wrong."""
         return [
-            [each for each in self.part.mistakes if abs(each.values[at] - value) > reach]
+            [each for each in self.part.mistakes if bands.differ_by_more(each.values[at], value, reach)]
             for at, (value, reach) in enumerate(zip(self.key.values, self._reaches, strict=True))
         ]
 
     @cached_property
     def _reaches(self) -> list[Fraction]:
+        """The margins before any widening for carried errors."""
         return list(map(self.tolerance.around, self.key.values))
 
     def is_telling(self, at: int) -> bool:
         """Whether this entry alone earns what the whole answer does, and is not got by guessing zero."""
-        value, margin = self.key.values[at], self.margins[at]
+        value, clearance = self.key.values[at], _CLEAR * self.margins[at]
         others = [Fraction(0), *(each.values[at] for each in self.part.mistakes)]
-        return all(abs(other - value) > 3 * margin / 2 for other in others) and all(
+        return all(bands.differ_by_more(other, value, clearance) for other in others) and all(
             rival.credit == each.credit for each in self.part.mistakes for rival in self._rivals(each, at)
         )
 
@@ -141,21 +148,26 @@ class NumberTasks:
     def _fringes(self, at: int) -> list[Band]:
         """A mistake's entry that is just within the key's range may leave it once rounded, and keeps its credit."""
         value, around = self.key.values[at], self.tolerance.around
-        within = [each for each in self.part.mistakes if each not in self.wrong[at]]
+        within = [each for each in self.part.mistakes if each not in self.wrong[at] and each.values[at] != value]
         return [
             bands.band(each.values[at], around(each.values[at]), each.credit, each.feedback)
             for each in sorted(within, key=lambda each: each.credit)
-            if each.values[at] != value and abs(each.values[at] - value) > _SAME * self._reaches[at]
+            if bands.differ_by_more(each.values[at], value, _SAME * self._reaches[at])
         ]
 
     def _own_band(self, mistake: Mistake, at: int, credit: Fraction) -> Band:
-        """Where two mistakes overlap, the nearer counts."""
-        value, same = mistake.values[at], self._rivals(mistake, at, _SAME)
-        halfway = [abs(other.values[at] - value) / 2 for other in self._rivals(mistake, at) if other not in same]
-        return bands.band(value, min([self.tolerance.around(value), *halfway]), credit, mistake.feedback)
+        """Where two mistakes' ranges overlap, each stops halfway, so that the nearer one counts."""
+        value = mistake.values[at]
+        margin = self.tolerance.around(value)
+        for other, gap in self._neighbours[at].get(mistake.name, ()):
+            if _SAME < gap <= _NEAR:
+                margin = min(margin, abs(other.values[at] - value) / 2)
+        return bands.band(value, margin, credit, mistake.feedback)
 
     def shortfall(self, mistake: Mistake) -> Fraction:
         """The share of the part by which its boxes fall short of what this mistake earns on paper."""
+        if not mistake.credit:
+            return NOTHING
         credits = self._credits[mistake.name]
         return (mistake.credit * len(credits) - sum(credits.values())) / len(self.key.values)
 

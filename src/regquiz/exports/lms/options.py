@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from string import ascii_uppercase
 
 from regquiz.exports.lms.spellings import Speller
-from regquiz.exports.lms.tasks import Alternative, ChoiceBox, Listing, Task, TextBox, TickBox
+from regquiz.exports.lms.tasks import Alternative, ChoiceBox, ListAnswer, Task, TextBox, TickBox
 from regquiz.kinds import FULL, NONE_OF_THESE, NOTHING, Mistake, Option, OptionKey
 from regquiz.kinds.selection import SLIP_NEEDS_OPTIONS, selection_credit
 from regquiz.model.paper import Part
@@ -15,11 +16,13 @@ from regquiz.render.markup import FIGURE
 
 MOST_TICKS = 10  # right, and likewise wrong
 NONE_OPTION = "None of these"
+_ESCAPED = {ord(sign): f"\\{sign}" for sign in "\\`*_$[]#"}
+_TYPEABLE = re.compile(r"[A-Za-z0-9.-]+")
 
 
 def option_text(option: Option) -> str:
     """A label is plain text, so anything in it that Markdown would read is escaped."""
-    label = re.sub(r"([\\`*_$\[\]#])", r"\\\1", option.label)
+    label = option.label.translate(_ESCAPED)
     gap = "\n\n" if option.text.startswith(("```", "|", "- ")) else " "
     return f"**{label}.**{gap}{option.text}" if option.text else label
 
@@ -41,26 +44,29 @@ class OptionTasks:
         instruction = f"Type {len(self.key.answer)} labels in order, separated by commas, and nothing else."
         return self._typed(instruction, platform, spell)
 
-    def listings(self) -> list[Listing]:
+    def answers(self) -> list[ListAnswer]:
         """The key, and then the named mistakes."""
-        feedback = {self.key.answer: ""} | {positions(each): each.feedback for each in self.part.mistakes}
-        return [Listing(given, self.credit(given), text) for given, text in feedback.items()]
+        feedback = {self.key.answer: ""} | {given: each.feedback for given, each in self._mistakes}
+        return [ListAnswer(given, self.credit(given), text) for given, text in feedback.items()]
 
     def credit(self, given: tuple[int, ...]) -> Fraction:
         """What it earns on paper."""
-        named = [each.credit for each in self.part.mistakes if each.values == given]
+        named = [each.credit for answer, each in self._mistakes if answer == given]
         return max([FULL if given == self.key.answer else NOTHING, *named])
+
+    @cached_property
+    def _mistakes(self) -> list[tuple[tuple[int, ...], Mistake]]:
+        return [(positions(each), each) for each in self.part.mistakes]
 
     def _typed(self, instruction: str, platform: str, spell: Speller) -> Task:
         """Labels in one box, which any platform can mark as a whole."""
         options = self.key.options
         labels = [option.label for option in options]
-        if len({label.lower() for label in labels} - {NONE_OF_THESE}) < len(labels) or not all(
-            re.fullmatch(r"[A-Za-z0-9.-]+", label) for label in labels
-        ):
+        are_distinct = len({label.lower() for label in labels} - {NONE_OF_THESE}) == len(labels)
+        if not (are_distinct and all(map(_TYPEABLE.fullmatch, labels))):  # then they are lettered A to Z, AA, BB, ...
             labels = [ascii_uppercase[at % 26] * (1 + at // 26) for at in range(len(options))]
             options = tuple(Option(label, option_text(each)) for label, each in zip(labels, options, strict=True))
-        box = TextBox(tuple(spell(labels, self.listings())), len(", ".join(labels)))
+        box = TextBox(tuple(spell(labels, self.answers())), len(", ".join(labels)))
         change = f"the labels are typed in one box, so that {platform} marks them as a whole"
         return Task(self.part, instruction, (box,), listed=options, changes=(change,))
 
@@ -74,7 +80,7 @@ class OptionTasks:
     def _one_of(self, texts: Sequence[str], box: int) -> ChoiceBox:
         alternatives = []
         for at, text in enumerate(texts):
-            named = [each for each in self.part.mistakes if each.values[box] == at != self.key.answer[box]]
+            named = [each for given, each in self._mistakes if given[box] == at != self.key.answer[box]]
             credit = max((each.credit for each in named), default=NOTHING)
             feedback = named[0].feedback if named else self.key.options[at].explanation
             alternatives.append(Alternative(text, FULL if at == self.key.answer[box] else credit, feedback))
@@ -92,15 +98,20 @@ class SelectionTasks(OptionTasks):
         return self.key.answer or (len(self.key.options),)
 
     def ticks(self, wrong_tick: Callable[[int], Fraction]) -> Task | None:
-        """`wrong_tick` gives the credit, below zero, for ticking a wrong option."""
+        """Tick boxes, or None if they would mark a named mistake otherwise than regquiz does.
+
+        `wrong_tick` gives the credit, below zero, for ticking a wrong option. "None of these" is added as the last.
+        """
         right, count = self.right_ticks, len(self.key.options)
         if max(len(right), count + 1 - len(right)) > MOST_TICKS:
             return None
 
-        def credit(at: int) -> Fraction:
-            return Fraction(1, len(right)) if at in right else wrong_tick(at)
+        share = Fraction(1, len(right))
 
-        for given in map(positions, self.part.mistakes):
+        def credit(at: int) -> Fraction:
+            return share if at in right else wrong_tick(at)
+
+        for given, _ in self._mistakes:
             if max(NOTHING, sum(map(credit, given or (count,)))) != self.credit(given):
                 return None
         texts, listed = self._texts()
@@ -121,16 +132,17 @@ class SelectionTasks(OptionTasks):
         )
         return self._typed(instruction, platform, spell)
 
-    def listings(self) -> list[Listing]:
+    def answers(self) -> list[ListAnswer]:
         """Slips that earn credit come last."""
-        named = super().listings()
+        named = super().answers()
         slips = [tuple(sorted({*self.key.answer} ^ {at})) for at in range(len(self.key.options))]
         unnamed = [slip for slip in slips if all(each.positions != slip for each in named)]
-        return named + [Listing(slip, self.credit(slip)) for slip in unnamed if self.credit(slip)]
+        return named + [ListAnswer(slip, credit) for slip in unnamed if (credit := self.credit(slip))]
 
     def credit(self, given: tuple[int, ...]) -> Fraction:
         return max(super().credit(given), selection_credit(self.key.answer, given, len(self.key.options))[0])
 
 
 def positions(mistake: Mistake) -> tuple[int, ...]:
+    """The options that the mistake chooses."""
     return tuple(map(int, mistake.values))

@@ -12,6 +12,7 @@ from regquiz.model.paper import Question
 from regquiz.render.markup import to_html
 from regquiz.render.starters import starters
 
+# Moodle's cloze fields give \} a meaning of their own, so braces in maths are written by name.
 _LATEX_BRACES = {r"\{": r"\lbrace ", r"\}": r"\rbrace "}
 _TALL = re.compile(r"\\(?:displaystyle|d?frac|begin)")
 
@@ -19,7 +20,7 @@ _TALL = re.compile(r"\\(?:displaystyle|d?frac|begin)")
 class LmsPage:
     """HTML with LaTeX maths. `files` gathers what the texts converted so far link to."""
 
-    links: str  # what each platform wants before a file's name
+    links: str  # what each platform wants before a file's name in a link
     table = '<table border="1" cellpadding="6" style="border-collapse: collapse; margin: 0.6em 0">'
     boxes_style = ' style="margin-bottom: 1em"'
     figure_style = ' style="max-width: 100%; background: white"'
@@ -27,7 +28,7 @@ class LmsPage:
     def __init__(self, question: Question | None = None) -> None:
         self._question = question
         self.files: dict[str, bytes] = {}
-        self._written: dict[object, str] = {}
+        self._written: dict[object, Markup] = {}
 
     def block(self, text: str) -> Markup:
         return self._convert(text, inline=False)
@@ -66,37 +67,42 @@ class LmsPage:
         ]
 
     def _file_name(self, name: str, content: str) -> str:
-        """All of a package's files share a folder."""
+        """All of a package's files share a folder, so the name includes a digest of the content."""
         stem, _, suffix = name.rpartition(".")
         return f"{re.sub(r'[^A-Za-z0-9_-]', '-', stem)}-{_digest(content)}.{suffix}"
 
-    def once(self, key: object, macro: Callable[..., str], *arguments: object) -> str:
+    def once(self, key: object, macro: Callable[..., Markup], *arguments: object) -> Markup:
         """What the macro gave the first time that this page met the key."""
         if key not in self._written:
             self._written[key] = macro(*arguments)
         return self._written[key]
 
     def _convert(self, text: str, inline: bool) -> Markup:
-        html = self.once((text, inline), self._to_html, text, inline) if "![" in text else self._bare(text, inline)
-        if self._question and self._question.data and self._question.data_name in html:
-            html = html.replace(self._question.data_name, self.data_name)
-        return Markup(html)
+        if "![" in text:
+            html = self.once((text, inline), self._to_html, text, inline)
+        else:
+            html = self._without_figures(text, inline)
+        question = self._question
+        if question and question.data and question.data_name in html:
+            return Markup(str(html).replace(question.data_name, self.data_name))
+        return html
 
     @classmethod
     @lru_cache(maxsize=4096)
-    def _bare(cls, text: str, inline: bool) -> str:
-        """A text with no figures. Most prompts, options and explanations are the same in many variants."""
+    def _without_figures(cls, text: str, inline: bool) -> Markup:
+        """Such a text links to no file, so all pages share it. Many variants have the same prompts and options."""
         return cls()._to_html(text, inline)
 
-    def _to_html(self, text: str, inline: bool) -> str:
+    def _to_html(self, text: str, inline: bool) -> Markup:
         html = to_html(text, inline=inline, maths=self._maths, figure=self._figure)
-        return self._finish(html.replace("<table>", self.table))
+        return Markup(self._finish(html.replace("<table>", self.table)))
 
     def _finish(self, html: str) -> str:
+        """A platform's last changes to the HTML."""
         return html
 
     def _maths(self, latex: str, display: bool) -> str:
-        if any(brace in latex for brace in _LATEX_BRACES):
+        if r"\{" in latex or r"\}" in latex:
             latex = re.sub(r"\\.", lambda match: _LATEX_BRACES.get(match[0], match[0]), latex)
         latex = escape(latex.replace("−", "-"), quote=False)
         return f"$${latex}$$" if display else rf"\({latex}\)"
@@ -115,6 +121,7 @@ class LmsPage:
 
 
 def is_tall(text: str) -> bool:
+    """Whether it has maths that needs more than a line's height."""
     return bool(_TALL.search(text))
 
 

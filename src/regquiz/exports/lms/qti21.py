@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from fractions import Fraction
+from decimal import Decimal
 from functools import lru_cache
 from html import escape, unescape
 from typing import IO
@@ -15,14 +15,17 @@ from regquiz.exports.lms.containers import open_package
 from regquiz.exports.lms.numbers import NumberTasks, table_headings, vector_headings
 from regquiz.exports.lms.options import NONE_OPTION, OptionTasks, SelectionTasks, option_text
 from regquiz.exports.lms.pages import LmsPage, is_tall
-from regquiz.exports.lms.tasks import Band, Form, ListBox, NumberBox, QuizItem, Task
+from regquiz.exports.lms.tasks import Band, Form, ListAnswer, ListBox, NumberBox, QuizItem, Task
 from regquiz.exports.lms.writer import Quiz, Writer, WrittenItem
 from regquiz.kinds import FULL, Mistake, TableKey, VectorKey
 from regquiz.model.paper import Question
 from regquiz.render.markup import mathml
 
-_SLACK = Fraction(1_000_001, 1_000_000)
-_TAG = re.compile(r"<(m\w+)( [^>]*?)?(/?)>")
+_SLACK = Decimal("1.000001")
+_CELL_STYLE = re.compile(r'(<t[dh]) style="text-align: (\w+);"')
+_LIST_START = re.compile(r'<ol start="\d+"')
+_LINK_TITLE = re.compile(r'(<a href="[^"]*") title="[^"]*"')
+_TAG_WITH_ATTRIBUTES = re.compile(r"<m\w+ [^>]*>")
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 _LENGTHS = {"lspace", "rspace", "width", "height", "depth", "minsize", "maxsize"}
 _OF_MSTYLE = {"displaystyle", "scriptlevel"}
@@ -43,8 +46,10 @@ class QtiPage(LmsPage):
         return _strict_mathml(latex, display)
 
     def _finish(self, html: str) -> str:
-        html = re.sub(r'(<t[dh]) style="text-align: (\w+);"', r'\1 align="\2"', html)
-        return re.sub(r'(<ol) start="\d+"|(<a href="[^"]*") title="[^"]*"', r"\1\2", html)
+        """Replaces or drops the attributes that Markdown writes and QTI does not allow."""
+        if '="' not in html:
+            return html
+        return _LINK_TITLE.sub(r"\1", _LIST_START.sub("<ol", _CELL_STYLE.sub(r'\1 align="\2"', html)))
 
 
 class Qti21(Writer):
@@ -74,12 +79,15 @@ class Qti21(Writer):
     def ordering(self, options: OptionTasks) -> Task:
         texts, length = tuple(map(option_text, options.key.options)), len(options.key.answer)
         instruction = f"Put {'them' if length == len(texts) else f'{length} of them'} in order."
-        return Task(options.part, instruction, (ListBox(texts, tuple(options.listings()), length),))
+        return Task(options.part, instruction, (ListBox(texts, tuple(options.answers()), length),))
 
     def selection_forms(self, options: SelectionTasks) -> list[Form]:
         def whole() -> Task:
             texts = tuple(map(option_text, options.key.options))
-            ticked = tuple(replace(each, positions=each.positions or (len(texts),)) for each in options.listings())
+            none_ticked = (len(texts),)
+            ticked = tuple(
+                ListAnswer(each.positions or none_ticked, each.credit, each.feedback) for each in options.answers()
+            )
             return Task(options.part, options.key.how_to_answer(), (ListBox((*texts, NONE_OPTION), ticked),))
 
         return [whole]
@@ -100,10 +108,12 @@ class Qti21(Writer):
     @classmethod
     def filters(cls) -> dict[str, Callable[..., object]]:
         """Players compare in floating point, so a band's ends get a little slack."""
-        return super().filters() | {"with_slack": lambda margin: bands.plain(margin * _SLACK)}
+        return super().filters() | {"with_slack": lambda margin: bands.plain(bands.WIDE.multiply(margin, _SLACK))}
 
 
 def _top_up(numbers: NumberTasks, mistake: Mistake) -> tuple[Band, ...]:
+    """Bands that recognise the whole of a mistake, and give the credit that its boxes fall short by."""
+
     def band(at: int) -> Band:
         right, margin, value = numbers.key.values[at], numbers.margins[at], mistake.values[at]
         if mistake not in numbers.wrong[at]:
@@ -117,16 +127,17 @@ def _top_up(numbers: NumberTasks, mistake: Mistake) -> tuple[Band, ...]:
 @lru_cache(maxsize=8192)
 def _strict_mathml(latex: str, display: bool) -> str:
     """MathML 2, which QTI 2.1 prescribes, from the MathML Core that our pages use."""
-    markup = _TAG.sub(_strict_tag, mathml(latex, display))
+    markup = _TAG_WITH_ATTRIBUTES.sub(lambda match: _strict_tag(match[0]), mathml(latex, display))
     if latex.startswith(r"\displaystyle"):  # MathML 2 allows that attribute only on a style
         markup = re.sub(r"(<math[^>]*>)(.*)(</math>)", r'\1<mstyle displaystyle="true">\2</mstyle>\3', markup)
     markup = re.sub(r"&\w+;", lambda match: escape(unescape(match[0])), markup)  # XML knows no &ApplyFunction;
     return markup.replace("<math", '<math xmlns="http://www.w3.org/1998/Math/MathML"', 1)
 
 
-def _strict_tag(match: re.Match[str]) -> str:
-    name, kept = match[1], {}
-    for attribute, value in _ATTRIBUTE.findall(match[2] or ""):
+@lru_cache(maxsize=1024)
+def _strict_tag(tag: str) -> str:
+    name, kept = tag[1:].split()[0], {}
+    for attribute, value in _ATTRIBUTE.findall(tag):
         if attribute == "style":  # QTI has no CSS
             if name == "mtd" and (side := re.search(r"text-align: *(?:-webkit-)?(left|right)", value)):
                 kept["columnalign"] = side[1]
@@ -135,4 +146,4 @@ def _strict_tag(match: re.Match[str]) -> str:
         elif attribute not in _OF_MSTYLE or name == "mstyle":
             kept[attribute] = value
     attributes = "".join(f' {attribute}="{value}"' for attribute, value in kept.items())
-    return f"<{name}{attributes}{match[3]}>"
+    return f"<{name}{attributes}/>" if tag.endswith("/>") else f"<{name}{attributes}>"

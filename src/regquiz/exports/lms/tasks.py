@@ -2,64 +2,61 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
+from regquiz.frozen import Frozen
 from regquiz.kinds import Option
 from regquiz.model.paper import Part, Question
 
 
-@dataclass(frozen=True)
-class Band:
-    """Both ends count. The numbers are exact decimals."""
+class Band(Frozen, frozen=True):
+    """The numbers within `margin` of `centre`, both ends included, and the share of the marks that they earn."""
 
-    centre: Fraction
-    margin: Fraction
+    centre: Decimal
+    margin: Decimal
     credit: Fraction
     feedback: str = ""
 
 
-@dataclass(frozen=True)
-class Alternative:
+class Alternative(Frozen, frozen=True):
+    """An option to choose or a text to type, and the share of the marks that it earns."""
+
     text: str
     credit: Fraction
     feedback: str = ""
 
 
-@dataclass(frozen=True)
-class Listing:
-    """Options as ticked, or as put in order."""
+class ListAnswer(Frozen, frozen=True):
+    """An answer to a selection or an ordering: the positions of the options, as ticked or as put in order."""
 
     positions: tuple[int, ...]
     credit: Fraction
     feedback: str = ""
 
 
-@dataclass(frozen=True)
-class NumberBox:
+class NumberBox(Frozen, frozen=True):
     """The first band that holds the answer counts, and the key's comes first."""
 
     kind: ClassVar[str] = "number"
     bands: tuple[Band, ...]
 
 
-@dataclass(frozen=True)
-class ChoiceBox:
+class ChoiceBox(Frozen, frozen=True):
     kind: ClassVar[str] = "choice"
     alternatives: tuple[Alternative, ...]
 
 
-@dataclass(frozen=True)
-class TickBox:
+class TickBox(Frozen, frozen=True):
     """The credits of the ticked alternatives are added, and kept between 0 and 1."""
 
     kind: ClassVar[str] = "ticks"
     alternatives: tuple[Alternative, ...]
 
 
-@dataclass(frozen=True)
-class TextBox:
+class TextBox(Frozen, frozen=True):
     """Here the texts are plain, and are compared with the answer ignoring case. `width` fits every label."""
 
     kind: ClassVar[str] = "text"
@@ -67,26 +64,23 @@ class TextBox:
     width: int
 
 
-@dataclass(frozen=True)
-class ListBox:
+class ListBox(Frozen, frozen=True):
     """Options to tick, or `length` of them to put in order, marked as a whole. The key's response comes first."""
 
     kind: ClassVar[str] = "list"
     options: tuple[str, ...]
-    responses: tuple[Listing, ...]
+    responses: tuple[ListAnswer, ...]
     length: int = 0
 
 
-@dataclass(frozen=True)
-class EssayBox:
+class EssayBox(Frozen, frozen=True):
     kind: ClassVar[str] = "essay"
 
 
 Box = NumberBox | ChoiceBox | TickBox | TextBox | ListBox | EssayBox
 
 
-@dataclass(frozen=True)
-class Headings:
+class Headings(Frozen, frozen=True):
     """For boxes laid out row by row."""
 
     rows: tuple[str, ...]
@@ -98,7 +92,8 @@ class Headings:
 class Task:
     """A part as a platform asks it. The boxes share its marks equally, unless it is marked as a `whole`.
 
-    In a whole, the bands at one position in every box together make one answer.
+    When it is marked as a whole, every box has the same number of bands: the key's, then one for each mistake. A
+    response earns a band's credit only if it lies in that band in every box.
     """
 
     part: Part
@@ -108,8 +103,9 @@ class Task:
     grid: Headings | None = None
     listed: tuple[Option, ...] = ()  # printed above the boxes
     whole: bool = False
-    top_ups: tuple[tuple[Band, ...], ...] = ()  # a band for each box: meeting them all earns their credit once more
-    changes: tuple[str, ...] = ()
+    # Each has a band for every box. A response that lies in all of them earns their credit on top of the boxes' own.
+    top_ups: tuple[tuple[Band, ...], ...] = ()
+    changes: tuple[str, ...] = ()  # how it differs from the paper
 
     @cached_property
     def box_marks(self) -> Fraction:
@@ -125,12 +121,16 @@ Form = Callable[[], Task | None]
 
 @dataclass(frozen=True)
 class QuizItem:
-    """What a platform draws as one question: some or all of a variant's tasks. `name` says which, if not all."""
+    """What a platform draws as one question: some or all of a variant's tasks. `name` says which, if not all.
+
+    Where each of a part's boxes is an item of its own, `caption` says what this one asks for.
+    """
 
     question: Question
     tasks: tuple[Task, ...]
     marks: Fraction
     name: str = ""
+    caption: str = ""
 
     @cached_property
     def parts(self) -> list[tuple[Part, Task | None]]:
@@ -149,15 +149,15 @@ class QuizItem:
 
 
 def item_per_box(question: Question, task: Task) -> list[QuizItem]:
+    """For a platform whose questions take one answer each."""
     name, count = f"({question.letter(task.part.name)})", len(task.boxes)
+    if count == 1:
+        return [QuizItem(question, (task,), task.part.marks, name)]
     return [
         QuizItem(
-            question,
-            (replace(task, boxes=(box,), captions=task.captions[at : at + 1]),),
-            task.box_marks,
-            f"{name} {at + 1} of {count}" if count > 1 else name,
+            question, (replace(task, boxes=(box,), captions=()),), task.box_marks, f"{name} {at} of {count}", caption
         )
-        for at, box in enumerate(task.boxes)
+        for at, (box, caption) in enumerate(zip(task.boxes, task.captions, strict=True), 1)
     ]
 
 

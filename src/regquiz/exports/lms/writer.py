@@ -28,7 +28,7 @@ _NOT_XML = [chr(code) for code in (*range(0x20), 0xFFFE, 0xFFFF) if chr(code) no
 ItemXml = tuple[str, dict[str, bytes]]  # with the files that go beside it
 
 
-class Slot(NamedTuple):
+class ItemPlace(NamedTuple):
     """An item's place in the quiz. Groups count from 0, and a group's variants from 1."""
 
     group: int
@@ -132,7 +132,7 @@ class Writer(ABC):
                 fill, environment, f"{self.folder}/item.xml", item=item, identifier=identifier, title=title
             )
             try:
-                xml, files = self._item_xml(item, Slot(group, variant), page, render)
+                xml, files = self._item_xml(item, ItemPlace(group, variant), page, render)
                 written.append(WrittenItem(group, identifier, _checked(xml), files))
             except RegquizError as error:
                 raise RegquizError(f"{question.label}: {error}") from None
@@ -142,7 +142,7 @@ class Writer(ABC):
     def write_quiz(self, quiz: Quiz, items: Iterable[WrittenItem], stream: IO[bytes], scratch: IO[bytes]) -> None:
         """The items may come in any order."""
 
-    def _item_xml(self, item: QuizItem, slot: Slot, page: LmsPage, render: Callable[..., str]) -> ItemXml:
+    def _item_xml(self, item: QuizItem, place: ItemPlace, page: LmsPage, render: Callable[..., str]) -> ItemXml:
         """The `page` serves all of a variant's items, as a package's one folder of files does."""
         return render(page=page), page.files
 
