@@ -42,6 +42,14 @@ def test_an_own_question_stays_out_while_an_exam_file_or_a_built_exam_uses_it(ba
     assert offered() == [True, True]
 
 
+@pytest.mark.parametrize("mistake", ['titel = "T"', 'templates = ["gone"]', 'course = "unclosed', "[[questions]"])
+def test_an_exam_file_with_a_mistake_in_it_still_withholds(bank, mistake):
+    (bank.parent / "exam.toml").write_text(f"{mistake}\n{EXAM}")
+    (bank.parent / "notes.toml").write_text('favourite = "buffalo"')
+    text = printed(sheet, bank, topics=["mine"], count=2)
+    assert "buffalo" in text and "aardvark" not in text
+
+
 def test_a_course_needs_no_course_file_and_an_emptied_topic_says_why(bank):
     (bank.parent / "course.toml").unlink()
     (bank.parent / "exam.toml").write_text(EXAM.replace("ridge-one-feature", "buffalo"))

@@ -10,6 +10,7 @@ from regquiz.authoring.bank import Bank, Family
 from regquiz.authoring.conventions import COURSE_FILE
 from regquiz.errors import RegquizError
 from regquiz.exams.exam_file import read_exam_file
+from regquiz.files.reading import MEGABYTE, decode, read_bytes
 from regquiz.resources import QUESTION_BANK
 from regquiz.store.folder import ExamFolder, exam_folders
 
@@ -46,7 +47,7 @@ def in_exams_of(course: Path) -> set[str]:
 def _used_by(paths: Iterable[Path]) -> set[str]:
     used: set[str] = set()
     for path in paths:
-        with suppress(OSError, RegquizError):  # not every TOML file describes an exam
+        with suppress(OSError, RegquizError):  # The file may have gone, or be too large to be an exam's.
             found = path.stat()
             used |= _families_in(path, found.st_mtime_ns, found.st_size)
     return used
@@ -62,6 +63,16 @@ def _course_of(place: Path) -> Path | None:
 def _families_in(path: Path, *stamp: int) -> frozenset[str]:
     """Practice asks at each request. `stamp` changes with the file, which is then read again."""
     if path.suffix == ".toml":
-        return frozenset(family_id for entry in read_exam_file(path).questions for family_id in entry.ids)
+        return _families_in_toml(path)
     columns = ExamFolder(path.parent.parent).read_exam().columns
-    return frozenset(re.sub(r"_\d+$", "", column.label) for column in columns)
+    return frozenset(re.sub(r"_\d+$", "", column.label) for column in columns)  # a repeat's label ends in _2, _3, …
+
+
+def _families_in_toml(path: Path) -> frozenset[str]:
+    """An exam file with a mistake in it still guards its questions: any word of it may then be a family's id."""
+    try:
+        return frozenset(family_id for entry in read_exam_file(path).questions for family_id in entry.ids)
+    except RegquizError:
+        text = decode(read_bytes(path, MEGABYTE), str(path))
+        is_exam_file = re.search(r"\[\[\s*questions|^\s*questions\s*=", text, re.MULTILINE)
+        return frozenset(re.findall(r"[\w-]+", text) if is_exam_file else ())
