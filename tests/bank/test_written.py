@@ -10,7 +10,7 @@ from scipy import optimize
 from sklearn.linear_model import Lasso, LinearRegression, Ridge
 
 from regquiz.authoring.bank import Bank
-from regquiz.study.dealing import Booklet
+from regquiz.study.booklet import Booklet
 
 WRITTEN = [family.id for family in Bank() if family.id.startswith("explain-")]
 WORDS = {2: (20, 75), 5: (75, 190), 10: (90, 300)}  # a formula counts as one word
@@ -340,6 +340,6 @@ def test_same_idea():
         projects = re.findall(r"^- \*\*.*", paper.text, re.MULTILINE)
         for at, (text, errors) in enumerate(zip(projects, paper.columns(start=1).T, strict=True)):
             assert state(*errors) in points[3 * at + 1]
-            larger_frees = bool(re.search(r"epochs|\$C |degree", text))
-            moves = {"overfits": ("raises", "lowers"), "underfits": ("lowers", "raises"), "fits well": ("leaves",) * 2}
-            assert moves[state(*errors)][larger_frees] in points[3 * at + 2]
+            frees, restrains = ("raises", "lowers") if re.search(r"epochs|\$C |degree", text) else ("lowers", "raises")
+            move = {"overfits": restrains, "underfits": frees, "fits well": "leaves"}[state(*errors)]
+            assert move in points[3 * at + 2]

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from regquiz.cli.options import (
     Commands,
@@ -19,13 +20,16 @@ from regquiz.cli.options import (
     workers,
 )
 
+if TYPE_CHECKING:
+    from regquiz.authoring.checking.sweep import Checked
+
 _EXAM_HALF = "take pooled options from the half that exams use, not revision's; keep this from students"
 
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "list", list_bank)
     add_topic(parser)
-    parser.add_argument("--json", action="store_true")
+    parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
     add_bank(parser)
 
     parser = add_command(commands, "show", show)
@@ -124,20 +128,28 @@ def check(options: Options) -> int:
         convention=convention(options),
         workers=workers(options),
     )
-    rows = [["question", "result", "distinct", "redrawn", "best blind score", "chance", "by"]]
+    print_table(
+        [["question", "result", "distinct", "redrawn", "best blind score", "chance", "by"], *map(_row, results)]
+    )
     for each in results:
-        guess = each.best_guess
-        blind = [f"{guess.score:.0%}", f"{guess.chance:.0%}", f"{guess.part}: {guess.strategy}"] if guess else [""] * 3
-        verdict = "FAULT" if each.faults else "ok"
-        rows.append([each.id, verdict, f"{each.distinct}/{each.seeds}", f"{each.redraw_rate:.0%}", *blind])
-    print_table(rows)
-    for each in results:
-        for guess in each.guesses if options.verbose else ():
-            print(f"{each.id}.{guess.place}: {guess.strategy} scores {guess.score:.0%}, chance {guess.chance:.0%}")
-        for reason, times in each.redraws.most_common() if options.verbose else ():
-            print(f"{each.id}: redrawn {times} times: {reason}")
+        if options.verbose:
+            _print_details(each)
         for fault in each.faults:
             print(f"{each.id}: {fault}")
-    failed = sum(bool(each.faults) for each in results)
-    print(f"{len(results) - failed} of {len(results)} questions passed at {options.seeds:,} seeds.")
-    return int(failed > 0)
+    passed = sum(not each.faults for each in results)
+    print(f"{passed} of {len(results)} questions passed at {options.seeds:,} seeds.")
+    return 0 if passed == len(results) else 1
+
+
+def _row(checked: "Checked") -> list[str]:
+    guess = checked.best_guess
+    blind = [f"{guess.score:.0%}", f"{guess.chance:.0%}", f"{guess.part}: {guess.strategy}"] if guess else [""] * 3
+    verdict = "FAULT" if checked.faults else "ok"
+    return [checked.id, verdict, f"{checked.distinct}/{checked.seeds}", f"{checked.redraw_rate:.0%}", *blind]
+
+
+def _print_details(checked: "Checked") -> None:
+    for guess in checked.guesses:
+        print(f"{checked.id}.{guess.place}: {guess.strategy} scores {guess.score:.0%}, chance {guess.chance:.0%}")
+    for reason, times in checked.redraws.most_common():
+        print(f"{checked.id}: redrawn {times} times: {reason}")

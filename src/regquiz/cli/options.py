@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from regquiz.resources import OWN_QUESTIONS
+
 if TYPE_CHECKING:
     from regquiz.authoring.conventions import Convention
-
-from regquiz.resources import OWN_QUESTIONS
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options: TypeAlias = argparse.Namespace

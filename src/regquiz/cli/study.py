@@ -1,5 +1,7 @@
 """Commands that write study material."""
 
+from argparse import ArgumentParser
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,32 +22,37 @@ from regquiz.cli.options import (
 
 if TYPE_CHECKING:
     from regquiz.store.outputs import Output
-    from regquiz.study.dealing import Booklet
+    from regquiz.study.booklet import Booklet
 
 
 def add_commands(commands: Commands) -> None:
-    for name, run, questions in (("sheet", sheet, None), ("qa", qa, 9)):
-        parser = add_command(commands, name, run)
-        add_output(parser, ".html, .md or .pdf")
-        add_topic(parser)
-        if run is sheet:
-            levels = "only easy, medium or hard; may be repeated"
-            parser.add_argument("--difficulty", action="append", default=[], metavar="D", help=levels)
-            parser.add_argument("--exam", type=Path, metavar="FILE", help="ask the families of this exam file")
-        else:
-            sizes = "only questions of 2, 5 or 10 marks; may be repeated"
-            parser.add_argument("--marks", action="append", default=[], type=int, metavar="M", help=sizes)
-        usual = questions or "5, or one of each in --exam"
-        parser.add_argument("--count", type=int, default=questions, metavar="N", help=f"questions (default: {usual})")
-        add_seed(parser)
-        add_bank(parser)
-        add_convention(parser)
+    parser = _add_booklet_command(commands, "sheet", sheet)
+    parser.add_argument(
+        "--difficulty", action="append", default=[], metavar="D", help="only easy, medium or hard; may be repeated"
+    )
+    parser.add_argument("--exam", type=Path, metavar="FILE", help="ask the families of this exam file")
+    parser.add_argument("--count", type=int, metavar="N", help="questions (default: 5, or one of each in --exam)")
+
+    parser = _add_booklet_command(commands, "qa", qa)
+    sizes = "only questions of 2, 5 or 10 marks; may be repeated"
+    parser.add_argument("--marks", action="append", default=[], type=int, metavar="M", help=sizes)
+    parser.add_argument("--count", type=int, default=9, metavar="N", help="questions (default: 9)")
+
+
+def _add_booklet_command(commands: Commands, name: str, run: Callable[[Options], None]) -> ArgumentParser:
+    parser = add_command(commands, name, run)
+    add_output(parser, ".html, .md or .pdf")
+    add_topic(parser)
+    add_seed(parser)
+    add_bank(parser)
+    add_convention(parser)
+    return parser
 
 
 def sheet(options: Options) -> None:
     """Write a revision sheet: notes, then fresh questions with solutions."""
     from regquiz.authoring.drawing import seed_or_new
-    from regquiz.study.dealing import document_output
+    from regquiz.study.booklet import document_output
     from regquiz.study.sheets import SHEET_PURPOSE, revision_sheet
 
     output = document_output(options.out, SHEET_PURPOSE, options.force)
@@ -64,7 +71,7 @@ def sheet(options: Options) -> None:
 def qa(options: Options) -> None:
     """Write exam-style questions, each with its model answer and mark scheme."""
     from regquiz.authoring.drawing import seed_or_new
-    from regquiz.study.dealing import document_output
+    from regquiz.study.booklet import document_output
     from regquiz.study.qa import QA_PURPOSE, questions_and_answers
 
     output = document_output(options.out, QA_PURPOSE, options.force)

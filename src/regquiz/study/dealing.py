@@ -2,60 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal
 
 from regquiz.authoring.bank import Family
 from regquiz.authoring.drawing import Drawer, generator
-from regquiz.errors import RegquizError
 from regquiz.model.paper import Question
-from regquiz.render import views
-from regquiz.render.documents import lay_out, suffix_of
-from regquiz.store.outputs import Output
 
-MOST_QUESTIONS = 200
-_REPEATS = 60  # in a row, after which a family is taken to have nothing new
+_MOST_REPEATS = 60  # After so many repeated variants in a row, a family is taken to have nothing new.
 _TEACHING_ORDER = ("objective", "ridge", "lasso", "units", "choosing", "bias-variance", "other-models")
-
-
-@dataclass(frozen=True)
-class Booklet:
-    """A study document. `notes` are questions with no parts. `wanted` is more than it holds if the bank ran out."""
-
-    form: Literal["sheet", "qa"]
-    seed: str
-    questions: Sequence[Question]
-    wanted: int
-    notes: Sequence[Question] = ()
-    advice: Sequence[str] = ()  # for whoever made it, and not printed in it
-
-    @property
-    def shortfall(self) -> str:
-        held = len(self.questions)
-        if held == self.wanted:
-            return ""
-        return f"The bank gave only {held} of the {self.wanted} different questions asked for."
-
-    def render(self, suffix: str) -> bytes:
-        if self.form == "sheet":
-            return lay_out(views.revision_sheet(self.notes, self.questions, self.seed, self.shortfall), suffix)
-        return lay_out(views.questions_and_answers(self.questions, self.seed, self.shortfall), suffix)
-
-    def save(self, output: Output) -> None:
-        """As HTML, Markdown or PDF, by the extension."""
-        output.write(self.render(suffix_of(output.path)))
-
-
-def document_output(path: str | Path, purpose: str, force: bool, *, solutions: bool = True) -> Output:
-    """Where a study document goes. A wrong extension or place is refused now, before any question is drawn."""
-    suffix_of(Path(path))
-    return Output(Path(path), purpose, force, for_students=not solutions)
-
-
-def require_count(count: int) -> None:
-    if not 1 <= count <= MOST_QUESTIONS:
-        raise RegquizError(f"the count must be from 1 to {MOST_QUESTIONS}, not {count}.")
 
 
 def topic_rank(topic: str) -> tuple[int, str]:
@@ -64,14 +17,16 @@ def topic_rank(topic: str) -> tuple[int, str]:
 
 
 class Dealer:
+    """Remembers what it has dealt. `purpose` and `seed` decide the order of the families."""
+
     def __init__(self, purpose: str, seed: str) -> None:
         self._purpose, self._seed = purpose, seed
         self._drawers: dict[str, Drawer] = {}
-        self._seen: set[str] = set()
-        self._spent: set[str] = set()
-        self._draws: Counter[str] = Counter()
-        self._uses: Counter[str] = Counter()
-        self._topics: Counter[str] = Counter()
+        self._fingerprints: set[str] = set()  # of the questions dealt
+        self._exhausted: set[str] = set()  # families with nothing new to give
+        self._drawn_by_family: Counter[str] = Counter()  # including the repeats that were discarded
+        self._dealt_by_family: Counter[str] = Counter()
+        self._dealt_by_topic: Counter[str] = Counter()
 
     def drawer(self, family: Family) -> Drawer:
         if family.id not in self._drawers:
@@ -83,22 +38,27 @@ class Dealer:
 
     def deal(self, families: Sequence[Family], suits: Callable[[Family], bool] = lambda _: True) -> Question | None:
         """From the least used family, and among those the least used topic. Ties go to the earlier in `families`."""
-        for family in sorted(families, key=lambda each: (self._uses[each.id], self._topics[each.topic])):
-            if family.id not in self._spent and suits(family) and (question := self._unseen(family)):
-                self._uses[family.id] += 1
-                self._topics[family.topic] += 1
+        for family in sorted(families, key=self._times_dealt):
+            if family.id not in self._exhausted and suits(family) and (question := self._new_variant(family)):
+                self._dealt_by_family[family.id] += 1
+                self._dealt_by_topic[family.topic] += 1
                 return question
         return None
 
-    def _unseen(self, family: Family) -> Question | None:
-        # A repeat needs a label of its own, since that names its data file.
-        label = f"{family.id}_{self._uses[family.id] + 1}" if self._uses[family.id] else family.id
-        for _ in range(_REPEATS):
-            seed = f"{self._seed}/{self._draws[family.id]}" if self._draws[family.id] else self._seed
-            self._draws[family.id] += 1
-            question = self.drawer(family).study(seed, label=label).question
-            if question.fingerprint() not in self._seen:
-                self._seen.add(question.fingerprint())
+    def _times_dealt(self, family: Family) -> tuple[int, int]:
+        return self._dealt_by_family[family.id], self._dealt_by_topic[family.topic]
+
+    def _new_variant(self, family: Family) -> Question | None:
+        # A family's second question needs a label of its own, since that names its data file.
+        dealt = self._dealt_by_family[family.id]
+        label = f"{family.id}_{dealt + 1}" if dealt else family.id
+        for _ in range(_MOST_REPEATS):
+            drawn = self._drawn_by_family[family.id]
+            self._drawn_by_family[family.id] += 1
+            question = self.drawer(family).study(f"{self._seed}/{drawn}" if drawn else self._seed, label=label).question
+            fingerprint = question.fingerprint()
+            if fingerprint not in self._fingerprints:
+                self._fingerprints.add(fingerprint)
                 return question
-        self._spent.add(family.id)
+        self._exhausted.add(family.id)
         return None

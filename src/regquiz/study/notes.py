@@ -11,7 +11,8 @@ from regquiz.resources import QUESTION_BANK
 from regquiz.study.dealing import topic_rank
 
 _GROUNDWORK = "objective"  # its notes open every sheet, since they set the notation for the rest
-# A heading may end with the ids that its section is for, and "topic/" for a whole topic's. LaTeX has no space there.
+# A heading may end with the ids of the families that need its section, as in "### Paths {read-paths lasso/}", where
+# "lasso/" stands for a whole topic. The space before the brace tells this from LaTeX.
 _NEEDED_BY = re.compile(r"(?<=\S) +\{([\w/ -]+)\}[ \t]*$")
 
 
@@ -23,17 +24,19 @@ class _Excerpt(Family):
 
     @property
     def body(self) -> str:
-        topic, sections = self.id.lower(), [_split(text) for text in re.split(r"(?m)^(?=### )", super().body)]
-        own = {family.id for family in self.asked if family.topic.lower() == topic}
-        # There is no telling what a family needs if its own topic's notes never name it.
-        needs_all = bool(own.difference(*(names for names, _ in sections)))
-        wanted = {*(family.id for family in self.asked), *(f"{family.topic.lower()}/" for family in self.asked)}
-        is_open = bool(own) or topic == _GROUNDWORK
-        return "".join(text for names, text in sections if needs_all or (names & wanted if names else is_open))
+        topic = self.id.lower()
+        sections = [_split(text) for text in re.split(r"(?m)^(?=### )", super().body)]
+        asked_in_topic = {family.id for family in self.asked if family.topic.lower() == topic}
+        named = {name for names, _ in sections for name in names}
+        if asked_in_topic - named:  # There is no telling what a family needs if its topic's notes never name it.
+            return "".join(text for _, text in sections)
+        wanted = {name for family in self.asked for name in (family.id, f"{family.topic.lower()}/")}
+        keeps_general_sections = bool(asked_in_topic) or topic == _GROUNDWORK
+        return "".join(text for names, text in sections if (names & wanted if names else keeps_general_sections))
 
 
 def _split(section: str) -> tuple[set[str], str]:
-    """Whom a section is for, and its text without their names."""
+    """The families that need a section, and its text without their ids. A general section names none."""
     heading, line_break, rest = section.partition("\n")
     if named := heading.startswith("### ") and _NEEDED_BY.search(heading):
         return set(named[1].split()), heading[: named.start()] + line_break + rest

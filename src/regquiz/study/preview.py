@@ -16,7 +16,7 @@ from regquiz.model.paper import Question
 from regquiz.render import html, markdown, views
 from regquiz.render.blocks import Document
 from regquiz.render.documents import lay_out, suffix_of
-from regquiz.study.dealing import document_output
+from regquiz.study.booklet import document_output
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,16 @@ from regquiz.errors import RegquizError
 from regquiz.exams.blueprint import is_written
 from regquiz.exams.composer import with_marks
 from regquiz.model.paper import Question
-from regquiz.study.dealing import Booklet, Dealer, document_output, require_count, topic_rank
+from regquiz.study.booklet import Booklet, document_output, require_count
+from regquiz.study.dealing import Dealer, topic_rank
 from regquiz.study.withholding import for_revision
 
 QA_PURPOSE = "question-and-answer booklet"
 
 SIZES = (2, 5, 10)
-_HALVES = [Fraction(1, 2)]  # as an examiner would share marks out
-# A calculation is brought to a size that is near its own marks.
-_NEAR = {2: (2, 2), 5: (4, 6), 10: (7, 12)}
+_MARK_STEPS = [Fraction(1, 2)]  # A question's marks are shared among its parts in halves, as an examiner would.
+# For each size, the least and most marks of a calculation that may be rescaled to it.
+_RESCALED_FROM = {2: (2, 2), 5: (4, 6), 10: (7, 12)}
 
 
 def questions_and_answers(
@@ -44,11 +45,11 @@ def questions_and_answers(
     size_of = cache(lambda family: _size(dealer.drawer(family)))
 
     def deal(size: int, turn: int) -> Question | None:
-        """Turns favour writing and calculating alternately."""
+        """Even turns prefer a written question, and odd turns a calculation."""
         question = dealer.deal(worked + written if turn % 2 else written + worked, lambda each: size_of(each) == size)
         if question is None and turn == 0 and asked:
             raise RegquizError(f"no question on those topics suits {size} marks. Add a topic, or ask for other marks.")
-        return question and with_marks(question, Fraction(size), _HALVES)
+        return question and with_marks(question, Fraction(size), _MARK_STEPS)
 
     dealt = (deal(size, turn) for turn in range(count) for size in sorted(asked or SIZES))
     questions = list(islice(filter(None, dealt), count))
@@ -71,14 +72,16 @@ def qa(
 ) -> str:
     """Write exam-style questions with model answers and mark schemes. Returns the seed that reproduces them."""
     output, seed = document_output(out, QA_PURPOSE, force), seed_or_new(seed)
-    questions_and_answers(topics=topics, marks=marks, count=count, seed=seed, banks=banks, convention=convention).save(
-        output
+    booklet = questions_and_answers(
+        topics=topics, marks=marks, count=count, seed=seed, banks=banks, convention=convention
     )
+    booklet.save(output)
     return seed
 
 
 def _size(drawer: Drawer) -> int | None:
+    """The size at which a family is asked, or None if it suits none. A rubric is never rescaled."""
     marks = drawer.study(0, figures=False).question.marks
     if is_written(drawer.family):
         return int(marks) if marks in SIZES else None
-    return next((size for size, (least, most) in _NEAR.items() if least <= marks <= most), None)
+    return next((size for size, (least, most) in _RESCALED_FROM.items() if least <= marks <= most), None)

@@ -1,6 +1,7 @@
 """Revision sheets: notes on what they ask, then fresh questions with their solutions."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import get_args
@@ -13,7 +14,8 @@ from regquiz.errors import RegquizError
 from regquiz.exams.blueprint import is_written
 from regquiz.exams.exam_file import read_exam_file
 from regquiz.model.paper import Question
-from regquiz.study.dealing import Booklet, Dealer, document_output, require_count, topic_rank
+from regquiz.study.booklet import Booklet, document_output, require_count
+from regquiz.study.dealing import Dealer, topic_rank
 from regquiz.study.notes import notes_for
 from regquiz.study.withholding import for_revision, in_exams_near, is_withheld
 
@@ -21,7 +23,7 @@ SHEET_PURPOSE = "revision sheet"
 
 DIFFICULTIES = get_args(Difficulty)
 USUAL_COUNT = 5
-# What the penalty is, then the five core questions.
+# A sheet starts with these: what the penalty is, and then the core skills of ridge, lasso and choosing λ.
 BASICS = ("evaluate-objective", "ridge-one-feature", "ridge-or-lasso", "pick-lambda", "compute-sweep", "lasso-zero-set")
 
 
@@ -44,7 +46,7 @@ def revision_sheet(
     else:
         exam_file = read_exam_file(Path(exam))
         bank = Bank([*banks, *exam_file.banks], convention or Path(exam))
-        ids, advice = _like(bank, dealer, [each for entry in exam_file.questions for each in entry.ids])
+        ids, advice = _to_revise_for(bank, dealer, [each for entry in exam_file.questions for each in entry.ids])
     families = dealer.shuffled(_families(bank, ids, topics, difficulties))
     if count is None:
         count = USUAL_COUNT if exam is None else len(families)
@@ -84,12 +86,15 @@ def _stage(family: Family) -> tuple[bool, ...]:
 
 def _dealt(dealer: Dealer, families: Sequence[Family], count: int) -> list[Question]:
     """Each family once, stage by stage, and then further variants of them all."""
-    stages = [list(stage) for _, stage in groupby(sorted(families, key=_stage), _stage)]
-    turns = [stage for stage in stages for _ in stage] + [list(families)] * count
+    turns: list[Sequence[Family]] = []  # for each question, the families that it may come from
+    for _, group in groupby(sorted(families, key=_stage), _stage):
+        stage = list(group)
+        turns += [stage] * len(stage)
+    turns += [families] * count
     return [question for turn in turns[:count] if (question := dealer.deal(turn))]
 
 
-def _like(bank: Bank, dealer: Dealer, in_exam: Sequence[str]) -> tuple[list[str], list[str]]:
+def _to_revise_for(bank: Bank, dealer: Dealer, in_exam: Sequence[str]) -> tuple[list[str], list[str]]:
     """The families to revise for an exam, and a line about each that must be withheld and what stands in for it."""
     kept_out, ids, advice = {*in_exam, *in_exams_near(bank)}, [], []
     for family in (bank[each] for each in dict.fromkeys(in_exam)):
@@ -101,15 +106,20 @@ def _like(bank: Bank, dealer: Dealer, in_exam: Sequence[str]) -> tuple[list[str]
             for each in dealer.shuffled(bank.in_topics([family.topic]))
             if each.id not in (*in_exam, *ids) and not is_withheld(each, kept_out)
         ]
-        others.sort(
-            key=lambda each: (each.about.mode != family.about.mode, each.about.difficulty != family.about.difficulty)
-        )
-        ids += [each.id for each in others[:1]]
-        instead = f"{others[0].id} takes its place" if others else "its topic has no other question"
+        instead = "its topic has no other question"
+        if others:
+            nearest = min(others, key=partial(_differences, family))
+            ids.append(nearest.id)
+            instead = f"{nearest.id} takes its place"
         advice.append(f"{family.id} is left out, since its solution could give the exam away; {instead}.")
     if not ids:
         raise RegquizError(f"no question can go on a sheet for this exam: {' '.join(advice)} Write one by --topic.")
     return ids, advice
+
+
+def _differences(family: Family, other: Family) -> tuple[bool, bool]:
+    """Sorts those of the same mode first, and among them those of the same difficulty."""
+    return other.about.mode != family.about.mode, other.about.difficulty != family.about.difficulty
 
 
 def _families(bank: Bank, ids: Sequence[str], topics: Iterable[str], difficulties: Iterable[str]) -> list[Family]:
