@@ -24,7 +24,7 @@ class Plan(NamedTuple):
     diagnosis: str
 
 
-class Case(NamedTuple):
+class PoorFit(NamedTuple):
     overfits: bool
     training: Fraction
     validation: Fraction
@@ -79,11 +79,11 @@ def learning_curves(rng: Generator, diagnosis: str, floor: int) -> tuple[Plot, f
     return Plot(layers, Axis("training rows"), Axis("MSE", limits=(0, top))), training[-1], validation[-1]
 
 
-def case(rng: Generator, noise: int) -> Case:
+def poor_fit(rng: Generator, noise: int) -> PoorFit:
     """The errors of a model that plainly overfits or plainly underfits."""
     overfits, validation = coin(rng), noise * rng.uniform(2.5, 4.5)
     training = noise * rng.uniform(0.2, 0.5) if overfits else validation * rng.uniform(0.92, 0.97)
-    return Case(overfits, Fraction(round(10 * training), 10), Fraction(round(10 * validation), 10))
+    return PoorFit(overfits, Fraction(round(10 * training), 10), Fraction(round(10 * validation), 10))
 
 
 def draw(rng: Generator, plan: Plan, convention: Convention) -> Variant:
@@ -97,7 +97,7 @@ def draw(rng: Generator, plan: Plan, convention: Convention) -> Variant:
     plots["learning"], last_training, last_validation = learning_curves(rng, plan.diagnosis, floor)
 
     noise = int(rng.integers(4, 25))
-    (_, training, validation), *cases = (case(rng, noise) for _ in range(1 + REMEDIES))
+    (_, training, validation), *cases = (poor_fit(rng, noise) for _ in range(1 + REMEDIES))
 
     curves = Matching(
         {f"Fit {number}": lambdas[rank] for number, rank in enumerate(plan.ranks, 1)},

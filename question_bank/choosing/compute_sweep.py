@@ -26,7 +26,7 @@ def own_samples(rng: Generator, data: datasets.Dataset) -> tuple[datasets.Sample
     x = datasets.rounded(2 * (x - x.min()) / np.ptp(x) - 1, 2)
     require(len(set(x.tolist())) >= ROWS, "the feature takes too few different values")
     order = np.argsort(x, kind="stable")
-    order[-2:] = order[-2:][::-1].copy()
+    order[[-2, -1]] = order[[-1, -2]]  # The rows alternate between the sets, and the last must be a training row.
     y = datasets.rounded(table.y, max(0, 3 - int(np.log10(np.ptp(table.y) or 1))))
     train, held_out = order[::2], order[1::2]
     return datasets.Sample(x[train], y[train]), datasets.Sample(x[held_out], y[held_out]), table.features[0]

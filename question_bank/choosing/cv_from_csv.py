@@ -15,7 +15,7 @@ from .._shared.raw_tables import ROWS, RawTable, as_levels, in_mixed_units, own_
 from .._shared.software import ridge_argument
 
 FEATURES, TRAINING_ROWS, FOLDS = 12, 30, 5
-FOLD = np.repeat(np.arange(1, FOLDS + 1), TRAINING_ROWS // FOLDS)
+FOLD_OF_ROW = np.repeat(np.arange(1, FOLDS + 1), TRAINING_ROWS // FOLDS)
 FITTED_ROWS = TRAINING_ROWS - TRAINING_ROWS // FOLDS
 TOLERANCE = 0.002  # tight enough to notice scaling that was learnt outside the folds
 TOLD_APART = (fairness.MISTAKE_DISTANCE + 0.1) * TOLERANCE  # a nearer mistake is left unnamed, to save a redraw
@@ -40,7 +40,7 @@ def fold_errors(X: Floats, y: Floats, lambdas: Floats, ridge: Objective, standar
     """A row for each λ and a column for each fold. Each fit scales its objective by its own rows."""
     columns = []
     for fold in range(1, FOLDS + 1):
-        kept = fold != FOLD
+        kept = fold != FOLD_OF_ROW
         fits = solver.ridge_grid(X[kept], y[kept], ridge.factor_on(y[kept]) * lambdas, standardize=standardize)
         columns.append(fits.mse(X[~kept], y[~kept]))
     return np.column_stack(columns)
@@ -50,7 +50,7 @@ def draw(rng: Generator, plan: int, data: datasets.Dataset | None, convention: C
     raw, ridge = own_table(rng, data, FEATURES) if data else simulated(rng, plan), convention.software_ridge
     (X, X_test), (y, y_test) = np.split(raw.X, [TRAINING_ROWS]), np.split(raw.y, [TRAINING_ROWS])
     for fold in range(1, FOLDS + 1):
-        require_varying(np.column_stack([X, y])[fold != FOLD])
+        require_varying(np.column_stack([X, y])[fold != FOLD_OF_ROW])
     factor = ridge.factor_on(y)
     rungs = ladder(-6, 12, factor)
     on_ladder = fold_errors(X, y, rungs, ridge)
@@ -85,7 +85,7 @@ def draw(rng: Generator, plan: int, data: datasets.Dataset | None, convention: C
         credit={"scaled_outside": 0.5, "sample_sd": 0.75, "summed": 0.5, "negated": 0.75},
     )
     best = Choice(carry.position_of_least(errors.answer), options=lambdas)
-    kept = FOLD != FOLDS
+    kept = FOLD_OF_ROW != FOLDS
     last_fit = solver.ridge(X[kept], y[kept], ridge.factor_on(y[kept]) * lambdas[winner], standardize=True)
     test = Number(
         carry.pick(best.answer, on_test),
@@ -106,7 +106,7 @@ def draw(rng: Generator, plan: int, data: datasets.Dataset | None, convention: C
         plots={"curve": errors_plot(lambdas, {"cross-validation": means, "training": refits.mse(X, y)})},
         data={
             "split": ["train"] * len(y) + ["test"] * len(y_test),
-            "fold": FOLD.tolist() + [0] * len(y_test),
+            "fold": FOLD_OF_ROW.tolist() + [0] * len(y_test),
             **raw.columns(),
         },
         experiment=Experiment(

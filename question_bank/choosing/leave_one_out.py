@@ -41,7 +41,7 @@ def draw(rng: Generator, setting: Mapping[str, Sequence[int]]) -> Variant:
     larger = next(total for total in (*DENOMINATORS, 80) if total > denominator)
     other_rss = fairness.by_hand(sum((b - Fraction(sxy, larger) * a) ** 2 for a, b in zip(x, y, strict=True)))
     other_mse, df = other_rss / POINTS, Fraction(sxx, larger)
-    squares = sum(e**2 for e in held_out) / Fraction(1)
+    squares = sum((e**2 for e in held_out), Fraction(0))
     unsquared = sum(e * r for e, r in zip(residuals, held_out, strict=True)) / Fraction(POINTS)
     one_point = Number(
         held_out[left],

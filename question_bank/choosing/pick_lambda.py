@@ -12,7 +12,7 @@ from .._shared.polynomials import RidgePolynomials, curve_for
 from .._shared.rounding import each_significant
 
 DEGREE, TRAINING_ROWS, HELD_OUT_ROWS = 9, 10, 40
-TEST_SETS = 3
+TEST_SETS_TRIED = 3
 
 
 def plan(rng: Generator) -> int:
@@ -33,7 +33,7 @@ def draw(rng: Generator, plan: int, convention: Convention) -> Variant:
     require_optimism(training[grid], validation[grid])
 
     # An unlucky test set is replaced on its own, since few draws get this far.
-    for _ in range(TEST_SETS):
+    for _ in range(TEST_SETS_TRIED):
         test = fits.errors(curve.sample(rng, HELD_OUT_ROWS, x_decimals=3, inside=train.x))
         if agree(validation[grid][plan], test[grid][plan]):
             break

@@ -14,7 +14,7 @@ ROWS, TEST_ROWS, FEATURES, FOLDS, CANDIDATES = 24, 16, 30, 4, 5
 # Lasso software stops short of the exact minimum.
 LASSO_TOLERANCE = 0.005
 GRIDS_TRIED = 4
-CLEAR_MARGIN = 0.055
+CLEAR_MARGIN = 0.055  # by which the runner-up must exceed the least cross-validated error
 
 
 class Search(NamedTuple):

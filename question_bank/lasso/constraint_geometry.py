@@ -17,7 +17,7 @@ PENALTIES = {0.5: r"$\sqrt{|w_1|} + \sqrt{|w_2|}$", 1.0: "$|w_1| + |w_2|$", 2.0:
 LETTERS = ["P", "Q", "R", "S"]
 # The marked points, in order: the tips on the w₁ and w₂ axes, a point between them, and least squares.
 BETWEEN, CENTRE = 2, 3
-ZEROED_AT = [1, 0, 2, 2]
+ZEROED_AT = [1, 0, 2, 2]  # for each point, the weight that is zero there: 0 is w₁, 1 is w₂ and 2 is neither
 CIRCLE = circle(161)
 RADIUS, LOW, HIGH = 2, -2.6, 6.0
 DESIGNS = 40  # bowls drawn at once, since few touch the region clearly at the planned point

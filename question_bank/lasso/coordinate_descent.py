@@ -38,9 +38,12 @@ def draw(rng: Generator, convention: Convention) -> Variant:
     require(others(first, start), "the other weights cancel in the first step")
 
     def sweep(*, stale: bool = False, own: bool = False, norm: bool = True, at: int = cut) -> list[Fraction]:
+        """The weights after one sweep. Each argument that is changed from its default makes one mistake."""
         new = list(start)
         for j in order:
-            pull = xty[j] - others(j, start if stale else new) - own * gram[j][j] * new[j]
+            pull = xty[j] - others(j, start if stale else new)
+            if own:
+                pull -= gram[j][j] * new[j]
             new[j] = soft_threshold(pull, at) / (gram[j][j] if norm else 1)
         return new
 

@@ -35,7 +35,9 @@ def _printed(split: Split) -> str:
     def term(share: Fraction) -> str:
         if 100 % share.denominator:
             return f"T/{share.denominator}"
-        return "0" if share == 0 else "T" if share == 1 else f"{to_text(share)}T"
+        if share == 0:
+            return "0"
+        return "T" if share == 1 else f"{to_text(share)}T"
 
     return f"$({', '.join(map(term, split))})$"
 
@@ -47,7 +49,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     each, total = Fraction(sxy, m * sxx + lam), soft_threshold(sxy, lam // 2) / sxx
 
     even = (Fraction(1, m),) * m
-    lone = tuple(Fraction(int(at == 0)) for at in rng.permutation(m))
+    lone = tuple(Fraction(1 if at == 0 else 0) for at in rng.permutation(m))
     right = [split for split in (even, lone) if rng.random() < 0.5][:optimal]
     right += [_split(rng, m, 10) for _ in range(optimal - len(right))]
     wrong = [_split(rng, m, 10, int(rng.integers(1, 6))) for _ in range(2)]

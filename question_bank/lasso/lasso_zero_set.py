@@ -68,7 +68,7 @@ def draw(rng: Generator, plan: Plan, data: datasets.Dataset | None, convention: 
 
     zeros = Selection(flagged(names, zeroed), options=names, marks=3, mistakes=mistakes)
     flipped = rng.permutation(len(names)) < min(plan.disagreements, len(names) - 1)
-    listed = zeroed == flipped
+    listed = np.where(flipped, zeroed, ~zeroed)  # the features that the earlier study kept
     require(0 < listed.sum() < len(names), "the earlier study's list is empty or full")
     disagreements = sum(tick if on_list else 1 - tick for tick, on_list in zip(zeros.answer, listed, strict=True))
     return Variant(

@@ -35,6 +35,7 @@ def _problem(rng: Generator, knots: Floats, rows: int) -> tuple[Floats, Floats]:
     gram = rows * (0.85 * loadings @ loadings.transpose(0, 2, 1) + 0.15 * np.eye(4))
     signs = rng.choice([-1.0, 1.0], (DESIGNS, 4))
     xty, good = signs * knots / 2, np.ones(DESIGNS, dtype=bool)
+    # At each knot, solve for the k weights that have entered. Then set Xᵀy so that the next feature enters there.
     for k, lam in enumerate([*knots[1:], 0], 1):
         w = np.linalg.solve(gram[:, :k, :k], (xty - signs * lam / 2)[:, :k, None])[..., 0]
         good &= (w * signs[:, :k] > 0.1 * abs(w).max(axis=1, keepdims=True)).all(axis=1)
@@ -75,7 +76,7 @@ def draw(rng: Generator, plan: Plan, convention: Convention) -> Variant:
     order = [NAMES[j] for j in path.entry_order]
     by_size = [NAMES[j] for j in np.argsort(-abs(lasso[0]))]
     require(by_size != order, "the sizes at the left-hand edge give the order away")
-    methods = {f"Plot {number}": METHODS[number == plan.lasso_plot] for number in (1, 2)}
+    methods = {f"Plot {number}": "lasso" if number == plan.lasso_plot else "ridge" for number in (1, 2)}
     wrong_count = {"other_log": int((log(entries) > other_log(lam)).sum()), "zeros": 4 - plan.active}
     return Variant(
         values={"rows": rows, "lam": lam, "axis": r"\ln \lambda" if plan.natural else r"\log_{10} \lambda"},

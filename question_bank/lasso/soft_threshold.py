@@ -18,8 +18,8 @@ NAMES = numbered("x", 4)
 
 def plan(rng: Generator) -> list[bool]:
     """Which weights lasso zeroes: any set but all or none."""
-    pattern = int(rng.integers(1, 15))
-    return [bool(pattern >> j & 1) for j in range(4)]
+    binary_digits = f"{rng.integers(1, 15):04b}"
+    return [digit == "1" for digit in reversed(binary_digits)]
 
 
 def draw(rng: Generator, plan: list[bool], convention: Convention) -> Variant:
@@ -53,7 +53,7 @@ def draw(rng: Generator, plan: list[bool], convention: Convention) -> Variant:
     wrong_subset = {
         "lasso_cut": hard,
         "not_squared": [each if abs(each) > lam else Fraction(0) for each in z],
-        "shrunk": [weight if kept else kept for weight, kept in zip(lasso, subset, strict=True)],
+        "shrunk": [weight if kept else Fraction(0) for weight, kept in zip(lasso, subset, strict=True)],
     }
 
     reach, at, root = float(max(map(abs, z))) + 0.5, float(cut), float(lam) ** 0.5

@@ -43,7 +43,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
             "lam": lam,
             "there": first.factor(n),
             "back": second.factor(n),
-            "same": copied.error.n > copied.penalty.n,
+            "same": copied.error.n and not copied.penalty.n,
         },
         parts={"plain": plain, "other": other, "inverse": inverse},
     )

@@ -16,8 +16,9 @@ def results(rng: Generator, outcome: str) -> Values:
 
 def limit(rng: Generator, outcome: str) -> Values:
     mean = about(rng, 20, 80)
+    spares_intercept = outcome == "mean" or (outcome == "unpenalised" and coin(rng))
     return {
-        "first": int(outcome == "mean" or (outcome == "unpenalised" and coin(rng))),
+        "first": 1 if spares_intercept else 0,  # the first weight that the penalty charges
         "large": outcome != "unpenalised",
         "mean": mean,
         "free": round(mean + either_sign(rng, 30, 150) / 10, 1),

@@ -13,7 +13,7 @@ from .._shared.programs import offset_data, told_apart
 ROWS, FEATURES = 20, 3
 
 
-class Scaling(NamedTuple):
+class Factors(NamedTuple):
     """The factors of the objective in LaTeX, and those of its gradient as numbers."""
 
     on_error: str
@@ -23,11 +23,12 @@ class Scaling(NamedTuple):
 
 
 SCALINGS = (
-    Scaling(r"\frac{1}{n}", r"\lambda", 2, 2),
-    Scaling(r"\frac{1}{2n}", r"\frac{\lambda}{2}", 1, 1),
-    Scaling(r"\frac{1}{2n}", r"\lambda", 1, 2),
-    Scaling(r"\frac{1}{n}", r"\frac{\lambda}{2}", 2, 1),
+    Factors(r"\frac{1}{n}", r"\lambda", 2, 2),
+    Factors(r"\frac{1}{2n}", r"\frac{\lambda}{2}", 1, 1),
+    Factors(r"\frac{1}{2n}", r"\lambda", 1, 2),
+    Factors(r"\frac{1}{n}", r"\frac{\lambda}{2}", 2, 1),
 )
+OTHER_SLOPE = {1: 2, 2: 1}  # what a student gets who loses a factor of 2, or adds one
 
 
 def draw(rng: Generator) -> Variant:
@@ -52,8 +53,8 @@ def draw(rng: Generator) -> Variant:
     wrong = {
         "intercept_decayed": gradient_of(error, decay * np.ones_like(w)),
         "no_penalty": gradient_of(error, 0 * slopes),
-        "penalty_factor": gradient_of(error, (3 - scaling.slope_of_penalty) * lam * slopes),
-        "error_factor": gradient_of((3 - scaling.slope_of_error) / ROWS, decay * slopes),
+        "penalty_factor": gradient_of(error, OTHER_SLOPE[scaling.slope_of_penalty] * lam * slopes),
+        "error_factor": gradient_of(OTHER_SLOPE[scaling.slope_of_error] / ROWS, decay * slopes),
     }
     slips = {name: each(w) for name, each in wrong.items()}
     slips |= {"summed": gradient_of(error * ROWS, decay * slopes)(w), "sign": -right(w)}

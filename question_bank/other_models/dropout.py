@@ -1,6 +1,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+import numpy as np
 from numpy.random import Generator
 
 from regquiz import Integer, Number, Variant, datasets, require
@@ -22,7 +23,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     keep = 1 - rate
     h = datasets.small_integers(rng, units, 1, 9)
     w = datasets.small_integers(rng, units, -4, 6, distinct=True, zero=False)
-    mask = (rng.permutation(units) >= rng.integers(1, units - 1)).astype(int)
+    mask = np.where(rng.permutation(units) >= rng.integers(1, units - 1), 1, 0)
     full, masked = int(w @ h), int(w @ (h * mask))
     require(min(abs(full), abs(masked)) > 2, "an output is near zero")
     in_training, at_test = (1 / keep, Fraction(1)) if plan.inverted else (Fraction(1), keep)

@@ -14,7 +14,7 @@ MOST_ERRORS = 4
 
 
 class Plan(NamedTuple):
-    charged: int  # 1 or 2
+    charged: int  # the weight that is penalised: 1 or 2
     errors: int
 
 
@@ -40,7 +40,7 @@ def draw(rng: Generator, plan: Plan) -> Variant:
     require(gaps.max() > LEAST_GAP, "the classes are not plainly separable")
     positive = along > middle[gaps.argmax()]
 
-    free = 3 - plan.charged
+    free = 2 if plan.charged == 1 else 1
     errors, cut, beyond = best_cut(points[:, free - 1], positive)
     require(errors == plan.errors, "the count is not the planned one")
     other = best_cut(points[:, plan.charged - 1], positive)[0]

@@ -17,7 +17,7 @@ class Plan(NamedTuple):
 
 
 def plan(rng: Generator) -> Plan:
-    return Plan(one_of(rng, list(SYMBOL)), bool(rng.integers(3)))
+    return Plan(one_of(rng, list(SYMBOL)), int(rng.integers(3)) > 0)
 
 
 @cache

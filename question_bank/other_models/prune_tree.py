@@ -22,7 +22,8 @@ def depths_of(rng: Generator, leaves: list[int]) -> list[int]:
     tips, depths = [0], []
     for size in leaves:
         while len(tips) < size:
-            tips += [tips.pop(int(rng.integers(len(tips)))) + 1] * 2
+            split = tips.pop(int(rng.integers(len(tips))))
+            tips += [split + 1, split + 1]
         depths.append(max(tips))
     return depths
 

@@ -32,7 +32,10 @@ def path(rng: Generator, outcome: str) -> Values:
     least = about(rng, 20, 90)
     rss = [round(least + (w - free) @ gram @ (w - free), 1) for w in fits]
     require(fits[0][1] * fits[1][1] < 0 if outcome == "flips" else fits[1][1] > fits[0][1] > 0, "the path is too tame")
-    fits, rss = fits[:: -1 if outcome == "norm" else 1], rss[:: -1 if outcome == "rss" else 1]
+    if outcome == "norm":
+        fits.reverse()
+    if outcome == "rss":
+        rss.reverse()
     return {"lambdas": lambdas, "fits": np.array(fits), "rss": rss, "sizes": [w @ w for w in fits]}
 
 

@@ -16,7 +16,8 @@ from .._shared.strengths import if_per_row, if_summed, printed_strength
 
 def with_whole_mean(values: datasets.Integers) -> datasets.Integers:
     """The last value is raised just enough."""
-    return np.append(values[:-1], values[-1] + -values.sum() % len(values))
+    shortfall = -values.sum() % len(values)
+    return np.append(values[:-1], values[-1] + shortfall)
 
 
 def draw(rng: Generator, convention: Convention) -> Variant:

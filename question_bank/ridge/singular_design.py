@@ -12,8 +12,6 @@ from .._shared.strengths import printed_strength
 
 FEATURES = 3
 PAIRS = 60  # of vectors drawn at once, since few are orthogonal
-
-
 COUNTS = {
     "many": r"Infinitely many when $\lambda = 0$, and just one when $\lambda > 0$.",
     "one": r"Just one when $\lambda = 0$, and just one when $\lambda > 0$.",

@@ -23,7 +23,7 @@ CONTOUR_POINTS = 49
 
 def plan(rng: Generator) -> tuple[bool, bool]:
     """Whether the minimum is on the segment, and whether the bowl is tilted, so that its look is no clue."""
-    return coin(rng), bool(rng.integers(4))
+    return coin(rng), int(rng.integers(4)) > 0
 
 
 def bowl(rng: Generator, on: bool, tilted: bool) -> tuple[datasets.Integers, datasets.Integers]:
@@ -32,11 +32,12 @@ def bowl(rng: Generator, on: bool, tilted: bool) -> tuple[datasets.Integers, dat
     ols = direction * int(rng.integers(2, 7 if abs(direction).max() == 1 else 4))
     if not on:
         a, d = rng.integers(2, 13, 2)
-        b = one_of(rng, [-4, -3, -2, -1, 1, 2, 3, 4]) * tilted
+        b = one_of(rng, [-4, -3, -2, -1, 1, 2, 3, 4]) if tilted else 0
         require(b * b < 0.7 * a * d, "the bowl is too narrow to draw")
         return np.array([[a, b], [b, d]]), ols
     axis = direction if coin(rng) else direction[::-1] * [1, -1]
-    roundness, stretch = int(rng.integers(2, 10)), int(rng.integers(1, 3)) * tilted
+    roundness = int(rng.integers(2, 10))
+    stretch = int(rng.integers(1, 3)) if tilted else 0
     return roundness * np.eye(2, dtype=int) + stretch * np.outer(axis, axis), ols
 
 

@@ -20,7 +20,7 @@ def conversion(rng: Generator, outcome: str) -> Values:
 def shift(rng: Generator, outcome: str) -> Values:
     return {
         "of_target": outcome != "feature",
-        "first": int(outcome != "charged"),
+        "first": 0 if outcome == "charged" else 1,  # the first weight that the penalty charges
         "amount": 5 * whole(rng, 2, 60),
         "rows": 10 * whole(rng, 2, 9),
         "lam": 5 * whole(rng, 2, 8),

@@ -38,12 +38,12 @@ def draw(rng: Generator, setting: Mapping[str, str | int]) -> Variant:
     w1 = b1 / s
     require(abs(b0 - w1 * mu) > abs(w1 * mu) / 5, "the intercept is a small difference of large numbers")
 
-    squares = int(deviations @ deviations)
+    squares, other_divisor = int(deviations @ deviations), n if ddof else n - 1
     mean = Number(mu, abs_tol=0)
     sd = Number(
         s,
         abs_tol=0,
-        mistakes={"variance": s * s, "other_divisor": (squares / (n - 1 + ddof)) ** 0.5, "no_divisor": squares**0.5},
+        mistakes={"variance": s * s, "other_divisor": (squares / other_divisor) ** 0.5, "no_divisor": squares**0.5},
     )
     scores = Vector(
         [(value - mean.answer) / sd.answer for value in new.tolist()],

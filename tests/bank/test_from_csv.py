@@ -16,7 +16,9 @@ TABLES = {
     "diabetes": Dataset(_names, "progress", _X, _y),
     "40 rows, tiny centred target": Dataset(("split", "y", "fold"), "x1", _X[:40, 1:4], (_y[:40] - 150) * 1e-7),
     "one feature, huge target": Dataset(("bmi",), "cost", _X[:, 2:3], _y * 1e9),
-    "standardised, binary target": Dataset(_names, "high", StandardScaler().fit_transform(_X), 1.0 * (_y > 140)),
+    "standardised, binary target": Dataset(
+        _names, "high", StandardScaler().fit_transform(_X), np.where(_y > 140, 1.0, 0.0)
+    ),
 }
 on_every_table = pytest.mark.parametrize("data", TABLES.values(), ids=TABLES)
 

@@ -9,7 +9,7 @@ def test_kernel_ridge():
         rows = np.array([paper.find(f"$x_{i} = (#, #)$, with $y_{i} = #") for i in (1, 2)])
         X, y = rows[:, :2], rows[:, 2]
         formula = paper.text.split("$$k(u, v) = ")[1].split("$$")[0]
-        kernel = {"gamma": 1, "coef0": int("1 +" in formula), "degree": 2 if "^2" in formula else 1}
+        kernel = {"gamma": 1, "coef0": 1 if "1 +" in formula else 0, "degree": 2 if "^2" in formula else 1}
         model = KernelRidge(alpha=paper.factor() * paper.find(r"\lambda = #"), kernel="poly", **kernel).fit(X, y)
         paper.expect("gram", polynomial_kernel(X, **kernel))
         paper.expect("dual", model.dual_coef_)

@@ -24,7 +24,7 @@ def net(X, y, l1, l2):
 
 
 def least_lambda_for_zeros(fit):
-    return round(brentq(lambda lam: 0.5 - fit(lam).any(), 0.1, 1000, xtol=1e-4), 2)
+    return round(brentq(lambda lam: -1 if fit(lam).any() else 1, 0.1, 1000, xtol=1e-4), 2)
 
 
 def argmin(objective):

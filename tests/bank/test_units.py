@@ -21,7 +21,7 @@ def test_change_of_units():
 def test_standardise():
     for paper in papers("standardise", 20):
         x = np.array(numbers(paper.text.split("$$")[1]))
-        mean, sd = x.mean(), x.std(ddof=int("divisor $n - 1$" in paper.text))
+        mean, sd = x.mean(), x.std(ddof=1 if "divisor $n - 1$" in paper.text else 0)
         level, slope = numbers(re.search(r"\\hat y = (.*?)z\$", paper.text)[1].replace("- ", "-"))
         line = LinearRegression().fit(x[:, None], level + slope * (x - mean) / sd)
         paper.expect("mean", mean)
