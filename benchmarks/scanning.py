@@ -31,7 +31,7 @@ _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 def measure(folder: Path) -> Iterator[Row]:
-    exam, _ = _in_own_process(_simulate, folder, STUDENTS, "copier", None, "")
+    exam, _ = _in_own_process(simulate, folder, STUDENTS, "copier", None, "")
     twin = shutil.copytree(exam, folder / "twin")
     run = regquiz("scan", exam, folder / "scans.pdf")
     seconds = run.seconds / len(list((exam / "staff/scans").glob("*.jpg")))
@@ -60,7 +60,7 @@ def _repeat(source: Path, target: Path) -> None:
     many.save(target)
 
 
-def _simulate(folder: Path, students: int, condition: str, hands: list | None, seed: str) -> tuple[Path, dict]:
+def simulate(folder: Path, students: int, condition: str, hands: list | None, seed: str) -> tuple[Path, dict]:
     """Writes scans.pdf, and typed.csv with the same answers. Gives the exam, and the kind of each filled box."""
     import handwritten
 
@@ -123,7 +123,7 @@ def _answer(key: str, areas: list, rng: random.Random) -> str:
 
 
 def accuracy(folder: Path, students: int, condition: str, hands: list | None, seed: str) -> str:
-    exam, kinds = _simulate(folder, students, condition, hands, seed)
+    exam, kinds = simulate(folder, students, condition, hands, seed)
     twin = shutil.copytree(exam, folder / "twin")
     regquiz("grade", twin, folder / "typed.csv")
     regquiz("scan", exam, folder / "scans.pdf")

@@ -5,38 +5,36 @@ import re
 import numpy as np
 from msgspec.structs import replace
 
+from regquiz.scanning.crossing_out import is_crossed_out
 from regquiz.scanning.decoding import decode
 from regquiz.scanning.recogniser import Frames, recognise
 from regquiz.scanning.records import Doubt
-from regquiz.scanning.writing import VIEWS, Writing
+from regquiz.scanning.writing import MAY_PART_ANSWERS, PARTS_ANSWERS, VIEWS, Writing
 from regquiz.store.rivals import Rivals
 
 _LEADING_ZERO = re.compile(r"-?0\d")
-_LOOPS = {"0": 1, "2": 1, "4": 1, "6": 1, "8": 2, "9": 1}  # the most that each digit is written with
-# Gaps between digits, in heights of the writing.
-_MAY_PART_ANSWERS = 0.3
-_PARTS_ANSWERS = 0.52
 _LONGEST = 16  # heights; no number is as long, and the recogniser's time grows with the length
 
 
 def read_number(writing: Writing) -> tuple[Rivals, Doubt | None]:
     """The reading is only a proposal if there is a doubt."""
-    if writing.ink.shape[1] > _LONGEST * writing.height:
+    if writing.width > _LONGEST * writing.height:
         return Rivals(""), "not a number"
     views = _views(writing)
     reading = decode(views)
-    if _is_crossed_out(writing, views) or (reading and _is_tangled(writing, reading.text)):
-        return Rivals(_last_answer(writing) or (reading.text if reading else "")), "crossed out"
+    text = reading.text if reading else ""
+    if is_crossed_out(writing, text, _looks_odd(views)):
+        return Rivals(_last_answer(writing) or text), "crossed out"
     if reading is None:
         return Rivals(""), "not a number"
     if writing.is_stacked():
-        return Rivals(reading.text), "stacked"
-    if writing.after_gap(_PARTS_ANSWERS):
+        return Rivals(text), "stacked"
+    if writing.after_gap(PARTS_ANSWERS):
         return Rivals(_last_answer(writing)), "two answers"
-    if _is_more_than_a_number(views, reading.text) or _LEADING_ZERO.match(reading.text):
-        return Rivals(reading.text), "not a number"
-    if writing.count_digits() > len(reading.text.strip("-").replace(".", "")):  # the recogniser passed over something
-        return Rivals(reading.text), "not a number"
+    if _is_more_than_a_number(views, text) or _LEADING_ZERO.match(text):
+        return Rivals(text), "not a number"
+    if writing.count_digits() > len(text.strip("-").replace(".", "")):  # the recogniser passed over something
+        return Rivals(text), "not a number"
     # A first attempt may have been struck out too lightly to notice.
     if last := _last_answer(writing):
         reading = replace(reading, remote=(*reading.remote, last))
@@ -44,28 +42,18 @@ def read_number(writing: Writing) -> tuple[Rivals, Doubt | None]:
 
 
 def _views(writing: Writing) -> list[Frames]:
-    return [recognise(writing.line(view)) for view in VIEWS]
+    return [recognise(writing.picture(view)) for view in VIEWS]
 
 
 def _last_answer(writing: Writing) -> str:
-    rest = writing.after_gap(_MAY_PART_ANSWERS)
+    """How the writing after the widest gap reads, if that may be an answer of its own."""
+    rest = writing.after_gap(MAY_PART_ANSWERS)
     reading = decode(_views(rest)) if rest else None
     return reading.text if reading else ""
 
 
-def _is_crossed_out(writing: Writing, views: list[Frames]) -> bool:
-    """A short line may be only the bar of a 7 or a 4, so it needs some other sign."""
-    if writing.is_struck_out(1.45) or writing.is_struck_out(1.2, crossings=2):
-        return True
-    if np.mean([view.unlike.max() for view in views]) > 0.6:
-        return writing.is_struck_out(0.9)
-    return writing.after_gap(_MAY_PART_ANSWERS) is not None and writing.is_struck_out(0.95, crossings=2)
-
-
-def _is_tangled(writing: Writing, text: str) -> bool:
-    """Whatever is drawn over a digit makes loops that the digit does not have."""
-    spare = writing.count_loops() - sum(_LOOPS.get(character, 0) for character in text)
-    return spare >= (1 if len(text) == 1 else 2)
+def _looks_odd(views: list[Frames]) -> bool:
+    return bool(np.mean([view.unlike.max() for view in views]) > 0.6)
 
 
 def _is_more_than_a_number(views: list[Frames], text: str) -> bool:

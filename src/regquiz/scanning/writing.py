@@ -1,4 +1,4 @@
-"""The ink of one box, as shapes: what is odd about it, and straightened lines of it for the recogniser."""
+"""The ink of one box as shapes, and pictures of it for the recogniser. A *height* is that of the whole writing."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,15 +12,20 @@ from numpy.typing import NDArray
 
 from regquiz.scanning.recogniser import LINE_HEIGHT, Floats
 
+# Gaps between digits, in heights.
+MAY_PART_ANSWERS = 0.3
+PARTS_ANSWERS = 0.52
+
+_INK = 0.45  # of the pen's full strength; anything paler is the blur around a stroke
 _LEAST_HEIGHT = 16  # pixels; anything lower is a dash or a dot, and must not be enlarged into a digit
 _TWO_ROWS = 48  # pixels; few people write one digit taller
-_FINE = 2  # a line is drawn this much larger, then reduced
+_FINE = 2  # a picture is drawn this much larger, then reduced, which keeps thin strokes smooth
 
 
 class View(NamedTuple):
     """One way of showing ink to the recogniser. Its errors differ from view to view."""
 
-    height: int
+    height: int  # in pixels
     stretch: float = 1
     slant: float = 0
     spacing: float | None = None  # characters are moved this far apart, in heights
@@ -52,6 +57,10 @@ class Blob(NamedTuple):
     def height(self) -> int:
         return self.bottom - self.top
 
+    @property
+    def window(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
     def shares_columns(self, other: "Blob") -> bool:
         return min(self.right, other.right) - max(self.left, other.left) > min(self.width, other.width) / 2
 
@@ -73,26 +82,31 @@ class Writing:
     def height(self) -> int:
         return len(self.ink)
 
-    @cached_property
-    def _pieces(self) -> tuple[cv2.typing.MatLike, list[Blob]]:
-        _, labels, stats, _ = cv2.connectedComponentsWithStats((self.ink > 0.45).astype(np.uint8))
-        blobs = [Blob(label, x, y, x + w, y + h) for label, (x, y, w, h, _) in enumerate(stats.tolist()) if label]
-        return labels, sorted(blobs, key=lambda blob: blob.left)
-
     @property
+    def width(self) -> int:
+        return int(self.ink.shape[1])
+
+    @cached_property
+    def is_ink(self) -> NDArray[np.bool_]:
+        return self.ink > _INK
+
+    @cached_property
     def blobs(self) -> list[Blob]:
         """From left to right."""
-        return self._pieces[1]
+        _, stats = self._components
+        blobs = [Blob(label, x, y, x + w, y + h) for label, (x, y, w, h, _) in enumerate(stats.tolist()) if label]
+        return sorted(blobs, key=lambda blob: blob.left)
 
-    def is_struck_out(self, least: float, crossings: int = 1) -> bool:
-        """Whether a straight line of `least` heights runs through that many strokes, or a patch is blotted."""
-        for blob in self.blobs:
-            if blob.width > 0.7 * blob.height and blob.height > 0.4 * self.height:
-                shape = (self._pieces[0] == blob.label)[blob.top : blob.bottom, blob.left : blob.right]
-                length = int(max(least * blob.height, min(0.85 * blob.width, 1.6 * blob.height)))
-                if shape.mean() > 0.8 or _has_line_through(shape.astype(np.uint8), length, crossings):
-                    return True
-        return False
+    def mask_of(self, blob: Blob) -> NDArray[np.bool_]:
+        """Which pixels of its window are its own."""
+        labels, _ = self._components
+        return np.asarray(labels[blob.window] == blob.label)
+
+    @cached_property
+    def _components(self) -> tuple[cv2.typing.MatLike, cv2.typing.MatLike]:
+        """The label of each pixel's blob, which is 0 for paper, and a row with the bounds of each blob."""
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(self.is_ink.astype(np.uint8))
+        return labels, stats
 
     def is_stacked(self) -> bool:
         """Whether it has two rows, as a stacked fraction has, or ends in a raised power."""
@@ -101,8 +115,7 @@ class Writing:
             shared_rows = min(one.bottom, other.bottom) - max(one.top, other.top)
             if shared_rows < 0.1 * min(one.height, other.height):
                 return True
-        middle = (self.ink > 0.45)[int(0.38 * self.height) : int(0.62 * self.height)]
-        if self.height > _TWO_ROWS and self._has_bar(middle):
+        if self.height > _TWO_ROWS and self._has_fraction_bar():
             return True
         if len(tall) < 2:
             return False
@@ -111,10 +124,10 @@ class Writing:
         is_raised = last.bottom < base.top + 0.55 * base.height and last.top < base.top - 0.05 * base.height
         return is_raised and not last.shares_columns(base)
 
-    @staticmethod
-    def _has_bar(rows: NDArray[np.bool_]) -> bool:
+    def _has_fraction_bar(self) -> bool:
         """A fraction's digits may touch its bar, which is at least as wide as they are."""
-        return bool(cv2.dilate(rows.astype(np.uint8), np.ones((3, 1))).mean(axis=1).max() > 0.85)
+        middle = self.is_ink[int(0.38 * self.height) : int(0.62 * self.height)]
+        return bool(cv2.dilate(middle.astype(np.uint8), np.ones((3, 1))).mean(axis=1).max() > 0.85)
 
     def count_loops(self) -> float:
         """A small one, as where the ends of a 0 overlap, counts as a half."""
@@ -126,12 +139,13 @@ class Writing:
     def after_gap(self, least: float) -> "Writing | None":
         """What follows the widest gap between digits, if that is at least `least` heights wide."""
         first = next((blob for blob in self.blobs if blob.height > 0.4 * self.height), None)
-        columns = np.flatnonzero((self.ink > 0.45).any(axis=0))
+        columns = np.flatnonzero(self.is_ink.any(axis=0))
         gaps = [(end - start, end) for start, end in pairwise(columns.tolist()) if first and start >= first.left]
         width, end = max(gaps, default=(0, 0))
         return Writing.from_darkness(self.ink[:, end - 1 :]) if width > max(2, least * self.height) else None
 
-    def line(self, view: View) -> Floats:
+    def picture(self, view: View) -> Floats:
+        """Centred on a strip of paper that is LINE_HEIGHT pixels high."""
         ink = self.ink if view.spacing is None else self._spaced(view.spacing)
         scale = _FINE * view.height / max(self.height, _LEAST_HEIGHT)
         stretch, margin = scale * view.stretch, 8 * _FINE
@@ -147,9 +161,10 @@ class Writing:
         return sum(any(blob.height > 0.6 * self.height for blob in blobs) for blobs in self._characters())
 
     def _spaced(self, spacing: float) -> Floats:
-        strips = []
+        """With that many heights of paper between each character and the next."""
+        (labels, _), strips = self._components, []
         for blobs in self._characters():
-            own = cv2.dilate(np.isin(self._pieces[0], [blob.label for blob in blobs]).astype(np.uint8), np.ones((3, 3)))
+            own = cv2.dilate(np.isin(labels, [blob.label for blob in blobs]).astype(np.uint8), np.ones((3, 3)))
             columns = slice(max(blobs[0].left - 1, 0), max(blob.right for blob in blobs) + 1)
             strips += [np.where(own, self.ink, 0)[:, columns], np.zeros((self.height, int(spacing * self.height)))]
         return np.hstack(strips[:-1]).astype(np.float32)
@@ -164,23 +179,3 @@ class Writing:
                 blobs = []
             blobs.append(blob)
         yield blobs
-
-
-def _has_line_through(shape: cv2.typing.MatLike, length: int, crossings: int) -> bool:
-    height, width = shape.shape
-    if length > width:
-        return False
-    thick = cv2.dilate(shape, np.ones((2, 1), np.uint8))
-    margin, clear = width // 2 + height, max(4, height // 7)
-    for slope in np.linspace(-0.45, 0.45, 19):
-        level = np.array([[1, 0, 0], [slope, 1, margin - slope * width / 2]])
-        sheared = cv2.warpAffine(thick, level, (width, height + 2 * margin), flags=cv2.INTER_NEAREST)
-        lines = cv2.morphologyEx(sheared, cv2.MORPH_OPEN, np.ones((1, length | 1), np.uint8), borderValue=0)
-        for row in np.flatnonzero(lines.any(axis=1)):
-            along = sheared[:, lines[row] > 0].astype(np.int8)
-            strokes = (np.diff(along, axis=1, prepend=0) > 0).sum(axis=1)
-            if min(strokes[: row - clear].max(), strokes[row + clear :].max()) >= crossings:
-                inked = np.flatnonzero(strokes)
-                if min(row - inked[0], inked[-1] - row) > 0.25 * height:
-                    return True
-    return False
