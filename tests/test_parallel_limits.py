@@ -37,3 +37,16 @@ def test_workers_do_not_run_far_ahead_of_a_slow_caller(pools):
     for taken in parallel.run_all(abs, range(5000), "Testing", workers=2):
         assert pools[0].given - taken < 200
     assert taken == 4999
+
+
+def test_a_long_job_shows_progress_and_loses_no_result(monkeypatch, capsys):
+    monkeypatch.setattr(parallel, "_QUIET_SECONDS", -1)
+    assert list(parallel.run_all(abs, range(50), "Testing", workers=1)) == list(range(50))
+    assert "Testing: 1/50" in capsys.readouterr().err
+
+
+def test_slow_tasks_come_back_a_few_at_a_time():
+    started = []
+    results = parallel.run_all(started.append, range(80), "Testing", workers=1, worth_a_worker=2)
+    next(results)
+    assert len(started) <= 4

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -19,6 +20,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _LARGEST_BATCH = 16
+_QUIET_SECONDS = 1.5  # a job that ends sooner shows no progress
 _BATCHES_AHEAD = 3  # for each worker
 _MOST_WORKERS = 61  # Windows refuses a pool of more
 _job: Callable[[Any], Any]
@@ -36,7 +38,11 @@ def run_all(
     workers: int | None = None,
     worth_a_worker: int = 12,
 ) -> Iterator[Result]:
-    """Each task's result, in order. `job` must be picklable; it is sent to each worker once."""
+    """Each task's result, in order. `job` must be picklable; it is sent to each worker once.
+
+    `worth_a_worker` is how many tasks repay starting a process. The fewer it is, the slower each task must be, so
+    the fewer are sent at a time.
+    """
     return run_batches(partial(_each, job), tasks, doing, workers=workers, worth_a_worker=worth_a_worker)
 
 
@@ -65,7 +71,7 @@ def run_batches(
     if len(tasks) <= 1:
         yield from job(tasks) if tasks else ()
         return
-    batches = list(_batches(tasks, max(1, workers)))
+    batches = list(_batches(tasks, max(1, workers), min(_LARGEST_BATCH, 2 * worth_a_worker)))
     if workers <= 1:
         yield from _with_progress(map(job, batches), len(tasks), doing)
         return
@@ -89,25 +95,31 @@ def _in_order(pool: ProcessPoolExecutor, batches: Iterable[object], most_ahead: 
         yield started.popleft().result()
 
 
-def _batches(tasks: Sequence[Task], workers: int) -> Iterator[Sequence[Task]]:
+def _batches(tasks: Sequence[Task], workers: int, largest: int) -> Iterator[Sequence[Task]]:
     """They shrink towards the end, so that the workers finish together."""
     start = 0
     while start < len(tasks):
-        size = max(1, min(_LARGEST_BATCH, (len(tasks) - start) // (4 * workers)))
+        size = max(1, min(largest, (len(tasks) - start) // (4 * workers)))
         yield tasks[start : start + size]
         start += size
 
 
-def _with_progress(batches: Iterable[list[Result]], total: int, doing: str) -> Iterable[Result]:
+def _with_progress(batches: Iterable[list[Result]], total: int, doing: str) -> Iterator[Result]:
+    results, quiet_until = chain.from_iterable(batches), time.monotonic() + _QUIET_SECONDS
+    for done, result in enumerate(results, 1):
+        yield result
+        if time.monotonic() > quiet_until:
+            yield from _progress_bar(results, done, total, doing)
+
+
+def _progress_bar(results: Iterable[Result], done: int, total: int, doing: str) -> Iterable[Result]:
     from tqdm import tqdm
 
     tqdm.monitor_interval = 0  # its helper thread would make forking unsafe
     # In a log file, a line every few seconds is plenty.
     interval = 0.2 if sys.stderr.isatty() else 3.0
-    layout = "{desc}: {n}/{total} [{elapsed}, {remaining} left]"
-    return tqdm(
-        chain.from_iterable(batches), doing, total, leave=False, delay=1.0, mininterval=interval, bar_format=layout
-    )
+    layout = "{desc}: {n}/{total} [{remaining} left]"
+    return tqdm(results, doing, total, leave=False, initial=done, mininterval=interval, bar_format=layout)
 
 
 def _start_worker(job: Callable[[Any], Any]) -> None:

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent
 # A wheel carries both folders inside the package; a checkout keeps them at its top level.
-_ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1]
+_ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parents[1]
 
 TEMPLATES = _ROOT / "templates"
 QUESTION_BANK = _ROOT / "question_bank"

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from regquiz.authoring.plots import Axis, Curve, Guide, Layer, Note, Plot, Points
 from regquiz.decimals import to_text
 from regquiz.render.jinja import QuickEnvironment
+from regquiz.render.template_cache import TemplateCache
 from regquiz.resources import TEMPLATES
 
 # Colour is never the only cue: each style also has its own dashes, and its own marker in the template.
@@ -119,7 +120,9 @@ def to_svg(plot: Plot) -> str:
 @cache
 def _template() -> Template:
     """Not autoescaped, which would double the cost of a plot's many numbers. The template escapes each text."""
-    environment = QuickEnvironment(loader=FileSystemLoader(TEMPLATES), trim_blocks=True, lstrip_blocks=True)
+    environment = QuickEnvironment(
+        loader=FileSystemLoader(TEMPLATES), bytecode_cache=TemplateCache("plots"), trim_blocks=True, lstrip_blocks=True
+    )
     return environment.get_template("plots/plot.svg", globals={"colours": COLOURS, "dashes": _DASH_ARRAYS})
 
 

@@ -26,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # The matrices are tiny, and the cores are better spent on a process each.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing makes many long-lived objects, and by default the collector searches them again and again.
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(250_000, 20, 100)
     atexit.register(gc.freeze)  # and once more as the process ends
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # λ must survive a pipe on Windows

@@ -131,7 +131,7 @@ def blueprint(
     )
     home = Path(out).resolve().parent
     folders = [(path.relative_to(home) if path.is_relative_to(home) else path).as_posix() for path in bank.folders]
-    environment = new_environment((), autoescape=False)
+    environment = new_environment("exam-file", (), autoescape=False)
     environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False)  # valid TOML for text and lists
     questions = [(bank[family_id], marks_text(share)) for family_id, share in chosen]
     text = fill(environment, "course/blueprint.toml", title=title, minutes=minutes, banks=folders, questions=questions)

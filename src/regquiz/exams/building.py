@@ -20,7 +20,6 @@ from regquiz.exams.resit import EarlierSittings
 from regquiz.exams.seating import seat_everyone, version_index
 from regquiz.files.tables import find_header, heading_key, read_table, write_csv
 from regquiz.files.writing import folder_lock, move_into, staging, sweep_temporaries, write_atomic
-from regquiz.grading.sitting import Sitting
 from regquiz.model.exam import Exam, Seat
 from regquiz.parallel import run_batches
 from regquiz.render.documents import page_suffixes
@@ -116,6 +115,8 @@ def _dealing(roster: Roster | None, variants: int | None, folder: ExamFolder) ->
 def _seats_now(folder: ExamFolder) -> list[Seat]:
     if not folder.key_file.exists():
         return []
+    from regquiz.grading.sitting import Sitting  # a first build needs no ledger
+
     with Sitting.open(folder, dry_run=True) as sitting:
         return sitting.seats()
 

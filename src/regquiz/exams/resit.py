@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from regquiz.grading.sitting import Sitting
 from regquiz.model.exam import Seat
 from regquiz.store.folder import ExamFolder
 
@@ -25,6 +24,8 @@ class EarlierSittings:
 
 class _EarlierExam:
     def __init__(self, folder: ExamFolder) -> None:
+        from regquiz.grading.sitting import Sitting  # most builds need no ledger
+
         with Sitting.open(folder, dry_run=True) as sitting:
             self._folder, self._exam = folder, sitting.exam
             seats = [*sitting.exam.seats, *sitting.seats()]  # one who sat a spare may have seen their own paper too

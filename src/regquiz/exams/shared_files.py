@@ -24,7 +24,8 @@ def shared_files(family: Family) -> dict[str, str]:
     found: dict[str, str] = {}
     texts = [read_text(path) for path in (family.path, family.script) if path]
     own, folder = unquote(" ".join(texts)), family.path.parent
-    for path in family.root.rglob("*.*"):
+    may_show_images = any(suffix in own.lower() for suffix in images.SUFFIXES)
+    for path in family.root.rglob("*.*") if may_show_images else ():
         if path.suffix.lower() in images.SUFFIXES and os.path.relpath(path, folder).replace(os.sep, "/") in own:
             found[path.relative_to(family.root).as_posix()] = hashlib.sha256(path.read_bytes()).hexdigest()[:12]
     while texts:

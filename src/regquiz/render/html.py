@@ -22,7 +22,7 @@ def render(name: str, folders: tuple[str, ...] = (), /, **context: object) -> st
 
 @cache
 def environment(folders: tuple[str, ...] = ()) -> Environment:
-    pages = new_environment(folders, autoescape=True)
+    pages = new_environment("html", folders, autoescape=True)
 
     def md(text: str, question: Question | None = None, inline: bool = False) -> Markup:
         if question is None or "![" not in text:

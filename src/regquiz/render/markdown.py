@@ -26,6 +26,6 @@ def environment(folders: tuple[str, ...] = (), embed_figures: bool = True) -> En
 
         return FIGURE.sub(figure, text)
 
-    documents = new_environment(folders, autoescape=False)
+    documents = new_environment("markdown-with-figures" if embed_figures else "markdown", folders, autoescape=False)
     documents.filters["md"] = md
     return documents

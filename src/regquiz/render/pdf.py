@@ -45,7 +45,7 @@ def explaining_typst_errors(name: str) -> Iterator[None]:
 @cache
 def environment(folders: tuple[str, ...] = ()) -> Environment:
     # Autoescaping is on so that a macro's result is marked as source. `_finalize` does the escaping itself.
-    documents = new_environment(folders, autoescape=True)
+    documents = new_environment("pdf", folders, autoescape=True)
     documents.finalize = _finalize
     documents.filters.update(md=_md, inline=_inline, lines=lines_needed, printable=printable)
     return documents

@@ -14,6 +14,7 @@ from regquiz.model.paper import Part
 from regquiz.render import feedback, views, wording
 from regquiz.render.jinja import QuickEnvironment
 from regquiz.render.starters import starters
+from regquiz.render.template_cache import TemplateCache
 from regquiz.resources import TEMPLATES
 
 
@@ -43,9 +44,13 @@ FILTERS: dict[str, Callable[..., Any]] = {
 }
 
 
-def new_environment(folders: Sequence[str], *, autoescape: bool) -> Environment:
-    """A file in one of `folders` replaces the bundled template with the same path."""
+def new_environment(purpose: str, folders: Sequence[str], *, autoescape: bool) -> Environment:
+    """A file in one of `folders` replaces the bundled template with the same path.
+
+    Environments that differ in their settings or filters need different `purpose`s, under which templates are cached.
+    """
     environment = QuickEnvironment(
+        bytecode_cache=TemplateCache(purpose),
         loader=FileSystemLoader([*folders, TEMPLATES]),
         autoescape=autoescape,
         trim_blocks=True,

@@ -174,6 +174,6 @@ def _points(marks: Fraction) -> str:
 
 @cache
 def _environment(writer: type[Writer], folders: tuple[str, ...]) -> Environment:
-    environment = new_environment(folders, autoescape=True)
+    environment = new_environment(writer.__name__, folders, autoescape=True)
     environment.filters.update(writer.filters())
     return environment
