@@ -113,6 +113,14 @@ def test_ridge_spectrum():
         paper.expect("condition", np.linalg.cond(X.T @ X + lam * np.eye(4)))
 
 
+def test_the_worked_table_of_factors_holds_together_in_every_scaling():
+    for paper in in_every_scaling("ridge-spectrum"):
+        lines = [line for line in paper.question.parts[0].solution.splitlines() if line.startswith("|")]
+        d, squares, raised, factors = np.array([numbers(line) for line in lines[2:]]).T
+        assert raised == pytest.approx(d**2 + paper.factor() * paper.find(r"\lambda = #"))
+        assert factors == pytest.approx(squares / raised, rel=1e-3)
+
+
 def entry_giving_ridge(rows, divisor, alpha):
     """The extra row that makes least squares minimise RSS/divisor + αw², for data with x = y = 1."""
     w = minimize(lambda w: rows * (1 - w[0]) ** 2 / divisor + alpha * w[0] ** 2, [0], tol=1e-12).x[0]
