@@ -108,7 +108,11 @@ def one_of_each_shape():
     for family in Bank().in_topics(()):
         for part in drawn(family.id).parts:
             key = part.key
-            size = getattr(key, "shape", None), len(getattr(key, "columns", ())), len(key.to_match and key.offered)
+            size = (
+                getattr(key, "shape", None),
+                len(getattr(key, "columns", ())),
+                len(key.offered) if key.to_match else 0,
+            )
             shapes.setdefault((part.kind, size), family.id)
     return sorted(set(shapes.values()))
 
@@ -163,7 +167,8 @@ def test_sheets_printed_earlier_keep_their_geometry(tmp_path):
     earlier = (folder.staff / "print/papers.pdf").read_bytes()
     areas = (TEMPLATES / "pdf/areas.typ").read_text(encoding="utf-8")
     (own / "areas.typ").write_text(areas.replace("cell-height = 2.6em", "cell-height = 3em"), encoding="utf-8")
-    pdf.environment.cache_clear(), pdf._imported.cache_clear()
+    pdf.environment.cache_clear()
+    pdf._imported.cache_clear()
     print_pack(folder.root)
     assert (folder.staff / "print/papers.pdf").read_bytes() != earlier
     assert check_against_the_store(folder, earlier) == [(seat, 0, page) for seat in ("s1", "s2") for page in (1, 2)]

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from regquiz.cli.options import Commands, Options, add_command, add_output, add_workers, count, print_notes, workers
 
+_MOST_KEYS_LISTED = 10
+
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "print", print_pack)
@@ -33,10 +35,10 @@ def print_pack(options: Options) -> None:
             print(f"  {file.path}: {count(file.pages, 'page')}")
     keys = [file for file in files if file.contents == "keys"]
     print("For markers only:")
-    for file in keys[:10]:
+    for file in keys[:_MOST_KEYS_LISTED]:
         print(f"  {file.path}: {count(file.count, 'key')}, {count(file.pages, 'page')}")
-    if keys[10:]:
-        print(f"  and {count(len(keys) - 10, 'more file')}")
+    if unlisted := keys[_MOST_KEYS_LISTED:]:
+        print(f"  and {count(len(unlisted), 'more file')}")
     if not any(file.scannable for file in files):
         print_notes(
             ["your pdf/paper.typ prints no page codes, so these papers cannot be scanned. See the bundled one."]

@@ -39,15 +39,8 @@ def moderation_pack(
     output = Output(path, "moderation pack", force, exam=folder)
     with folder.locked() as built:
         seats = {seat.paper: seat for seat in built.seats}
-        papers = list(
-            run_all(
-                partial(_read_facts, folder, built),
-                sorted(seats),
-                "Reading papers",
-                workers=workers,
-                worth_a_worker=500,
-            )
-        )
+        read = partial(_read_facts, folder, built)
+        papers = list(run_all(read, sorted(seats), "Reading papers", workers=workers, worth_a_worker=500))
         ranges = question_ranges(papers, [column.label for column in built.columns])
         context = {
             "settings": built.settings,

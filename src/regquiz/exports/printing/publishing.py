@@ -20,6 +20,7 @@ def print_folder(folder: ExamFolder) -> Path:
 
 
 def check_replaceable(folder: ExamFolder, names: Iterable[str]) -> None:
+    """Raises RegquizError if a file with one of these names is someone else's work."""
     written = _written(folder)
     for path in (print_folder(folder) / name for name in names):
         with explaining_write_errors(path):
@@ -31,6 +32,7 @@ def check_replaceable(folder: ExamFolder, names: Iterable[str]) -> None:
 
 
 def publish(folder: ExamFolder, scratch: Path, names: Sequence[str]) -> None:
+    """Move the named files in from `scratch`, and remove the rest of the earlier pack."""
     target = print_folder(folder)
     with explaining_write_errors(target):
         old, new = _written(folder), {_identity(scratch / name) for name in names}

@@ -1,7 +1,7 @@
 """What an exam's papers cover, and how far each question's variants stray from one another."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from regquiz.decimals import marks_text
 from regquiz.kinds.base import Magnitude
 from regquiz.model.paper import Paper, Question
 
-NOTICEABLY_LONGER = 1.15
+NOTICEABLY_LONGER = 1.15  # times the median variant's length
 
 
 class VariantFacts(NamedTuple):
@@ -23,7 +23,7 @@ class VariantFacts(NamedTuple):
     marks: Fraction
     minutes: int
     fingerprint: str
-    length: int
+    length: int  # the characters that a student has to read
     answers: dict[str, Magnitude]  # by the part's letter
 
 
@@ -37,6 +37,8 @@ class Coverage(NamedTuple):
 
 
 class Spread(NamedTuple):
+    """How one part's answer varies across the papers."""
+
     part: str
     least: str
     median: str
@@ -111,33 +113,37 @@ def question_ranges(papers: Sequence[Sequence[VariantFacts]], labels: Iterable[s
 def _question_range(variants: Sequence[VariantFacts]) -> QuestionRange:
     sample = variants[0]
     ranked = {part: sorted(variants, key=lambda each: each.answers[part].value) for part in sample.answers}
+    # A variant that is picked for several reasons is shown once, from the first paper that was picked.
+    paper_of: dict[str, str] = {}
+    reasons = defaultdict(list)
+    for each, reason in [(sample, "sample"), *_extremes(variants, ranked)]:
+        reasons[paper_of.setdefault(each.fingerprint, each.paper)].append(reason)
+    spreads = [_spread(part, [each.answers[part] for each in order]) for part, order in ranked.items()]
+    distinct = len({each.fingerprint for each in variants})
+    return QuestionRange(sample.label, len(variants), distinct, spreads, dict(reasons))
+
+
+def _extremes(
+    variants: Sequence[VariantFacts], ranked: dict[str, list[VariantFacts]]
+) -> Iterator[tuple[VariantFacts, str]]:
+    """The variants worth a second examiner's look, each with its reason. `ranked` orders them by each part's answer."""
     by_length = sorted(variants, key=lambda each: each.length)
-    picks = [(sample, "sample")]
+    shortest, median, longest = by_length[0], by_length[len(by_length) // 2], by_length[-1]
     # The part whose answers vary most stands for the question: showing both ends of every part would bury the reader.
     widest = max(ranked, key=lambda part: _variation([each.answers[part].value for each in ranked[part]]), default=None)
     if widest and ranked[widest][0].answers[widest] != ranked[widest][-1].answers[widest]:
-        picks += [
-            (ranked[widest][0], f"least answer to {widest}"),
-            (ranked[widest][-1], f"greatest answer to {widest}"),
-        ]
-        if by_length[-1].length > NOTICEABLY_LONGER * by_length[len(by_length) // 2].length:
-            picks.append((by_length[-1], "most to read"))
-    elif by_length[0].length < by_length[-1].length:
-        picks += [(by_length[0], "least to read"), (by_length[-1], "most to read")]
+        yield ranked[widest][0], f"least answer to {widest}"
+        yield ranked[widest][-1], f"greatest answer to {widest}"
+        if longest.length > NOTICEABLY_LONGER * median.length:
+            yield longest, "most to read"
+    elif shortest.length < longest.length:
+        yield shortest, "least to read"
+        yield longest, "most to read"
 
-    paper_of: dict[str, str] = {}
-    reasons = defaultdict(list)
-    for each, reason in picks:
-        reasons[paper_of.setdefault(each.fingerprint, each.paper)].append(reason)
-    spreads = [
-        Spread(
-            ", ".join(filter(None, (part, sample.answers[part].measure))),
-            *(order[at].answers[part].text for at in (0, (len(order) - 1) // 2, -1)),
-        )
-        for part, order in ranked.items()
-    ]
-    distinct = len({each.fingerprint for each in variants})
-    return QuestionRange(sample.label, len(variants), distinct, spreads, dict(reasons))
+
+def _spread(part: str, ordered: Sequence[Magnitude]) -> Spread:
+    least, median, greatest = ordered[0], ordered[(len(ordered) - 1) // 2], ordered[-1]
+    return Spread(f"{part}, {least.measure}" if least.measure else part, least.text, median.text, greatest.text)
 
 
 def _variation(ordered: Sequence[float]) -> float:
