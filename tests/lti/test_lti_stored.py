@@ -2,7 +2,7 @@ import shutil
 from fractions import Fraction
 from pathlib import Path
 
-from regquiz.web.lti.records import Records, Score
+from regquiz.web.lti.records import LmsScore, Records
 
 
 def test_records_of_version_1_open_whole(tmp_path):
@@ -18,4 +18,4 @@ def test_records_of_version_1_open_whole(tmp_path):
         "assistant": "marker",
     }
     scores = {each.student: each.score for each in known.deliveries.values() if each.confirmed}
-    assert scores == {"s001": Score(Fraction(9, 2), Fraction(33)), "student3": Score(Fraction(0), Fraction(33))}
+    assert scores == {"s001": LmsScore(Fraction(9, 2), Fraction(33)), "student3": LmsScore(Fraction(0), Fraction(33))}

@@ -15,7 +15,7 @@ from regquiz.model.exam import Student
 from regquiz.web.lti.launch import Launch
 from regquiz.web.lti.matching import Unmatched, unmatched
 from regquiz.web.lti.network import Refusal, Session
-from regquiz.web.lti.records import Account, Link, LmsCourse, Match, Member, Records
+from regquiz.web.lti.records import Account, CourseLink, LmsCourse, Match, Member, Records
 from regquiz.web.lti.registration import ToolUrls
 from regquiz.web.lti.roster_file import add_to_roster
 from regquiz.web.lti.services import Services
@@ -35,7 +35,7 @@ class Comparison:
 
 
 class Connection:
-    """`by` names whoever asked, for the record."""
+    """In every method, `by` names whoever asked, and is stored with the change."""
 
     def __init__(self, course: Course) -> None:
         self.course = course
@@ -79,13 +79,13 @@ class Connection:
 
     def link(self, code: str, by: str = "") -> LmsCourse:
         lms_course = self._lms_course(code)
-        self.records.add(Link(lms_course.code, linked=True), author=by)
+        self.records.add(CourseLink(lms_course.code, linked=True), author=by)
         return lms_course
 
     def unlink(self, code: str, by: str = "") -> LmsCourse:
         lms_course = self._lms_course(code)
-        self.records.add(Link(lms_course.code, linked=False), author=by)
-        self._sign_out_staff([each for each in self.records.known().members.values() if each.course == lms_course.code])
+        self.records.add(CourseLink(lms_course.code, linked=False), author=by)
+        self._sign_out_staff(self.records.known().members_of(lms_course))
         return lms_course
 
     def require_linked(self) -> list[LmsCourse]:
@@ -117,7 +117,8 @@ class Connection:
             if not members:
                 return []
             ids = add_to_roster(self.course.roster_file, members)
-            self.records.add(*(Match(a.account, student=b) for a, b in zip(members, ids, strict=True)), author=by)
+            pairs = zip(members, ids, strict=True)
+            self.records.add(*(Match(member.account, student=new_id) for member, new_id in pairs), author=by)
         return ids
 
     def match(self, students: Mapping[str, str], by: str = "") -> None:
@@ -155,12 +156,14 @@ class Connection:
         return replace(instructor, role="marker") if instructor.account in learners else instructor
 
     def _take_members(self, lms_course: LmsCourse, listed: list[Member], by: str) -> None:
-        held = {each.account: each for each in self.records.known().members.values() if each.course == lms_course.code}
+        """Record what has changed in the platform's list. Whoever is no longer on it loses their role."""
+        held = {each.account: each for each in self.records.known().members_of(lms_course)}
         members = {account: replace(each, role=None) for account, each in held.items()}
         for member in listed:
             earlier = held.get(member.account)
-            assists = earlier and earlier.is_staff and member.role == "student"  # see _checked_against_list
-            members[member.account] = replace(member, role="marker") if assists else member
+            # Moodle lists a non-editing teacher as a learner.
+            is_assistant = earlier and earlier.is_staff and member.role == "student"
+            members[member.account] = replace(member, role="marker") if is_assistant else member
         self.records.add(*(each for account, each in members.items() if each != held.get(account)), author=by)
         self._sign_out_staff([each for account, each in held.items() if each.role != members[account].role])
 

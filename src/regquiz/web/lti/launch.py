@@ -99,6 +99,7 @@ class Verifier:
         if not secret:
             raise Refusal(f"This launch is old, or began in another browser, or your browser refuses cookies. {_AGAIN}")
         try:
+            # The token names its platform, whose key is needed to check it. So it is first read unchecked.
             unchecked = jwt.decode_complete(token, options={"verify_signature": False})
             said = msgspec.convert(unchecked["payload"], _Claims)
             client_id = said.azp or (said.aud if isinstance(said.aud, str) else " ".join(said.aud))
@@ -119,6 +120,7 @@ class Verifier:
         return _launch(platform, said)
 
     def _key(self, platform: Platform, key_id: str | None) -> jwt.PyJWK:
+        """An unknown id may mean that the platform has changed its keys, so they are fetched again."""
         with self._fetching:
             fetched, keys = self._keys.get(platform.keys_url, (0, None))
             life = _KEYS_SECONDS if keys and key_id in [each.key_id for each in keys] else _UNKNOWN_KEY_SECONDS
@@ -135,7 +137,8 @@ class Verifier:
 
     def _first_use(self, claims: _Claims) -> bool:
         with self._using:
-            self._used = {nonce: expiry for nonce, expiry in self._used.items() if time.time() < expiry}
+            now = time.time()
+            self._used = {nonce: expiry for nonce, expiry in self._used.items() if now < expiry}
             is_first = claims.nonce not in self._used
             self._used[claims.nonce] = claims.exp + _CLOCK_SKEW
         return is_first

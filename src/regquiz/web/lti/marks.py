@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,6 +11,7 @@ from fractions import Fraction
 from http import HTTPStatus
 
 from msgspec.structs import replace
+from pylti1p3.lineitem import LineItem
 
 from regquiz.course.assessment import Assessment
 from regquiz.course.releasing import released_marks
@@ -18,10 +19,12 @@ from regquiz.decimals import marks_text
 from regquiz.errors import RegquizError
 from regquiz.web.lti.connection import Connection
 from regquiz.web.lti.network import LmsError
-from regquiz.web.lti.records import Delivery, Known, LmsCourse, Member, Score
+from regquiz.web.lti.records import Delivery, Known, LmsCourse, LmsScore, Member, Records
+from regquiz.web.lti.services import Services
 
-LOOK_SECONDS = 15
-RETRY_SECONDS = 300  # also how long a mark that only the clock made final may wait
+LOOK_SECONDS = 15  # between looks for changed marks
+RETRY_SECONDS = 300  # after a failure; also the longest wait of a mark that became final when its time ran out
+_CONFIRMED_TOGETHER = 50  # scores for each write to the disk: if the site is killed, these are just sent again
 # These concern one student, such as one who has left. Any other failure would only be repeated for the rest.
 _ONE_STUDENT = (HTTPStatus.BAD_REQUEST, HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT, HTTPStatus.UNPROCESSABLE_ENTITY)
 log = logging.getLogger("regquiz")
@@ -45,7 +48,7 @@ def send_marks(connection: Connection, exams: Iterable[Assessment] | None = None
         for exam in connection.course.assessments() if exams is None else exams:
             now, known = time.time(), connection.records.known()
             scores = {
-                total.student.id: Score(_as_shown(total.marks or Fraction(0)), _as_shown(total.out_of))
+                total.student.id: LmsScore(_as_shown(total.marks or Fraction(0)), _as_shown(total.out_of))
                 for total in released_marks(exam, now)
                 if total.out_of
             }
@@ -65,17 +68,19 @@ def _as_shown(marks: Fraction) -> Fraction:
 
 
 def _due(
-    known: Known, lms_course: LmsCourse, exam: str, scores: dict[str, Score], retrying: set[str], again: bool
+    known: Known, lms_course: LmsCourse, exam: str, scores: dict[str, LmsScore], retrying: set[str], again: bool
 ) -> list[tuple[Member, Delivery]]:
-    """A score is cleared only if we sent it, and not merely because its student is making another attempt."""
+    """The scores to send or clear. `retrying` has the students who are making another attempt."""
     due = []
     for member in known.learners(lms_course):
         student = known.matches.get(member.account, "")
         last = known.deliveries.get((lms_course.code, exam, member.account))
         score = scores.get(student)
+        # A score is cleared only if we sent it, and not merely because its student is making another attempt.
         if score is None and (last is None or (student in retrying and last.student == student)):
             continue
-        if not (last and last.confirmed and last.score == score) or (again and score):
+        is_there = last and last.confirmed and last.score == score
+        if not is_there or (again and score):
             due.append((member, Delivery(lms_course.code, exam, member.account, score, student=student)))
     return due
 
@@ -96,6 +101,15 @@ def _deliver(
         # Noted first: a score may arrive though its confirmation is lost, and must then not be forgotten.
         noted = set(records.known().deliveries.values())
         records.add(*(each for _, each in due if each not in noted))
+        for start in range(0, len(due), _CONFIRMED_TOGETHER):
+            _send_batch(records, services, column, due[start : start + _CONFIRMED_TOGETHER], outcome)
+
+
+def _send_batch(
+    records: Records, services: Services, column: LineItem, due: list[tuple[Member, Delivery]], outcome: Sending
+) -> None:
+    confirmed = []
+    try:
         for member, delivery in due:
             try:
                 services.send(column, member, delivery.score)
@@ -104,11 +118,13 @@ def _deliver(
                     raise
                 outcome.problems.append(str(error))
                 continue
-            records.add(replace(delivery, confirmed=True))
+            confirmed.append(replace(delivery, confirmed=True))
             if delivery.score:
                 outcome.sent += 1
             else:
                 outcome.cleared += 1
+    finally:
+        records.add(*confirmed)
 
 
 class Sender:
@@ -144,12 +160,14 @@ class Sender:
         self._wake.set()
 
     def look(self) -> None:
+        """Send the marks of each exam that has changed, or has not been looked at for a while."""
         asked, again, self._asked, self._again = self._asked, self._again, False, False
         if not self._connection.records.known().linked:
             self._problems = {}
             return
         for exam in self._connection.course.assessments():
             revision, when = self._looked.get(exam.name, (None, 0))
+            # After a failure, changes wait for the next retry, so that a platform that is down is not pestered.
             is_changed = revision != exam.revision and not self._problems.get(exam.name)
             if asked or is_changed or time.monotonic() > when + RETRY_SECONDS:
                 self._looked[exam.name] = exam.revision, time.monotonic()
@@ -170,11 +188,22 @@ class Sender:
             self._wake.clear()
 
 
-def delivered(known: Known) -> dict[str, Counter[bool]]:
-    """For each exam, how many scores the linked courses have confirmed (True) or have yet to (False)."""
-    learners = {(each.code, member.account) for each in known.linked for member in known.learners(each)}
-    counts: defaultdict[str, Counter[bool]] = defaultdict(Counter)
+@dataclass
+class Progress:
+    """How many of an exam's scores the linked courses have confirmed, and how many they have yet to."""
+
+    confirmed: int = 0
+    waiting: int = 0
+
+
+def progress_by_exam(known: Known) -> dict[str, Progress]:
+    learners = {(member.course, member.account) for each in known.linked for member in known.learners(each)}
+    exams: defaultdict[str, Progress] = defaultdict(Progress)
     for each in known.deliveries.values():
-        if (each.course, each.account) in learners and (each.score or not each.confirmed):
-            counts[each.assessment][each.confirmed] += 1
-    return dict(counts)
+        if (each.course, each.account) not in learners:
+            continue
+        if not each.confirmed:
+            exams[each.assessment].waiting += 1
+        elif each.score:
+            exams[each.assessment].confirmed += 1
+    return dict(exams)

@@ -27,6 +27,7 @@ class Unmatched:
 
 def unmatched(known: Known, roster: Sequence[Student]) -> list[Unmatched]:
     """The linked courses' learners who are not yet any student on the roster."""
+    # For each identifier on the roster, the students who have it, by id.
     owners: defaultdict[str, dict[str, Student]] = defaultdict(dict)
     for student in roster:
         for text in (student.id, *(student.identifiers.get(kind) for kind in _IDENTIFYING)):
@@ -61,5 +62,5 @@ def unmatched(known: Known, roster: Sequence[Student]) -> list[Unmatched]:
 
 
 def identifiers(member: Member) -> list[str]:
-    """The best for a student id comes first."""
+    """What the platform knows them by, starting with what would make the best student id."""
     return [text for text in map(clean_id, (member.id_number, member.username, member.email)) if text]

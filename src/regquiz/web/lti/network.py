@@ -11,12 +11,12 @@ from pylti1p3.exception import LtiException, LtiServiceException
 
 from regquiz.errors import RegquizError
 
-PATIENCE = 20  # seconds
+TIMEOUT_SECONDS = 20
 _SECURE = re.compile(r"(https://[\w.\[\]:-]+|http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?)([/?]\S*)?", re.ASCII)
 
 
 class Refusal(RegquizError):
-    """Its message is fit for a stranger to read, which one that names the server's files is not."""
+    """An error whose message may be shown to anyone. Other errors may name the server's files."""
 
 
 class LmsError(Refusal):
@@ -33,11 +33,11 @@ def require_secure(address: str) -> None:
 
 
 class Session(requests.Session):
-    """Redirects pass through `send` too."""
+    """Refuses an insecure address, even in a redirect, and never waits long."""
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         require_secure(request.url or "")
-        return super().send(request, **{**options, "timeout": PATIENCE})
+        return super().send(request, **{**options, "timeout": TIMEOUT_SECONDS})
 
 
 @contextmanager

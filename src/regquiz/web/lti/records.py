@@ -3,7 +3,7 @@
 import hashlib
 import json
 import threading
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +19,7 @@ from regquiz.store.ledger import Entry, Ledger
 
 
 def _code(*identity: str) -> str:
+    """A short name for a course or an account, which a person can type."""
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:10].upper()
 
 
@@ -54,7 +55,7 @@ class LmsCourse(Entry, frozen=True, tag="lti-course"):
         return _code(self.issuer, self.client_id, self.deployment, self.context)
 
 
-class Link(Entry, frozen=True, tag="lti-link"):
+class CourseLink(Entry, frozen=True, tag="lti-link"):
     """Any teacher on a platform can add the tool to a course, so only the courses linked here let anyone in."""
 
     course: str
@@ -73,6 +74,8 @@ class Account(Frozen, frozen=True):
 
 
 class Member(Entry, frozen=True, tag="lti-member"):
+    """An account in the course with that code, and its profile when it was last seen."""
+
     course: str
     account: Account
     role: Role | None  # None for an observer, or one who has left
@@ -98,7 +101,7 @@ class Match(Entry, frozen=True, tag="lti-match"):
     account: Account
 
 
-class Score(Frozen, frozen=True):
+class LmsScore(Frozen, frozen=True):
     marks: Fraction
     out_of: Fraction
 
@@ -109,23 +112,28 @@ class Delivery(Entry, frozen=True, tag="lti-delivery"):
     course: str
     assessment: str
     account: Account
-    score: Score | None = None
+    score: LmsScore | None = None
     confirmed: bool = False
 
 
-_Record = Invitation | Platform | LmsCourse | Link | Member | Match | Delivery
+_Record = Invitation | Platform | LmsCourse | CourseLink | Member | Match | Delivery
 
 
 @dataclass
 class Known:
-    invitations: dict[str, float] = field(default_factory=dict)
-    platforms: dict[tuple[str, str], Platform] = field(default_factory=dict)
+    """The latest record about each thing. An LMS course is known by its code."""
+
+    invitations: dict[str, float] = field(default_factory=dict)  # when each expires, by its digest
+    platforms: dict[tuple[str, str], Platform] = field(default_factory=dict)  # by issuer and client id
     courses: dict[str, LmsCourse] = field(default_factory=dict)
     links: dict[str, bool] = field(default_factory=dict)
     members: dict[tuple[str, Account], Member] = field(default_factory=dict)
-    first_labels: dict[Account, str] = field(default_factory=dict)
-    matches: dict[Account, str] = field(default_factory=dict)
-    deliveries: dict[tuple[str, str, Account], Delivery] = field(default_factory=dict)
+    first_labels: dict[Account, str] = field(default_factory=dict)  # the name under which each was first seen
+    matches: dict[Account, str] = field(default_factory=dict)  # student ids
+    deliveries: dict[tuple[str, str, Account], Delivery] = field(default_factory=dict)  # by course, exam and account
+
+    def copy(self) -> "Known":
+        return Known(**{name: dict(held) for name, held in vars(self).items()})
 
     @property
     def linked(self) -> list[LmsCourse]:
@@ -134,9 +142,13 @@ class Known:
     def platform_of(self, course: LmsCourse) -> Platform:
         return self.platforms[course.issuer, course.client_id]
 
+    def members_of(self, course: LmsCourse) -> list[Member]:
+        code = course.code
+        return [each for each in self.members.values() if each.course == code]
+
     def learners(self, *courses: LmsCourse) -> list[Member]:
-        codes = {course.code for course in courses}
-        found = (each for each in self.members.values() if each.course in codes and each.role == "student")
+        """The students of those courses, each once."""
+        found = (each for course in courses for each in self.members_of(course) if each.role == "student")
         return list({each.account: each for each in found}.values())
 
     def staff_person(self, member: Member) -> Person:
@@ -152,7 +164,7 @@ class Known:
                 self.platforms[record.issuer, record.client_id] = record
             case LmsCourse():
                 self.courses[record.code] = record
-            case Link():
+            case CourseLink():
                 self.links[record.course] = record.linked
             case Member():
                 self.members[record.course, record.account] = record
@@ -175,14 +187,14 @@ class Records:
         self._reading = threading.Lock()
 
     def known(self) -> Known:
-        """As of now. Later entries leave it unchanged."""
+        """What is known now. The result does not change when more is added."""
         with self._reading:
             if not self._path.exists():
                 return self._known
             with Ledger(self._path) as ledger:
                 fresh = ledger.read(*get_args(_Record), after=self._read_to)
             if fresh:
-                self._known = replace(self._known, **{name: dict(held) for name, held in vars(self._known).items()})
+                self._known = self._known.copy()  # other threads may be reading the old one
                 for each in fresh:
                     self._known.take(each.entry)
                 self._read_to = fresh[-1].id

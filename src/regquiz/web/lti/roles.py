@@ -9,7 +9,7 @@ _IN_COURSE = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 
 
 def role_of(claimed: Iterable[str]) -> Role | None:
-    """The least powerful of them: a teaching assistant is also called an instructor."""
+    """The least powerful of the claimed roles, since platforms also call a teaching assistant an instructor."""
     roles = [each.removeprefix(_IN_COURSE).lstrip("#/") for each in claimed]
     if any(each.partition("#")[0] == "Learner" for each in roles):
         return "student"

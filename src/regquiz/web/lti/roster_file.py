@@ -48,7 +48,7 @@ def add_to_roster(path: Path, members: Sequence[Member]) -> list[str]:
 
 
 def _new_ids(members: Sequence[Member], id_kind: str, taken: Sequence[str]) -> list[str]:
-    """Each is the best identifier that is free. Two who give one ID number both go without it."""
+    """For each member, the best identifier that nobody else has. If two give one ID number, neither gets it."""
     wanted = [[*filter(None, [_details(each).get(id_kind)]), *identifiers(each)] for each in members]
     claims = Counter([*map(fold, taken), *(text for texts in wanted for text in set(map(fold, texts)))])
     return [

@@ -15,7 +15,7 @@ from pylti1p3.registration import Registration
 from pylti1p3.service_connector import ServiceConnector
 
 from regquiz.web.lti.network import LmsError, Session, explaining_lms_errors
-from regquiz.web.lti.records import Account, LmsCourse, Member, Platform, Score
+from regquiz.web.lti.records import Account, LmsCourse, LmsScore, Member, Platform
 from regquiz.web.lti.roles import role_of
 
 MEMBERS_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
@@ -98,7 +98,7 @@ class Services:
             wanted = LineItem().set_resource_id(assessment).set_label(title[:250]).set_score_maximum(float(out_of))
             return self._grades.find_or_create_lineitem(wanted, find_by="resource_id")
 
-    def send(self, column: LineItem, member: Member, score: Score | None) -> None:
+    def send(self, column: LineItem, member: Member, score: LmsScore | None) -> None:
         """None clears the score."""
         try:
             self._put(column, member, score)
@@ -108,7 +108,7 @@ class Services:
             time.sleep(1)  # Moodle refuses a second score within the same second
             self._put(column, member, score)
 
-    def _put(self, column: LineItem, member: Member, score: Score | None) -> None:
+    def _put(self, column: LineItem, member: Member, score: LmsScore | None) -> None:
         grade = Grade().set_user_id(member.account.user_id)
         grade.set_timestamp(datetime.now(UTC).isoformat(timespec="milliseconds"))
         if score:

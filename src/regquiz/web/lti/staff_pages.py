@@ -6,7 +6,7 @@ from werkzeug import Response
 from regquiz.errors import RegquizError
 from regquiz.web.classroom.access import course, for_instructors, person
 from regquiz.web.classroom.pages import done, frame
-from regquiz.web.lti.marks import delivered
+from regquiz.web.lti.marks import progress_by_exam
 from regquiz.web.lti.registration import INVITATION_DAYS, invite
 from regquiz.web.lti.tool import tool
 from regquiz.web.pages import page
@@ -24,7 +24,7 @@ def overview(problem: str = "", invitation: str = "") -> str:
         **frame(),
         known=known,
         people=connection.compare(),
-        delivered=delivered(known),
+        progress=progress_by_exam(known),
         sending_problems=tool().sender.problems,
         problem=problem,
         invitation=invitation,
