@@ -44,6 +44,7 @@ def _by_letter(text, fields_in):
 
 
 def _bare(data):
+    """Parsed, with the namespaces taken off its tags."""
     root = etree.fromstring(data, etree.XMLParser(huge_tree=True))
     for element in root.iter("{*}*"):
         element.tag = etree.QName(element).localname
@@ -249,9 +250,10 @@ def _canvas_item(item, points, files):
     def score(responses):
         response = responses[id(box)]
         if kind == "number":
-            return points * any(abs(round(Decimal(response), 4) - key) <= margin for key, margin in box.answers)
+            kept = round(Decimal(response), 4)
+            return points if any(abs(kept - key) <= margin for key, margin in box.answers) else 0
         if kind == "text":
-            return points * (response.strip().lower() in [text.lower() for text in right])
+            return points if response.strip().lower() in [text.lower() for text in right] else 0
         ticked = [idents[at] for at in (response if kind == "many" else [response])]
         return points * max(0, sum(1 if ident in right else -1 for ident in ticked) / len(right))
 
@@ -340,9 +342,11 @@ def _qti_item(item, files):
         return variables["SCORE"]
 
     def value(box, texts):
-        return {"number": lambda: float(texts[0]), "one": lambda: texts[0], "many": lambda: frozenset(texts)}.get(
-            box.kind, lambda: tuple(texts)
-        )()
+        if box.kind == "number":
+            return float(texts[0])
+        if box.kind == "one":
+            return texts[0]
+        return frozenset(texts) if box.kind == "many" else tuple(texts)
 
     def score(responses):
         values = {}

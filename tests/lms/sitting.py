@@ -31,6 +31,7 @@ def exported(question, to, folder):
 
 
 def _signs(markup):
+    """Only what a reader sees of some maths, whether it is LaTeX or MathML."""
     return re.sub(r"\s|\\\(|\\\)|\\displaystyle", "", html.unescape(re.sub(r"<[^>]*>", "", markup))).replace("−", "-")
 
 
@@ -42,6 +43,7 @@ def _offered(box, latex):
 
 
 def _response(part, mistake, text, box, at):
+    """What the student gives in the part's box number `at`, having read the question's `text`."""
     key = part.key
     if part.kind == "formula":
         return _offered(box, parsing.to_latex(mistake.formula if mistake else key.formula))

@@ -161,13 +161,13 @@ def test_a_band_holds_rounded_answers_and_nothing_that_we_refuse(places):
 
 
 @pytest.mark.parametrize("to", FORMATS)
-@pytest.mark.parametrize(("mistake", "accepted"), [(9, True), (1.305, False)])
-def test_carried_rounding_is_allowed_but_never_a_mistake(to, mistake, accepted, tmp_path):
+@pytest.mark.parametrize(("mistake", "earned"), [(9, 2), (1.305, 0)])
+def test_carried_rounding_is_allowed_but_never_a_mistake(to, mistake, earned, tmp_path):
     tripled = parsing.Node("mul", (parsing.constant(3), parsing.symbol("slope[0]")))
     later = part(number("1.2753", HUNDREDTH, tripled), wrong("other", mistake - 0.01))
     asked = question(part(number("0.4251", HUNDREDTH), name="slope"), later)
     items, changes = assert_agreement(asked, to, tmp_path)
-    assert platform_marks(items, asked, later, wrong("three times 0.43", 1.29)) == 2 * accepted
+    assert platform_marks(items, asked, later, wrong("three times 0.43", 1.29)) == earned
     assert platform_marks(items, asked, later, wrong("three times 0.44", 1.32)) == 0
     assert any("widened" in change for change in changes)
 
@@ -206,7 +206,8 @@ def test_the_commonest_entries_of_a_choice_among_vectors_do_not_give_the_key_awa
         (box,) = item.asked["a"][1]
         vectors = [re.findall(r"-?[\d.]+", option) for option in box.options]
         votes = [sum(a == b for other in vectors for a, b in zip(each, other, strict=True)) for each in vectors]
-        wins += box.answers[votes.index(max(votes))][0] == 1
+        if box.answers[votes.index(max(votes))][0] == 1:
+            wins += 1
     assert wins <= 12  # a blind guess among the five would win six times
 
 
@@ -314,7 +315,8 @@ def test_a_wildcard_never_hides_a_label(ordered, tmp_path):
     (box,) = item.asked["a"][1]
     for _ in range(300):
         given = sorted({0, 3, 9} ^ set(rng.sample(range(14), rng.randint(0, 2))))
-        earned = 2 * (given == [0, 3, 9] if ordered else selection_credit((0, 3, 9), tuple(given), 14)[0])
+        all_or_nothing = 2 if given == [0, 3, 9] else 0
+        earned = all_or_nothing if ordered else 2 * selection_credit((0, 3, 9), tuple(given), 14)[0]
         commas, anyhow = (
             "".join(f"x{at + 1}{rng.choice(gaps)}" for at in given).rstrip(",; ")
             for gaps in ([",", ", ", ",  "], [",", ", ", " ", ";"])

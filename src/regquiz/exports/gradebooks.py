@@ -20,7 +20,7 @@ from regquiz.store.folder import ExamFolder
 from regquiz.store.outputs import Output
 from regquiz.store.totals import Total
 
-Marks = Sequence[tuple[Student, str]]
+Marks = Sequence[tuple[Student, str]]  # each mark as it is written
 # Canvas takes a column with such a title for one of its own totals, and drops it.
 _CANVAS_TOTAL = re.compile(r"(Current|Final|Override) (Score|Points|Grade)", re.IGNORECASE)
 # As in: Exam [Total Pts: 20 Score] |123456
@@ -51,7 +51,7 @@ def exam_gradebook(
     force: bool = False,
     workers: int | None = None,
 ) -> Gradebook:
-    """The marks are worked out afresh.
+    """Write an exam's marks, worked out afresh, as a file for the platform `to`.
 
     `column` is the heading of the platform's existing column, if any. `out_of` rescales the marks. Without it,
     Moodle gets percentages.
@@ -80,20 +80,20 @@ def write_gradebook(totals: Sequence[Total], title: str, to: str, output: Output
     elif to == "moodle":
         out_of = out_of or _MOODLE_MAXIMUM
     # Dropping a part from one version leaves students with different maxima, but a column has only one.
-    most = exact(out_of) if out_of else max(total.out_of for total in final)
-    marks = [(total.student, marks_text((total.marks or Fraction(0)) * most / total.out_of)) for total in final]
-    notes = _WRITERS[to](output, marks, title, marks_text(most))
-    if any(total.out_of != most for total in final):
-        notes.append(f"Marks are scaled to be out of {marks_text(most)}.")
+    maximum = exact(out_of) if out_of else max(total.out_of for total in final)
+    marks = [(total.student, marks_text((total.marks or Fraction(0)) * maximum / total.out_of)) for total in final]
+    notes = _WRITERS[to](output, marks, title, marks_text(maximum))
+    if any(total.out_of != maximum for total in final):
+        notes.append(f"Marks are scaled to be out of {marks_text(maximum)}.")
     return Gradebook(
         len(marks), {total.student.id: total.status for total in totals if total.status != "marked"}, notes
     )
 
 
-def _canvas(output: Output, marks: Marks, title: str, most: str) -> list[str]:
+def _canvas(output: Output, marks: Marks, title: str, maximum: str) -> list[str]:
     rows = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", _CANVAS_TOTAL.sub(r"\1 exam mark", title)],
-        ["    Points Possible", "", "", "", "", most],
+        ["    Points Possible", "", "", "", "", maximum],
     ]
     for student, mark in marks:
         known = student.identifiers
@@ -103,19 +103,21 @@ def _canvas(output: Output, marks: Marks, title: str, most: str) -> list[str]:
             [student.name or student.id, known.get("canvas_id", ""), sis_id, login, known.get("section", ""), mark]
         )
     output.write(csv_bytes(rows))
-    return [f"The marks are out of {most}. If the assignment in Canvas has other points, give them as --out-of."]
+    return [f"The marks are out of {maximum}. If the assignment in Canvas has other points, give them as --out-of."]
 
 
-def _moodle(output: Output, marks: Marks, title: str, most: str) -> list[str]:
+def _moodle(output: Output, marks: Marks, title: str, maximum: str) -> list[str]:
     headings = {"email": "Email address", "username": "Username"}
     kind = next((kind for kind in headings if all(kind in student.identifiers for student, _ in marks)), "id_number")
     heading = headings.get(kind, "ID number")
     rows = [[heading, title], *([each.identifiers.get(kind, each.id), mark] for each, mark in marks)]
     output.write(csv_bytes(rows))
-    if most == str(_MOODLE_MAXIMUM):
+    if maximum == str(_MOODLE_MAXIMUM):
         target = '"New grade item", or to an item that is out of 100. For an item with another maximum, give --out-of'
     else:
-        target = f'an item that is already out of {most}. For "New grade item", which is out of 100, leave out --out-of'
+        target = (
+            f'an item that is already out of {maximum}. For "New grade item", which is out of 100, leave out --out-of'
+        )
     return [f"In Moodle, identify users by {heading}, and map the marks to {target}."]
 
 
@@ -133,10 +135,10 @@ def _stated_maximum(points_in: re.Pattern[str], heading: str, out_of: float | No
     return points or out_of
 
 
-def _blackboard(output: Output, marks: Marks, title: str, most: str) -> list[str]:
+def _blackboard(output: Output, marks: Marks, title: str, maximum: str) -> list[str]:
     exists = _BLACKBOARD_COLUMN.search(title)
     name = _BLACKBOARD_POINTS.sub("", title).replace("|", "-").strip()  # a bar would announce a column's number
-    heading = title if exists else f"{name} [Total Pts: {most} Score]"
+    heading = title if exists else f"{name} [Total Pts: {maximum} Score]"
     rows = [["Last Name", "First Name", "Username", heading]]
     for student, mark in marks:
         known = student.identifiers
@@ -148,24 +150,25 @@ def _blackboard(output: Output, marks: Marks, title: str, most: str) -> list[str
     return [] if exists else [advice]
 
 
-def _brightspace(output: Output, marks: Marks, title: str, most: str) -> list[str]:
+def _brightspace(output: Output, marks: Marks, title: str, maximum: str) -> list[str]:
     """Its own exports put a # before each identifier, which keeps leading zeros, and at the end of each row."""
     headings = {"org_defined_id": "OrgDefinedId", "username": "Username"}
     kinds = [kind for kind in headings if all(student.identifiers.get(kind) for student, _ in marks)]
     kinds = kinds or ["org_defined_id"]
     exists = _BRIGHTSPACE_POINTS.search(title)
     name = _BRIGHTSPACE_ENDING.sub("", title, count=1).replace("<", "(").replace(">", ")")
-    heading = title if exists else f"{name} Points Grade <Numeric MaxPoints:{most}>"
+    heading = title if exists else f"{name} Points Grade <Numeric MaxPoints:{maximum}>"
     rows = [[*(headings[kind] for kind in kinds), heading, "End-of-Line Indicator"]]
     rows += [[*(f"#{each.identifiers.get(kind) or each.id}" for kind in kinds), mark, "#"] for each, mark in marks]
     output.write(csv_bytes(rows))
     advice = (
-        f"Let Brightspace create the grade item, and check that its maximum points are {most}. To fill one that exists,"
-        " give its exported heading as --column."
+        f"Let Brightspace create the grade item, and check that its maximum points are {maximum}. To fill one that"
+        " exists, give its exported heading as --column."
     )
     return [] if exists else [advice]
 
 
+# Each takes the marks, the column's title and its maximum, writes the file, and returns advice on importing it.
 _WRITERS: dict[str, Callable[[Output, Marks, str, str], list[str]]] = {
     "canvas": _canvas,
     "moodle": _moodle,
