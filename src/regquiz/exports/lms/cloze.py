@@ -31,7 +31,7 @@ class ClozeAnswer(NamedTuple):
 
 @dataclass(frozen=True)
 class ClozeField:
-    kind: str
+    kind: str  # Moodle's name for it, such as NUMERICAL
     marks: Fraction
     weight: int  # stands for the marks in `source`, which allows only whole numbers
     answers: list[ClozeAnswer]
@@ -49,6 +49,7 @@ class ClozeField:
 
 
 def weight_per_mark(item: QuizItem) -> Fraction:
+    """What makes every box's marks a whole number, if Moodle can store that much."""
     scale = math.lcm(*(task.box_marks.denominator for task in item.tasks))
     return min(Fraction(scale), MOST_WEIGHT / item.marks)
 
@@ -68,6 +69,7 @@ def cloze_fields(item: QuizItem, page: MoodlePage) -> dict[tuple[str, int], Cloz
 
 
 def _answers(box: Box, task: Task, page: MoodlePage) -> tuple[str, list[ClozeAnswer]]:
+    """The kind of field, and its answers."""
     match box:
         case NumberBox():
             answers = [
@@ -79,7 +81,7 @@ def _answers(box: Box, task: Task, page: MoodlePage) -> tuple[str, list[ClozeAns
             answers = [ClozeAnswer(each.credit, each.text, page.popover(each.feedback)) for each in box.alternatives]
             longest = max(box.width, 8, *(len(each.text) for each in answers))
             return "SHORTANSWER", [*answers, ClozeAnswer(NOTHING, "_" * longest)]
-        case ChoiceBox() if task.captions:
+        case ChoiceBox() if task.captions:  # an item to match, which gets a dropdown
             return "MULTICHOICE", [
                 ClozeAnswer(each.credit, page.in_dropdown(each.text), page.popover(each.feedback))
                 for each in box.alternatives

@@ -1,4 +1,7 @@
-"""A choice among computed answers, for a part that a platform cannot take typed."""
+"""A choice among computed answers, for a part that a platform cannot take typed.
+
+It offers the key and the named mistakes. Decoys, which are altered copies of those, make up the number.
+"""
 
 import hashlib
 import random
@@ -17,6 +20,7 @@ from regquiz.parsing import Domain, Node
 Vector = tuple[Fraction, ...]
 
 LEAST_ALTERNATIVES, MOST_ALTERNATIVES = 5, 9
+_STEPS_WITHOUT_ADDING, _MOST_STEPS = 20, 200
 _OPPOSITE = {"add": "sub", "sub": "add", "min": "max", "max": "min", "exp": "ln", "ln": "exp"}
 
 
@@ -26,7 +30,7 @@ def lot(*seed: object) -> bytes:
 
 
 def formula_choice(part: Part, key: FormulaKey, seed: str, platform: str, withheld: Sequence[Mistake] = ()) -> Task:
-    """The mistakes that are `withheld` are not offered."""
+    """The mistakes that are `withheld` are not offered. The same goes for `vector_choice`."""
     named = tuple(mistake.formula for mistake in part.mistakes if mistake.formula)
     # The key is printed as the others are, not as its author laid it out.
     alternatives = [Alternative(_shown(key.formula), FULL)] + [
@@ -71,6 +75,7 @@ def vector_choice(part: Part, key: VectorKey, seed: str, platform: str, withheld
     # Mistakes that each spoil a few entries would all point to the key. So one answer, drawn by lot, is made the
     # one that the rest most resemble.
     def likeness(values: Vector) -> int:
+        """How many of the offered answers' entries it shares."""
         return sum(a == b for other in offered for a, b in zip(values, other, strict=True))
 
     centre = min(offered, key=lambda values: lot(seed, values))
@@ -97,10 +102,10 @@ def _choice(part: Part, alternatives: list[Alternative], seed: str, reason: str)
 def _wrong_vectors(known: list[Vector], seed: str) -> Iterator[Vector]:
     """Each alteration is made to the mistakes as well, so that the key is not the one that all the rest resemble."""
     rng = random.Random(seed)
-    for step in range(1, 200):
+    for step in range(1, _MOST_STEPS):
         at, factor = rng.randrange(len(known[0])), rng.choice([Fraction(2), Fraction(1, 2), Fraction(-1)])
-        # Entries that are zero, or nearly so, can only be altered by adding.
-        shift = 0 if step < 20 else rng.choice([-1, 1]) * 2 ** (step - 20)
+        # Multiplying cannot alter entries that are zero, or nearly so. Later steps also add ever larger amounts.
+        shift = 0 if step < _STEPS_WITHOUT_ADDING else rng.choice([-1, 1]) * 2 ** (step - _STEPS_WITHOUT_ADDING)
         altered = [(*each[:at], factor * each[at] + shift, *each[at + 1 :]) for each in known]
         fresh = [each for each in altered if each not in known]
         known = known + fresh if len(known) < 4 * LEAST_ALTERNATIVES else known
@@ -136,12 +141,14 @@ def _wrong_formulas(known: tuple[Node, ...], domains: tuple[tuple[str, Domain], 
             for source in sorted(formulas, key=lambda node: lot(count, parsing.to_text(node)))
             for candidate in sorted(alter(source, symbols), key=lambda node: lot(parsing.to_text(node)))
         ]
+        # As a last resort, the key plus a constant.
         candidates += [Node("add", (known[0], parsing.constant(count + step))) for step in range(1, len(known) + 9)]
         formulas.append(next(filter(is_new, candidates)))
     return formulas[len(known) :]
 
 
 def _same_size(node: Node, symbols: Sequence[str]) -> Iterator[Node]:
+    """Copies with one symbol, constant or operation changed."""
     if node.op == "symbol":
         yield from (parsing.symbol(name) for name in symbols if name != node.text)
     elif node.op == "constant":

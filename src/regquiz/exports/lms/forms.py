@@ -1,4 +1,8 @@
-"""From a frozen question to a platform's items. Each kind of answer is given its forms here, and nowhere else."""
+"""From a frozen question to a platform's items. Each kind of answer is given its forms here, and nowhere else.
+
+A form is one way to ask a part, and gives a task. A part's forms are tried in order, and the first that the platform
+would mark as regquiz does is taken. The last always works.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -27,20 +31,19 @@ from regquiz.model.paper import Part, Question
 _NO_FOLLOW_THROUGH = "no follow-through: it is marked against the key, whatever was answered before"
 
 
-def first_forms(question: Question, writer: Writer) -> tuple[int, ...]:
-    """For each part, how many of its forms this variant rules out. All variants should then skip as many as any."""
+def forms_to_skip(question: Question, writer: Writer) -> tuple[int, ...]:
+    """For each part, how many of its forms fail for this variant before one works."""
     if not any(isinstance(part.key, VectorKey | SelectionKey) for part in question.parts):
         return (0,) * len(question.parts)  # other kinds have one form
-    return tuple(
-        next((at for at, form in enumerate(forms[:-1]) if form()), len(forms) - 1) for forms in _forms(question, writer)
-    )
+    return tuple(map(_first_that_works, _forms(question, writer)))
 
 
 def adapt(question: Question, writer: Writer, skipped: Sequence[int] = ()) -> list[QuizItem]:
-    tasks = [
-        next(task for form in forms[skipped[at] if skipped else 0 :] if (task := form()))
-        for at, forms in enumerate(_forms(question, writer))
-    ]
+    """`skipped` says how many of each part's forms to pass over, because they fail for some other variant."""
+    by_part = _forms(question, writer)
+    if skipped:
+        by_part = [forms[count:] for forms, count in zip(by_part, skipped, strict=True)]
+    tasks = [next(task for form in forms if (task := form())) for forms in by_part]
     return writer.items(question, tasks)
 
 
@@ -51,6 +54,11 @@ def changes(items: Sequence[QuizItem], writer: Writer) -> Iterator[Change]:
         texts = (*task.changes, _NO_FOLLOW_THROUGH) if task.part.key.carry_rules else task.changes
         yield from (Change(f"{text}.", question.label, question.letter(task.part.name)) for text in texts)
     yield from writer.item_changes(items)
+
+
+def _first_that_works(forms: Sequence[Form]) -> int:
+    last = len(forms) - 1
+    return next((at for at in range(last) if forms[at]()), last)
 
 
 def _forms(question: Question, writer: Writer) -> list[list[Form]]:

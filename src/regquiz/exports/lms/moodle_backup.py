@@ -13,7 +13,7 @@ from regquiz.exports.lms.pages import LmsPage
 from regquiz.exports.lms.tasks import QuizItem
 from regquiz.exports.lms.writer import ItemPlace, ItemXml, Quiz, WrittenItem
 
-# Every row of a backup needs a number of its own. Items are written side by side, so each has a range.
+# Every row of a backup needs a number of its own. Several processes write the items, so each item has its own range.
 _VARIANTS_PER_GROUP, _ROWS_PER_ITEM = 10**6, 10**5
 _ACTIVITY = "activities/quiz_1"
 # A restore reads these, though they have nothing to say. Each has the name of its root element.
@@ -72,6 +72,7 @@ class MoodleBackup(MoodleQuestions):
             next_numbers=lambda wanted: list(islice(unused, wanted)),
             zip=zip,
         )
+        # Moodle keeps a file under the question and the field that link to it. `write_quiz` reads both from its path.
         areas = {"questiontext": text_page, "generalfeedback": solution_page}
         if item.is_essay:
             areas["graderinfo"] = solution_page

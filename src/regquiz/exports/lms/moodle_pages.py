@@ -11,7 +11,8 @@ from regquiz.exports.lms.text_maths import text_maths
 from regquiz.render.markup import FIGURE, to_html
 
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # stand for the braces of maths while all others are escaped
-# What Moodle would turn into a picture, as in len(y). Its last sign is written as an entity.
+# What Moodle would turn into a picture, such as the (y) of len(y). Each of the two alternatives captures a start and
+# then an ending. Writing the ending as entities hides it from the filter.
 _EMOTICON = re.compile(
     r"(\((?:[ynh ]|yes|no|heart|grr|martin)|[:;][-o]?|[8B^]-)(\)+)|(:(?=\()|[:8PVx|;]-)([(|/.\[\]DIOPXop]\)*)"
 )
@@ -29,6 +30,7 @@ class MoodlePage(LmsPage):
         return super().option(FIGURE.sub(r"\g<alt>", text))
 
     def in_dropdown(self, text: str) -> str:
+        """A dropdown shows only plain text."""
         return _TAG.sub("", self.popover(text))
 
     def popover(self, text: str) -> str:
@@ -57,7 +59,7 @@ def _past_filters(html: str) -> str:
     html = html.replace("{", "&#123;").replace("}", "&#125;").replace(_OPEN, "{").replace(_CLOSE, "}")
     if not _EMOTICON.search(html):
         return html
-    pieces = _TAG.split(html)
+    pieces = _TAG.split(html)  # text and tags by turns
     pieces[::2] = [_EMOTICON.sub(_without_emoticon, text) for text in pieces[::2]]
     return "".join(pieces)
 

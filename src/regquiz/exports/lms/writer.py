@@ -25,7 +25,7 @@ from regquiz.render.templates import fill, new_environment
 _NOT_XML = [chr(code) for code in (*range(0x20), 0xFFFE, 0xFFFF) if chr(code) not in "\t\n\r"]
 
 
-ItemXml = tuple[str, dict[str, bytes]]  # with the files that go beside it
+ItemXml = tuple[str, dict[str, bytes]]  # an item's XML, and the files that go beside it
 
 
 class ItemPlace(NamedTuple):
@@ -36,7 +36,7 @@ class ItemPlace(NamedTuple):
 
 
 class WrittenItem(NamedTuple):
-    """`files` go beside it in a package."""
+    """An item as its template wrote it. `files` go beside it in a package."""
 
     group: int
     identifier: str
@@ -46,7 +46,7 @@ class WrittenItem(NamedTuple):
 
 @dataclass(frozen=True)
 class Group:
-    """A student gets one of its items."""
+    """A place in the quiz. The platform deals each student one of its items."""
 
     title: str
     marks: Fraction
@@ -67,8 +67,8 @@ class Quiz:
 
 
 class Writer(ABC):
-    name: ClassVar[str]
-    suffix: ClassVar[str]
+    name: ClassVar[str]  # the platform's, for messages
+    suffix: ClassVar[str]  # of the file that it writes
     folder: ClassVar[str]  # of its templates
     page: ClassVar[type[LmsPage]]
     number_tasks: ClassVar[type[NumberTasks]] = NumberTasks
@@ -112,6 +112,7 @@ class Writer(ABC):
         return ()
 
     def _split(self, items: Sequence[QuizItem], reason: str) -> Iterator[Change]:
+        """The change to report if one question has become several items."""
         if len(items) > 1:
             text = (
                 f"is {len(items)} {self.name} questions, since {reason}. Each is drawn separately, so it repeats its"
@@ -140,18 +141,19 @@ class Writer(ABC):
 
     @abstractmethod
     def write_quiz(self, quiz: Quiz, items: Iterable[WrittenItem], stream: IO[bytes], scratch: IO[bytes]) -> None:
-        """The items may come in any order."""
+        """Write the whole file to `stream`. The items may come in any order, and can wait in `scratch`."""
 
     def _item_xml(self, item: QuizItem, place: ItemPlace, page: LmsPage, render: Callable[..., str]) -> ItemXml:
-        """The `page` serves all of a variant's items, as a package's one folder of files does."""
+        """`render` fills the item's template. All of a variant's items share `page`, and so its files."""
         return render(page=page), page.files
 
     @classmethod
     def filters(cls) -> dict[str, Callable[..., object]]:
-        """For its templates."""
+        """The filters that its templates use, beyond those of every template."""
         return {"option_text": option_text, "plain": plain, "points": _points, "points_per_mark": lambda item: 1}
 
     def _document(self, quiz: Quiz, name: str, **context: object) -> Iterator[bytes]:
+        """A template that concerns the whole quiz, in pieces, since it may list every item."""
         template = _environment(type(self), quiz.templates).get_template(f"{self.folder}/{name}")
         stream = template.stream(quiz=quiz, **context)
         stream.enable_buffering(20)
@@ -159,6 +161,7 @@ class Writer(ABC):
 
 
 def _checked(xml: str) -> bytes:
+    """Encoded, unless it has a character that XML forbids."""
     if found := [xml.index(character) for character in _NOT_XML if character in xml]:
         near = xml[max(0, found[0] - 20) : found[0] + 21]
         raise RegquizError(
