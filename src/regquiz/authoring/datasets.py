@@ -65,7 +65,7 @@ class Curve:
     def __call__(self, x: ArrayLike) -> Floats:
         position = (2 * np.asarray(x, np.float64) - self.low - self.high) / (self.high - self.low)
         # Beyond [low, high] the angle is complex, and the cosine still gives the polynomial.
-        angle = np.arccos(position + 0j if (np.abs(position) > 1).any() else position)
+        angle = np.arccos(position + 0j if np.abs(position).max(initial=0) > 1 else position)
         angles = np.multiply.outer(angle, np.arange(len(self.coefficients)))
         return np.asarray(np.cos(angles).real @ self.coefficients)
 
@@ -76,20 +76,22 @@ class Curve:
 
         Pass the training x as `inside` to keep a held-out sample within its range and off its values.
         """
+        # Each x is a whole number of steps, such as hundredths.
         unit = 10.0**x_decimals
-        taken = np.asarray([] if inside is None else inside, np.float64)
-        low, high = (self.low, self.high) if inside is None else (taken.min(), taken.max())
+        taken = [] if inside is None else np.asarray(inside, np.float64).ravel().tolist()
+        low, high = (self.low, self.high) if inside is None else (min(taken), max(taken))
         first, last = math.ceil(round(low * unit, 6)), math.floor(round(high * unit, 6))
-        skipped = np.array(sorted({step for step in np.rint(taken * unit).tolist() if first <= step <= last}))
+        skipped = sorted(step for step in {round(each * unit) for each in taken} if first <= step <= last)
         room = last - first + 1 - len(skipped)
         if not 1 <= rows <= room:
             raise AuthoringError(
                 f"Cannot draw {rows} different x from {low:g} to {high:g} with {x_decimals} decimals. "
                 "Ask for at least one row, and use more decimals or a wider range."
             )
-        edges = np.arange(rows + 1) * room // rows
+        edges = np.arange(0, (rows + 1) * room, room) // rows
         steps = first + edges[:-1] + np.floor(rng.random(rows) * (edges[1:] - edges[:-1]))
-        steps += np.searchsorted(skipped - np.arange(len(skipped)), steps, side="right")
+        if skipped:
+            steps += np.array([step - before for before, step in enumerate(skipped)]).searchsorted(steps, "right")
         x = rounded(steps / unit, x_decimals)
         return Sample(x, rounded(self(x) + self.noise * normal(rng, rows), y_decimals))
 

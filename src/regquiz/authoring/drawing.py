@@ -96,17 +96,25 @@ class Drawer:
             except _DISCARDED as reason:
                 redraws[str(reason)] += 1
                 continue
-            with self._blame("images", seed):
-                question = with_images(question, self.family.path.parent)
-            renaming = renaming_for(question, self.convention.symbols, variant.plots.values())
-            printed = self._with_figures(renaming.question(question), variant, renaming, seed, figures)
-            return Drawn(printed, variant, redraws, question)
+            return self._finish(question, variant, redraws, seed, figures)
         reasons = "; ".join(f"{reason} ({count} times)" for reason, count in redraws.most_common(3))
         remedy = "Try other columns or more rows of data." if self._data else "Widen its ranges or relax that rule."
         place = self.family.script or self.family.path
         raise AuthoringError(
             f"{place}, draw(), seed {seed}: no fair variant in {MOST_DRAWS} draws: {reasons}. {remedy}"
         )
+
+    def _finish(self, question: Question, variant: Variant, redraws: Counter[str], seed: str, figures: bool) -> Drawn:
+        """Add the images, the course's symbols and the plots, none of which a discarded draw needs."""
+        illustrated = [text for text in question.texts() if "![" in text]
+        if illustrated:
+            with self._blame("images", seed):
+                question = with_images(question, illustrated, self.family.path.parent)
+        renaming = renaming_for(question, self.convention.symbols, variant.plots.values())
+        printed = renaming.question(question)
+        if illustrated:
+            printed = self._with_figures(printed, variant, renaming, seed, figures)
+        return Drawn(printed, variant, redraws, question)
 
     def _call(self, function: str, rng: Generator, seed: str, **offered: object) -> object:
         if self._program is None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import count
+from itertools import chain, count, groupby, islice
 from typing import NamedTuple
 
 import msgspec
@@ -35,7 +35,8 @@ _SAMPLE = 22  # the length of a legend's sample
 _LINE_HEIGHT = 11
 _FAR = 100_000  # a viewer works out every dash of a line, even the part that is out of sight
 
-Places = NDArray[np.float64]
+Places = list[float]
+Point = tuple[float, float]
 
 
 class _Pen(NamedTuple):
@@ -47,7 +48,7 @@ class _Pen(NamedTuple):
 class _Shape(NamedTuple):
     pen: _Pen
     path: str
-    markers: list[list[float]]
+    markers: list[Point]
 
 
 class _Text(NamedTuple):
@@ -61,11 +62,16 @@ class _Scale:
     """An axis laid on the page, with its lower limit at `start` and its upper limit at `end`."""
 
     def __init__(self, axis: Axis, data: Sequence[ArrayLike], start: int, end: int, most_ticks: int) -> None:
+        """`data` has each layer's values along this axis, and `layers` gets their places."""
         self.axis, self.start, self.end, self.middle = axis, start, end, (start + end) / 2
-        self._low, self._high = self._limits(data)
+        layers = [np.asarray(each, dtype=float).ravel() for each in data]
+        self._low, self._high = self._limits(np.concatenate([[], *layers]))
         values = _round_values(self._low, self._high, axis.log, most_ticks) if axis.ticks is None else axis.ticks
         labels = values if isinstance(values, Mapping) else {value: _tick_label(value) for value in values}
-        ticks = zip(self.place(list(labels)).tolist(), labels.values(), strict=True)
+        # All are placed in one step, since a step of numpy costs the same for one value as for a hundred.
+        places = iter(self.place(np.concatenate([*layers, list(labels)])))
+        self.layers = [list(islice(places, len(each))) for each in layers]
+        ticks = zip(places, labels.values(), strict=True)
         self.ticks = [(at, label) for at, label in ticks if min(start, end) <= at <= max(start, end)]
 
     def place(self, values: ArrayLike) -> Places:
@@ -73,14 +79,14 @@ class _Scale:
         places = self.start + (self._linear(values) - self._low) * ((self.end - self.start) / (self._high - self._low))
         if not np.abs(places).max(initial=0) < _FAR:
             places = np.where(np.isfinite(places), places.clip(-_FAR, _FAR), np.nan)
-        return places.round(2)
+        return list(places.round(2).tolist())
 
-    def _linear(self, values: ArrayLike) -> Places:
+    def _linear(self, values: ArrayLike) -> NDArray[np.float64]:
         numbers = np.asarray(values, dtype=float).ravel()
         return np.log10(numbers) if self.axis.log else numbers
 
-    def _limits(self, data: Sequence[ArrayLike]) -> tuple[float, float]:
-        values = np.concatenate([self._linear(each) for each in ([self.axis.limits] if self.axis.limits else data)])
+    def _limits(self, data: ArrayLike) -> tuple[float, float]:
+        values = self._linear(self.axis.limits or data)
         values = values[np.isfinite(values)]
         if len(values) < (2 if self.axis.limits else 1):
             raise ValueError(f"the axis '{self.axis.label}' has no range: its values or limits cannot be drawn on it")
@@ -100,7 +106,7 @@ def to_svg(plot: Plot) -> str:
     most_ticks = 4 if plot.shape == "small" else 6
     x = _Scale(plot.x, [layer.x for layer in drawn], left, right, most_ticks)
     y = _Scale(plot.y, [layer.y for layer in drawn], bottom, top, most_ticks)
-    shapes = [_shape(pen, x.place(layer.x), y.place(layer.y)) for layer, pen in styled]
+    shapes = [_shape(pen, across, down) for (_, pen), across, down in zip(styled, x.layers, y.layers, strict=True)]
     legend = _legend(tuple((layer.label, pen) for layer, pen in styled if layer.label), width, left, top)
     svg = _template().render(
         width=width,
@@ -140,18 +146,18 @@ def _pens(layers: Sequence[Layer]) -> Iterator[_Pen]:
 
 
 def _shape(pen: _Pen, x: Places, y: Places) -> _Shape:
-    points = np.empty((max(len(x), len(y)), 2))
-    points[:, 0], points[:, 1] = x, y
-    is_gap = np.isnan(x + y)
-    path = "" if pen.kind in ("points", "faint") else _path(points, is_gap.nonzero()[0].tolist())
-    return _Shape(pen, path, points[~is_gap].tolist() if pen.has_markers else [])
+    """A lone x or y is shared by all the points. A point that has no place is left out, and breaks the line."""
+    points = list(zip(x * len(y) if len(x) == 1 else x, y * len(x) if len(y) == 1 else y, strict=True))
+    runs = [points]
+    if math.isnan(sum(x) + sum(y)):
+        runs = [list(run) for is_gap, run in groupby(points, lambda point: math.isnan(sum(point))) if not is_gap]
+    path = "" if pen.kind in ("points", "faint") else "".join(_path(run) for run in runs if run)
+    return _Shape(pen, path, list(chain.from_iterable(runs)) if pen.has_markers else [])
 
 
-def _path(points: Places, gaps: list[int]) -> str:
-    """A point with no place breaks the line."""
-    pieces = (points[before + 1 : after] for before, after in zip([-1, *gaps], [*gaps, len(points)], strict=True))
+def _path(points: Sequence[Point]) -> str:
     # A JSON list of numbers, less its brackets, is path data, and is written several times quicker than by str().
-    return "".join("M" + msgspec.json.encode(piece.ravel().tolist()).decode()[1:-1] for piece in pieces if len(piece))
+    return "M" + msgspec.json.encode(points).translate(None, b"[]").decode()
 
 
 def _axis_texts(x: _Scale, y: _Scale) -> Iterator[_Text]:
@@ -163,7 +169,7 @@ def _axis_texts(x: _Scale, y: _Scale) -> Iterator[_Text]:
 def _notes(layers: Sequence[Layer], x: _Scale, y: _Scale) -> Iterator[_Text]:
     for note in (layer for layer in layers if isinstance(layer, Note)):
         across, down, anchor = _SIDES[note.side]
-        at_x, at_y = x.place(note.x).item() + across, y.place(note.y).item() + down
+        at_x, at_y = x.place(note.x)[0] + across, y.place(note.y)[0] + down
         lines = [] if math.isnan(at_x + at_y) else note.text.splitlines()
         first = 1 - len(lines) if note.side == "above" else 0
         for number, line in enumerate(lines, first):
@@ -184,7 +190,7 @@ def _legend(entries: tuple[tuple[str, _Pen], ...], width: int, left: int, top: i
     for (label, pen), (offset, its_row) in zip(entries, places, strict=True):
         at_x, at_y = start + offset, top - 9 - _LINE_HEIGHT * (row - its_row)
         across, down = ([0, 1, 1, 0], [-3, -3, 3, 3]) if pen.kind == "region" else ([0, 0.5, 1], [0, 0, 0])
-        sample = _shape(pen, at_x + _SAMPLE * np.array(across, float), at_y + np.array(down, float))
+        sample = _shape(pen, [at_x + _SAMPLE * float(each) for each in across], [at_y + float(each) for each in down])
         legend.append(
             (sample._replace(markers=sample.markers[1:2]), _Text(label, at_x + _SAMPLE + 4, at_y + 3, "start"))
         )

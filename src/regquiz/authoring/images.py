@@ -4,6 +4,7 @@ import base64
 import hashlib
 import io
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
@@ -29,9 +30,9 @@ _IMAGE = re.compile(
 _MAY_NAME_A_FILE = re.compile(r"\]\([^\n()]*[./]")
 
 
-def with_images(question: Question, folder: Path) -> Question:
-    """The files in `folder` that its texts show become figures. They lose their names, which could give an answer."""
-    found = (match for text in question.texts() if _MAY_NAME_A_FILE.search(text) for match in _IMAGE.finditer(text))
+def with_images(question: Question, texts: Iterable[str], folder: Path) -> Question:
+    """The files in `folder` that its `texts` show become figures. They lose their names, which could give an answer."""
+    found = (match for text in texts if _MAY_NAME_A_FILE.search(text) for match in _IMAGE.finditer(text))
     files = {match["target"]: match["file"] for match in found if match["file"]}
     if not files:
         return question
