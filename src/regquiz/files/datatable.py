@@ -22,12 +22,14 @@ _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", ".", "-", "–"
 _ID_HEADING = re.compile(r"(?i:|id|index|idx|row|rownames?|obs|unnamed: \d+|.*[ _.-]id|id[ _.-].*)|.*[a-z]I[Dd]")
 _PLAIN = str.maketrans("−－＋．，０１２３４５６７８９", "--+.,0123456789")
 _SPACING = "'’ \u00a0\u2009\u202f"
+# By decimal mark: the signs that may group digits, and the pattern of a whole cell.
+_GROUPING_WITH = {".": re.compile(f"[,{_SPACING}]"), ",": re.compile(f"[.{_SPACING}]")}
 _NUMBER_WITH = {
     decimal: re.compile(
-        rf"[+-]?(?=[{decimal}]?\d)(?:\d*|[1-9]\d{{0,2}}(?:[{grouping}{_SPACING}]\d{{3}})+)"
+        rf"[+-]?(?=[{decimal}]?\d)(?:\d*|[1-9]\d{{0,2}}(?:{grouping.pattern}\d{{3}})+)"
         rf"(?:[{decimal}]\d*)?(?:[eE][+-]?\d+)?"
     )
-    for decimal, grouping in (".,", ",.")
+    for decimal, grouping in _GROUPING_WITH.items()
 }
 
 
@@ -40,53 +42,87 @@ class NumericTable:
     notes: list[str]
 
 
+class _Column:
+    """One column's cells that are not missing, by row number, and the numbers that each could be."""
+
+    def __init__(self, name: str, body: Sequence[Row], position: int) -> None:
+        self.name = name
+        cells = ((row.number, row.cell(position)) for row in body)
+        self.cells = {number: cell for number, cell in cells if _plain(cell).casefold() not in _MISSING}
+        self.readings = {cell: _readings(_plain(cell)) for cell in dict.fromkeys(self.cells.values())}
+
+    @property
+    def decimal_marks(self) -> set[str]:
+        """Those of the cells that can be read in one way only."""
+        return {mark for readings in self.readings.values() if len(readings) == 1 for mark in readings}
+
+
 def read_numeric_table(path: Path, target: str, features: Sequence[str] = ()) -> NumericTable:
     """The target and the named features, or else every other column that can serve as one."""
     header, body = _table(path, target)
-    names = [header.cell(column) for column in range(named_width(header))]
-    target_column = _column_named(target, names, path)
-    chosen = [_column_named(name, names, path) for name in features]
-    if len({target_column, *chosen}) <= len(chosen):
-        raise RegquizError(f"{path}: a column is named twice among the target and the features. Name each once.")
-
     notes = []
     if body and is_summary(body[-1]) and sum(map(is_summary, body)) == 1:
         notes.append(f"Row {body.pop().number} is left out: it is labelled as a total or an average.")
-    if not features:
-        for column, name in enumerate(names):
-            if column == target_column:
-                continue
-            if reason := _why_no_feature(name, body, column):
-                notes.append(f"Column {name or column + 1!r} is left out: {reason}.")
-            else:
-                chosen.append(_column_named(name, names, path))
-    values = _numbers(path, names, body, [target_column, *chosen])
+    target_column, *chosen = columns = _choose_columns(path, header, body, target, features, notes)
+    marks = set().union(*(column.decimal_marks for column in columns))
+    values = {column: _numbers(path, column, column.decimal_marks or marks) for column in columns}
+    kept = _usable_rows(path, body, values, notes)
 
-    incomplete = [row.number for row in body if any(_text(row, column) is None for column in values)]
-    if incomplete:
-        listed = ", ".join(map(str, incomplete[:10])) + (", ..." if len(incomplete) > 10 else "")
-        notes.append(f"Rows with a missing value are left out ({len(incomplete)} of {len(body)}): {listed}.")
-    kept = sorted({row.number for row in body}.difference(incomplete))
-    if len(kept) < 2:
-        empty = "".join(f" Column {names[column]!r} has no values." for column in values if not values[column])
-        raise RegquizError(f"{path} has fewer than two complete rows.{empty} Fill the gaps, or name other columns.")
-    if len(kept) > 3 and len(values) > 1 and all(_is_total(cells, kept[-1]) for cells in values.values()):
-        notes.append(f"Row {kept.pop()} is left out: it is the total of the others.")
-
-    for column in [column for column in values if len({values[column][number] for number in kept}) == 1]:
-        if features or column == target_column:
-            raise RegquizError(f"{path}: column {names[column]!r} has one value throughout. Choose another.")
-        notes.append(f"Column {names[column]!r} is left out: it is constant.")
+    for column in columns:
+        if len({values[column][number] for number in kept}) > 1:
+            continue
+        if features or column is target_column:
+            raise RegquizError(f"{path}: column {column.name!r} has one value throughout. Choose another.")
+        notes.append(f"Column {column.name!r} is left out: it is constant.")
         chosen.remove(column)
     if not chosen:
         raise RegquizError(f"{path} has no numeric column to predict {target!r} from. {' '.join(notes)}".strip())
     return NumericTable(
-        features=[names[column] for column in chosen],
-        target=names[target_column],
+        features=[column.name for column in chosen],
+        target=target_column.name,
         X=[[values[column][number] for column in chosen] for number in kept],
         y=[values[target_column][number] for number in kept],
         notes=notes,
     )
+
+
+def _choose_columns(
+    path: Path, header: Row, body: list[Row], target: str, features: Sequence[str], notes: list[str]
+) -> list[_Column]:
+    """The target, and then the features."""
+    names = [header.cell(at) for at in range(named_width(header))]
+    named = [_column_named(name, names, path) for name in (target, *features)]
+    if len(set(named)) < len(named):
+        raise RegquizError(f"{path}: a column is named twice among the target and the features. Name each once.")
+    columns = [_Column(names[at], body, at) for at in named]
+    if features:
+        return columns
+    for at, name in enumerate(names):
+        if at in named:
+            continue
+        column = _Column(name, body, at)
+        if reason := _why_no_feature(column):
+            notes.append(f"Column {name or at + 1!r} is left out: {reason}.")
+        elif names.count(name) > 1:
+            raise _shared_name(path, name, names.count(name))
+        else:
+            columns.append(column)
+    return columns
+
+
+def _usable_rows(path: Path, body: list[Row], values: dict[_Column, dict[int, float]], notes: list[str]) -> list[int]:
+    """The numbers of the rows that have every value, but for a last row that only adds up the others."""
+    complete = {row.number for row in body}.intersection(*values.values())
+    if incomplete := [row.number for row in body if row.number not in complete]:
+        listed = ", ".join(map(str, incomplete[:10])) + (", ..." if len(incomplete) > 10 else "")
+        notes.append(f"Rows with a missing value are left out ({len(incomplete)} of {len(body)}): {listed}.")
+    kept = sorted(complete)
+    if len(kept) < 2:
+        empty = "".join(f" Column {column.name!r} has no values." for column in values if not column.cells)
+        raise RegquizError(f"{path} has fewer than two complete rows.{empty} Fill the gaps, or name other columns.")
+    if len(kept) > 3 and len(values) > 1 and all(_is_total(cells, kept[-1]) for cells in values.values()):
+        notes.append(f"Row {kept.pop()} is left out: it is the total of the others.")
+    return kept
 
 
 def _table(path: Path, target: str) -> tuple[Row, list[Row]]:
@@ -113,8 +149,12 @@ def _column_named(wanted: str, names: list[str], path: Path) -> int:
         if len(columns) == 1:
             return columns[0]
         if columns:
-            raise RegquizError(f"{path} has {len(columns)} columns called {wanted!r}. Give each its own name.")
+            raise _shared_name(path, wanted, len(columns))
     raise RegquizError(f"{path} has no column {wanted!r}. Its columns are {', '.join(filter(None, names))}.")
+
+
+def _shared_name(path: Path, name: str, count: int) -> RegquizError:
+    return RegquizError(f"{path} has {count} columns called {name!r}. Give each its own name.")
 
 
 def _is_total(cells: dict[int, float], last: int) -> bool:
@@ -123,19 +163,18 @@ def _is_total(cells: dict[int, float], last: int) -> bool:
     return cells[last] != 0 and math.isclose(cells[last], sum(others), rel_tol=1e-6)
 
 
-def _text(row: Row, column: int) -> str | None:
-    text = row.cell(column).translate(_PLAIN)
-    return None if text.casefold() in _MISSING else text
+def _plain(cell: str) -> str:
+    return cell if cell.isascii() else cell.translate(_PLAIN)
 
 
-def _why_no_feature(name: str, body: list[Row], column: int) -> str:
-    texts = [text for row in body if (text := _text(row, column))]
-    if not texts:
+def _why_no_feature(column: _Column) -> str:
+    if not column.cells:
         return "it is empty"
+    words = [cell for cell in column.cells.values() if not column.readings[cell]]
     # A column that is mostly numbers has typing slips, and those are refused by row rather than hidden.
-    if 2 * sum(bool(_readings(text)) for text in texts) <= len(texts):
-        return f"it holds text, such as {next(text for text in texts if not _readings(text))[:40]!r}"
-    if _ID_HEADING.fullmatch(name):
+    if 2 * len(words) >= len(column.cells):
+        return f"it holds text, such as {words[0][:40]!r}"
+    if _ID_HEADING.fullmatch(column.name):
         return "it only labels the rows"
     return ""
 
@@ -145,39 +184,28 @@ def _readings(text: str) -> dict[str, float]:
     readings = {}
     for decimal, pattern in _NUMBER_WITH.items():
         if pattern.fullmatch(text):
-            value = float(re.sub(rf"[^\deE+{decimal}-]", "", text).replace(",", "."))
+            value = float(_GROUPING_WITH[decimal].sub("", text).replace(",", "."))
             if math.isfinite(value):
                 readings[decimal] = value
     return readings
 
 
-def _numbers(path: Path, names: list[str], body: list[Row], columns: list[int]) -> dict[int, dict[int, float]]:
-    """Values by column and row number. A cell like `1,234` follows the decimal mark that the others show."""
-    readings = {
-        column: {row.number: _readings(text) for row in body if (text := _text(row, column))} for column in columns
-    }
-    shown = {
-        column: {mark for options in cells.values() if len(options) == 1 for mark in options}
-        for column, cells in readings.items()
-    }
-    shown_anywhere = set().union(*shown.values())
-    values: dict[int, dict[int, float]] = {column: {} for column in columns}
-    for column in columns:
-        marks = shown[column] or shown_anywhere
-        for row in body:
-            options = readings[column].get(row.number)
-            if options is None:
-                continue
-            # With nothing to go by, a point is a decimal point, as every program writes it.
-            mark = "." if not marks and "," not in row.cell(column) else "".join(marks)
-            possible = {options[mark]} if mark in options else set(options.values())
-            if len(possible) != 1:
-                place = f"{path}, row {row.number}, column {names[column]!r}: {row.cell(column)[:40]!r}"
-                if not possible:
-                    raise RegquizError(f"{place} is not a number. Correct it, or empty the cell to leave the row out.")
-                raise RegquizError(
-                    f"{place} could be {options[',']:g} or {options['.']:g}. "
-                    "Save the file with decimal points and no thousands separators, or as XLSX."
-                )
-            values[column][row.number] = possible.pop()
+def _numbers(path: Path, column: _Column, marks: set[str]) -> dict[int, float]:
+    """Values by row number. A cell like `1,234` follows the decimal mark that other cells show, if they show one."""
+    shown = next(iter(marks)) if len(marks) == 1 else ""
+    values = {}
+    for number, cell in column.cells.items():
+        readings = column.readings[cell]
+        # With nothing to go by, a point is a decimal point, as every program writes it.
+        mark = "." if not marks and "," not in cell else shown
+        possible = {readings[mark]} if mark in readings else set(readings.values())
+        if len(possible) != 1:
+            place = f"{path}, row {number}, column {column.name!r}: {cell[:40]!r}"
+            if not possible:
+                raise RegquizError(f"{place} is not a number. Correct it, or empty the cell to leave the row out.")
+            raise RegquizError(
+                f"{place} could be {readings[',']:g} or {readings['.']:g}. "
+                "Save the file with decimal points and no thousands separators, or as XLSX."
+            )
+        values[number] = possible.pop()
     return values
