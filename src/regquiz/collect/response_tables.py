@@ -1,9 +1,10 @@
 """Tables of responses: a row for each student (wide) or for each answer (long)."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -13,7 +14,15 @@ from regquiz.collect.matching import ClassList
 from regquiz.collect.records import Notice, Repeats, filled, notice, some_of
 from regquiz.collect.times import in_order, settle_times
 from regquiz.errors import RegquizError
-from regquiz.files.tables import Row, cut_off_row, describe_row, find_header, is_summary, overlong_rows
+from regquiz.files.tables import (
+    HEADER_WITHIN_ROWS,
+    Row,
+    cut_off_row,
+    describe_row,
+    find_header,
+    is_summary,
+    overlong_rows,
+)
 from regquiz.store.entries import Response
 
 # A platform fills in these, and e-mail addresses, from the account in use. Any other id may have been typed.
@@ -29,14 +38,14 @@ def read_responses(
     header: Row,
     body: list[Row],
     columns: Columns,
-    ends_abruptly: bool,
+    is_abrupt: bool,
     students: ClassList,
     names: BoxNames,
     repeats: Repeats,
     notices: list[Notice],
 ) -> list[Response]:
-    """`ends_abruptly` says that the file has no line break at its end."""
-    short = cut_off_row(header, body, ends_abruptly)
+    """`is_abrupt` says that the file has no line break at its end."""
+    short = cut_off_row(header, body, is_abrupt)
     table = _Table(name, header, columns, short, students, names, notices)
     rows = table.sound_rows(body)
     responses = list(table.long(rows, repeats) if columns.is_long else table.wide(rows))
@@ -55,7 +64,7 @@ def with_rivals_whole(responses: list[Response]) -> list[Response]:
     said: dict[tuple[str, str], str] = {}
     rivals = {
         each.student
-        for each in responses
+        for each in _of_students_with_several(responses)
         for box, text in filled(each).items()
         if said.setdefault((each.student, box), text) != text
     }
@@ -66,7 +75,7 @@ def report_repeated_sheets(responses: list[Response], notices: list[Notice]) -> 
     """A second sheet is often an old copy of the first. Rows that differ are rivals, and are reported as such."""
     first: dict[tuple[str, str], str] = {}
     repeated: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for each in responses:
+    for each in _of_students_with_several(responses):
         for box in filled(each):
             if (origin := first.setdefault((each.student, box), each.origin)) != each.origin:
                 repeated[each.origin, origin].add(each.student)
@@ -75,10 +84,19 @@ def report_repeated_sheets(responses: list[Response], notices: list[Notice]) -> 
         notices.append(notice("repeated", source, what))
 
 
+def _of_students_with_several(responses: list[Response]) -> list[Response]:
+    counts = Counter(each.student for each in responses)
+    return [each for each in responses if counts[each.student] > 1]
+
+
 def why_unusable(name: str, rows: list[Row], names: BoxNames) -> RegquizError:
     if not rows:
         return NoAnswersError(f"{name} is empty: it has no headings and no rows. Save or download it again.")
-    if found := find_header(rows, lambda row: has_answers(row, [each for each in rows[:60] if each > row], names)):
+
+    def heads_answers(row: Row) -> bool:
+        return has_answers(row, [below for below in rows[: 2 * HEADER_WITHIN_ROWS] if below.number > row.number], names)
+
+    if found := find_header(rows, heads_answers):
         if not found[1]:
             return RegquizError(f"{name} has headings, but no rows under them. Save or download it again.")
         return RegquizError(
@@ -93,8 +111,19 @@ def why_unusable(name: str, rows: list[Row], names: BoxNames) -> RegquizError:
     )
 
 
+class _LongRow(NamedTuple):
+    """One row of a long table. Only a row that was cut off can lack a box."""
+
+    row: Row
+    box: str | None
+    text: str
+    time: str
+
+
 @dataclass(frozen=True)
 class _Table:
+    """One table of responses. Its `strays` are the rows that hold text under no box's name, by a label for messages."""
+
     name: str
     header: Row
     columns: Columns
@@ -131,54 +160,63 @@ class _Table:
             answers = self._answers(row, strays)
             if answers and any(map(str.strip, answers.values())):
                 if placed := self._place(row):
-                    lost = [box for at, box in self.columns.boxes.items() if at >= len(row.cells) - 1] or list(answers)
-                    yield self._response(row, *placed, answers, time, lost)
+                    response = self._response(row, *placed, answers, time)
+                    yield (
+                        replace(response, cut_off=self._boxes_cut_off(row, answers)) if row is self.short else response
+                    )
             elif answers and any(map(row.cell, self.columns.whose.ids.values())):
                 remarks: list[Notice] = []
                 if not self.students.identify(self._claims(row), self._source(row), remarks):
                     self.notices.extend(replace(remark, serious=False) for remark in remarks)  # No answer is lost.
         self._report_strays(strays)
 
+    def _boxes_cut_off(self, row: Row, answers: dict[str, str]) -> tuple[str, ...]:
+        """The box of the row's last cell and those after it, or every box where the headings do not name them."""
+        return tuple(box for at, box in self.columns.boxes.items() if at >= len(row.cells) - 1) or tuple(answers)
+
     def long(self, rows: list[Row], repeats: Repeats) -> Iterator[Response]:
-        find_box = cache(self.names.find)
+        columns, find_box = self.columns, cache(self._box_named)
+        identity = [*columns.whose.ids.values(), *columns.whose.names, columns.code]
         strays: dict[str, list[Row]] = defaultdict(list)
         places: dict[tuple[str, ...], tuple[str, str] | None] = {}
-        attempts: dict[tuple[str, str, str], list[Response]] = defaultdict(list)
+        attempts: dict[tuple[str, str, str], list[_LongRow]] = defaultdict(list)
         for row, time in zip(rows, self._times(rows), strict=True):
-            labels = [row.cell(column) for column in self.columns.box_names]
-            box = next(filter(None, map(find_box, [*labels, ".".join(labels[::-1])])), None)
-            text = self._typed(row, self.columns.answer)
+            box, text = find_box(*map(row.cell, columns.box_names)), self._typed(row, columns.answer)
             if box is None and row is not self.short:
                 if text.strip():
-                    strays[repr(labels[0][:80])].append(row)
+                    strays[repr(row.cell(columns.box_names[0])[:80])].append(row)
                 continue
-            who = (*self._claims(row).values(), row.cell(self.columns.code))
+            who = tuple(map(row.cell, identity))
             if who not in places or not any(who):  # One notice for a student, not one for each of their answers.
                 places[who] = self._place(row)
             if placed := places[who]:
-                entry = self._response(row, *placed, {box: text} if box else {}, time, [box or labels[0]])
-                attempts[*placed, row.cell(self.columns.attempt)].append(entry)
+                attempts[*placed, row.cell(columns.attempt)].append(_LongRow(row, box, text, time))
         self._report_strays(strays)
-        for (_, _, attempt), entries in attempts.items():
-            if filled(gathered := self._gather(entries, repeats)):
+        for (student_id, code, attempt), own_rows in attempts.items():
+            if filled(gathered := self._gather(student_id, code, own_rows, repeats)):
                 yield gathered if attempt else replace(gathered, whole=False, time="")
 
-    def _gather(self, entries: list[Response], repeats: Repeats) -> Response:
-        """One student's rows of a long table, as one response. Each box is decided by itself."""
-        ordered = [entries[at] for at in in_order([each.time for each in entries])]
-        counted: dict[str, Response] = {}
-        for entry in ordered[::-1] if repeats == "last" else ordered:
-            for box, text in entry.answers.items():
-                winner = counted.setdefault(box, entry)
-                if winner.answers[box].strip() != text.strip():
-                    what = f"{entry.student} has another answer to {box}, which counts instead: {winner.source}."
-                    self.notices.append(notice("repeated", entry.source, what, entry.student, serious=not entry.time))
-        answers = {box: entry.answers[box] for box, entry in counted.items()}
-        return replace(entries[0], answers=answers, time=ordered[-1].time, cut_off=entries[-1].cut_off)
+    def _box_named(self, *labels: str) -> str | None:
+        """The box that one of a row's labels names, or that they name together, as a question and its part do."""
+        return next(filter(None, map(self.names.find, [*labels, ".".join(reversed(labels))])), None)
 
-    def _response(
-        self, row: Row, student_id: str, code: str, answers: dict[str, str], time: str, at_its_end: list[str]
-    ) -> Response:
+    def _gather(self, student_id: str, code: str, own_rows: list[_LongRow], repeats: Repeats) -> Response:
+        """One student's rows of a long table, as one response. Each box is decided by itself."""
+        ordered = [own_rows[at] for at in in_order([each.time for each in own_rows])]
+        counted: dict[str, _LongRow] = {}
+        for each in reversed(ordered) if repeats == "last" else ordered:
+            if each.box and (winner := counted.setdefault(each.box, each)).text.strip() != each.text.strip():
+                what = (
+                    f"{student_id} has another answer to {each.box}, which counts instead: {self._source(winner.row)}."
+                )
+                self.notices.append(notice("repeated", self._source(each.row), what, student_id, serious=not each.time))
+        first, last = own_rows[0], own_rows[-1]
+        answers = {box: each.text for box, each in counted.items()}
+        cut_off = (last.box or last.row.cell(self.columns.box_names[0]),) if last.row is self.short else ()
+        response = self._response(first.row, student_id, code, answers, first.time)
+        return replace(response, time=ordered[-1].time, cut_off=cut_off)
+
+    def _response(self, row: Row, student_id: str, code: str, answers: dict[str, str], time: str) -> Response:
         """A row with a time or an attempt's number was handed in by a student. Any other was typed up by staff."""
         attempt, claims = row.cell(self.columns.attempt), self._claims(row)
         has_account = "@" in claims.get("email", "") or any(map(claims.get, _FROM_AN_ACCOUNT))
@@ -191,20 +229,22 @@ class _Table:
             time=time,
             in_table=True,
             vouched=bool(attempt or (time and has_account)),
-            cut_off=tuple(at_its_end) if row is self.short else (),
             student=student_id,
         )
 
     def check_zeros(self, rows: list[Row], responses: list[Response]) -> None:
         """With both 7 and 007 on the roster, a 7 is in doubt unless the table shows that it kept its zeros."""
+        doubtful = [(each, others) for each in responses if (others := self.students.with_more_zeros(each.student))]
+        if not doubtful or not self.columns.whose.ids.keys() - {"email"}:
+            return
         if any(clean_id(text).startswith("0") for row in rows for text in self._claims(row).values()):
             return
-        for each in responses:
-            if self.columns.whose.ids.keys() - {"email"} and (others := self.students.with_more_zeros(each.student)):
-                what = f"marked as {each.student}, but it may be {' or '.join(others)} without the zeros. Check it."
-                self.notices.append(notice("ambiguous_id", each.source, what, each.student))
+        for each, others in doubtful:
+            what = f"marked as {each.student}, but it may be {' or '.join(others)} without the zeros. Check it."
+            self.notices.append(notice("ambiguous_id", each.source, what, each.student))
 
     def _answers(self, row: Row, strays: dict[str, list[Row]]) -> dict[str, str] | None:
+        """A wide row's text by box. None if the row is refused."""
         boxes = dict(self.columns.boxes)
         for column, question in self.columns.numbered.items():
             if box := self.names.find(row.cell(question)):

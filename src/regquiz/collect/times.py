@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 from functools import lru_cache
@@ -36,21 +36,23 @@ def looks_like_time(text: str) -> bool:
 
 def settle_times(texts: Sequence[str]) -> list[str]:
     """A column of times in ISO 8601. One 13/2/2026 settles the order for all; what stays open is left as written."""
-    language = _language_of(texts)
-    by_order = [[read_time(text, day_first, language) for text in texts] for day_first in (True, False)]
-    readable = [sum(time is not None for time in times) for times in by_order]
-    fitting = [times for times, count in zip(by_order, readable, strict=True) if count == max(readable)]
-    return [
-        one.isoformat() if one and one == other else text
-        for text, one, other in zip(texts, fitting[0], fitting[-1], strict=True)
-    ]
+    guessed = {text: _read(text, True, "") for text in dict.fromkeys(texts)}
+    language = _language_of({text: language for text, (_, language) in guessed.items() if language})
+    day_first = {text: read_time(text, True, language) if language else time for text, (time, _) in guessed.items()}
+    month_first = {text: read_time(text, False, language) for text in guessed}
+    # The order that reads more of the column is the right one. If they tie, only a time on which they agree is settled.
+    orders = (day_first, month_first)
+    readable = [sum(times[text] is not None for text in texts) for times in orders]
+    fitting = [times for times, count in zip(orders, readable, strict=True) if count == max(readable)]
+    settled = {text: time.isoformat() for text, time in fitting[0].items() if time and time == fitting[-1][text]}
+    return [settled.get(text, text) for text in texts]
 
 
 def in_order(texts: Sequence[str], *, day_first: bool = True, read: TimeReader = read_time) -> list[int]:
     """Positions, earliest first. Times that can be compared change places among themselves; the others keep theirs."""
     comparable: dict[bool, list[tuple[datetime, int]]] = defaultdict(list)
     for position, text in enumerate(texts):
-        if time := read(text, day_first) or read(text, not day_first):
+        if text and (time := read(text, day_first) or read(text, not day_first)):
             comparable[time.tzinfo is None].append((time, position))
     ordered = list(range(len(texts)))
     for group in comparable.values():
@@ -59,12 +61,12 @@ def in_order(texts: Sequence[str], *, day_first: bool = True, read: TimeReader =
     return ordered
 
 
-def _language_of(texts: Sequence[str]) -> str:
-    """One that reads the whole column, if its cells suggest several: listopad is October or November."""
-    found = {text: language for text in texts if (language := _read(text, True, "")[1])}
-    languages = list(dict.fromkeys(found.values()))
-    fitting = (each for each in languages if len(languages) > 1 and all(read_time(text, True, each) for text in found))
-    return next(fitting, "")
+def _language_of(guessed: Mapping[str, str]) -> str:
+    """Where the language guessed for each text varies, one that reads them all: listopad is October or November."""
+    languages = list(dict.fromkeys(guessed.values()))
+    if len(languages) < 2:
+        return ""
+    return next((each for each in languages if all(read_time(text, True, each) for text in guessed)), "")
 
 
 def _read(text: str, day_first: bool, language: str) -> tuple[datetime | None, str]:
@@ -81,7 +83,7 @@ def _read(text: str, day_first: bool, language: str) -> tuple[datetime | None, s
 
 
 def _read_written(text: str, day_first: bool, language: str) -> tuple[datetime | None, str]:
-    """The library takes milliseconds, so it is asked only for the hour, which most of a class has in common."""
+    """dateparser is slow, so it is given only the date and the hour, which many rows share and a cache can serve."""
     minute, second, zone = 0, 0, None
     if clock := _CLOCK.search(text) or _DOTTED_CLOCK.search(text):
         minute, second, after = int(clock[2]), int(clock[3] or 0), text[clock.end() :]
@@ -94,7 +96,7 @@ def _read_written(text: str, day_first: bool, language: str) -> tuple[datetime |
     order = "YMD" if _YEAR_FIRST.match(text) else "MDY" if figures and not day_first else "DMY"
     hour, language = _parse(text, order, language)
     if hour is None or (figures and hour.day != int(figures[1 if day_first else 3])):
-        return None, ""  # The library turns 13/2 round without saying so.
+        return None, ""  # Asked for the month first, dateparser still reads 13/2 as the 13th.
     return hour.replace(minute=minute, second=second, tzinfo=zone), language
 
 

@@ -25,7 +25,7 @@ _LOOKALIKES = str.maketrans(
 )
 _RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱ⁼ªºʰ-ʸˠ-ˤᴬ-ᵡᶛ-ᶿ]+(?:[.·˙/][⁰¹²³⁴-⁹]+)?")
 _LOWERED = re.compile("[₀-₎ₐ-ₜᵢ-ᵪⱼ]+")
-_SMALL_FRACTION = re.compile("[⁰¹²³⁴-⁹]+/[₀-₉]+")
+_SMALL_FRACTION = re.compile("(?<![⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]+/[₀-₉]+")
 _VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
