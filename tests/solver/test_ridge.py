@@ -30,9 +30,10 @@ def reference(X, y, lam, intercept):
     with mpmath.workdps(300):
         A = mpmath.matrix((X if intercept == "none" else np.c_[np.ones(len(X)), X]).tolist())
         G = A.T * A
-        for j in range(intercept == "free", A.cols):
+        for j in range(1 if intercept == "free" else 0, A.cols):
             G[j, j] += lam
-        return [0.0] * (intercept == "none") + [float(w) for w in mpmath.lu_solve(G, A.T * mpmath.matrix(y.tolist()))]
+        solution = [float(w) for w in mpmath.lu_solve(G, A.T * mpmath.matrix(y.tolist()))]
+        return [0.0, *solution] if intercept == "none" else solution
 
 
 @pytest.mark.parametrize("shape", [(5, 1), (12, 10), (40, 8), (6, 15), (50, 500), (2000, 100)])
@@ -63,9 +64,9 @@ def test_every_weight_is_right_when_ill_conditioned(seed, intercept):
         (np.c_[X, X[:, 0]], [1e-25, 1e-9, 1e20]),
         (rng.normal(size=(14, 16)), [1e-40]),
     ]
-    for A, lambdas in [designs[seed % 5]]:
-        for lam, fit in zip(lambdas, solver.ridge_grid(A, y, lambdas, intercept), strict=True):
-            assert weights(fit) == pytest.approx(reference(A, y, lam, intercept), rel=1e-7, abs=0)
+    A, lambdas = designs[seed % len(designs)]
+    for lam, fit in zip(lambdas, solver.ridge_grid(A, y, lambdas, intercept), strict=True):
+        assert weights(fit) == pytest.approx(reference(A, y, lam, intercept), rel=1e-7, abs=0)
 
 
 def test_whole_numbers_are_solved_however_ill_conditioned():

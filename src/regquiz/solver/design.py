@@ -1,6 +1,7 @@
 """Reducing every intercept and scaling option to one problem: minimise ‖y − Aw‖² + penalty(w).
 
-This works alike on arrays of doubles and of Decimals (see precise.py).
+This works alike on arrays of doubles and of Decimals (see precise.py). That is why zeros and ones are made from the
+data, as in `y * 0 + 1`: they then have the data's type.
 """
 
 from dataclasses import dataclass
@@ -50,7 +51,7 @@ class Design:
         mean = X.sum(axis=0) / rows
         self.centre: Floats = mean if centred else mean * 0
         self.A: Floats = X - self.centre
-        # Rounding errors are relative to the values as given, not as centred.
+        # The lengths of the columns and of y before centring, since that is what rounding errors are relative to.
         self.sizes: Floats = np.sqrt((X * X).sum(axis=0))
         self.y_size: float = np.sqrt((y * y).sum())
         self.scale: Floats | None = None
@@ -64,11 +65,12 @@ class Design:
             self.centre = np.append(y[0] * 0, self.centre)
         self.y_centre = y.sum() / rows if self.free else y[0] * 0
         self.y: Floats = y - self.y_centre
-        self.greatest_rank = min(rows - self.free, self.A.shape[1])
+        independent_rows = rows - 1 if self.free else rows  # Centred rows sum to zero.
+        self.greatest_rank = min(independent_rows, self.A.shape[1])
 
     @property
     def underdetermined(self) -> bool:
-        """Whether least squares is singular on the face of it."""
+        """Whether a dropped column, or too few rows, already shows that least squares is singular."""
         return not self.complete or self.greatest_rank < self.A.shape[1]
 
     def in_original_units(self, weights: Floats) -> tuple[Floats, Floats]:
@@ -81,6 +83,6 @@ class Design:
         return intercepts, coefs
 
     def restore(self, weights: Floats) -> tuple[Floats, Floats]:
-        """The same as doubles. Adding 0.0 turns -0.0 into 0.0."""
+        """`in_original_units`, as doubles. Adding 0.0 turns -0.0 into 0.0."""
         intercepts, coefs = self.in_original_units(weights)
         return np.asarray(intercepts, np.float64) + 0.0, np.asarray(coefs, np.float64) + 0.0

@@ -39,7 +39,10 @@ class Stalled(ArithmeticError):
 def follow(
     column: Callable[[int], Floats], c: Floats, greatest_rank: int, ties: Ties | None = None, positive: bool = False
 ) -> Iterator[Segment]:
-    """Yield the segments from t = ∞ to 0. `column(j)` is a fresh copy of column j of G."""
+    """Yield the segments from t = ∞ to 0. `column(j)` is a fresh copy of column j of G.
+
+    With `positive`, no weight may be negative. Multiplying by 0 gives a zero of the same type, double or Decimal.
+    """
     signs = np.zeros(len(c), c.dtype)
     squares = signs.copy()  # The diagonal of G, filled in as variables enter.
     active: list[int] = []
@@ -59,8 +62,10 @@ def follow(
             start[np.abs(start) <= np.where(idle, ties.correlation, ties.weight)] *= 0
         heading = np.sign(start)
         # A weight that would have changed sign by t = 0 must leave; a correlation that is not 0 there must enter.
-        due = heading * (idle - signs) > 0 if positive else heading * (heading * idle - signs) > 0
-        levels = (start * due) / np.where(due, slope + heading * idle, 1)
+        may_enter = heading > 0 if positive else heading != 0
+        due = np.where(idle, may_enter, heading * signs < 0)
+        # The level at which each of those reaches zero, or ±t. The others get 0.
+        levels = np.divide(start, np.where(idle, slope + heading, slope), out=start * 0, where=due)
         event = int(levels.argmax())
         bottom = levels[event]
         if ties and bottom > 0 and active and bottom >= top * (1 - ties.level):
@@ -74,9 +79,10 @@ def follow(
                 return
             top = bottom
 
+        # One pivot of the tableau makes the variable active, or idle again.
         if idle[event]:
             entering = column(event)
-            pivots = entering[index] @ rows[1:] + entering * idle
+            pivots = entering[index] @ rows[1:] + np.where(idle, entering, 0)
             if not pivots[event] > 0:
                 raise Stalled
             squares[event] = entering[event]

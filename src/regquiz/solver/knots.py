@@ -83,7 +83,8 @@ def _in_doubles(design: Design, l2: float, lambdas: Floats | None) -> Grid:
         tight[knots, events[:-1]], alive[knots, events[:-1]] = True, False
     weights = np.where(alive, starts - t * slopes, 0.0)
 
-    # Check the optimality conditions from the data, with every column at unit length.
+    # Check the optimality conditions from the data, with every column at unit length. `defect` is how far they may be
+    # from holding, `error` how far that can move a weight, and `doubt` how far it can move a correlation.
     A = design.A
     lengths = np.sqrt((A * A).sum(axis=0) + l2)
     correlations = (design.y - weights @ A.T) @ A - l2 * weights
@@ -91,15 +92,14 @@ def _in_doubles(design: Design, l2: float, lambdas: Floats | None) -> Grid:
     scaled = weights * signs * lengths
     rounding = EPSILON * (design.y_size + np.abs(weights) @ design.sizes)
     rounding += EPSILON * np.sqrt(design.y @ design.y) * (design.sizes / lengths).max()
-    defect = np.abs(slack * tight).max(axis=1) + rounding
+    defect = np.abs(np.where(tight, slack, 0)).max(axis=1) + rounding
     error = (defect * inflations)[:, None]
     doubt = (defect * np.sqrt(inflations))[:, None]
     largest = scaled.max(axis=1, keepdims=True)
-    sound = np.where(
-        alive,
-        (error < EACH_WEIGHT * scaled) & (error < ALL_WEIGHTS * largest),
-        np.where(tight, doubt * lengths < EACH_WEIGHT * t, (slack > 10 * doubt + SAME_KNOT * t / lengths) | (t == 0)),
-    )
+    weight_is_sure = (error < EACH_WEIGHT * scaled) & (error < ALL_WEIGHTS * largest)
+    knot_is_sure = doubt * lengths < EACH_WEIGHT * t
+    zero_is_sure = (slack > 10 * doubt + SAME_KNOT * t / lengths) | (t == 0)
+    sound = np.where(alive, weight_is_sure, np.where(tight, knot_is_sure, zero_is_sure))
     # With no knot at all, the correlations may only have rounded to zero.
     if not (sound.all() and levels[0] > 0 and lengths.min() > 1 / LARGEST):
         raise Stalled
@@ -167,7 +167,9 @@ def _require_unique(design: Design, segment: Segment, level: float, ties: Ties, 
     *_, last = follow(lambda j: outside[j] + 1, ones, len(ones), equal, positive=True)
     mixture = last.start * last.signs
     if 1 - mixture.sum() <= 10 * negligible:
-        column = int(np.flatnonzero(waiting)[mixture.argmax()]) - design.penalized
+        column = int(np.flatnonzero(waiting)[mixture.argmax()])
+        if design.penalized:
+            column -= 1  # The intercept is the first column of A.
         name = "the intercept" if column < 0 else f"column {np.flatnonzero(design.kept)[column]} of X (counting from 0)"
         raise NonUniqueSolution(
             f"The lasso solution is not unique at λ = {float(2 * level):.6g}: {name} can take weight from other "

@@ -61,6 +61,7 @@ def _grid(problem: Problem, lambdas: Floats, l2: float) -> Grid:
     positive = lambdas > 0
     intercepts, coefs = np.zeros(len(lambdas)), np.zeros((len(lambdas), problem.X.shape[1]))
     if not positive.all():
+        # With no L1 penalty, this is ridge.
         smooth = solve_grid(problem, np.array([l2], np.float64))
         intercepts[:], coefs[:] = smooth.intercepts, smooth.coefs
     if positive.any():

@@ -48,6 +48,7 @@ def solve_grid(problem: Problem, lambdas: Floats) -> Grid:
     with np.errstate(all="ignore"):  # Infinities and NaNs fail the accuracy test.
         weights, errors = _by_svd(design.A, design.y, lambdas, design.sizes, design.y_size)
         trusted = _accurate(design, weights, errors, 1.0)
+        # Balancing adds a row for each column, which is too slow if there are far more columns than rows.
         if not trusted.all() and design.greatest_rank * 4 >= design.A.shape[1]:
             for k in np.flatnonzero(~trusted).tolist():
                 weights[k], trusted[k] = _balanced(design, lambdas[k])

@@ -89,7 +89,8 @@ def leverages(
     """The diagonal of ridge's hat matrix, the intercept's part included."""
     features, lam = inputs.matrix(X), inputs.penalty(lam)
     problem = Problem(features, np.zeros(len(features)), intercept, standardize, ddof)
-    return _penalised_leverages(problem, lam) + (intercept == "free") / len(features)
+    penalised = _penalised_leverages(problem, lam)
+    return penalised + 1 / len(features) if intercept == "free" else penalised
 
 
 def effective_df(
