@@ -61,7 +61,8 @@ def clean(text: str, limit: int = MAX_CHARACTERS) -> str:
         text = _without_unicode(text)
     text = text.replace("{,}", ",").replace("{.}", ".")
     if "$" in text:
-        text = re.sub(r"(?<=\d)\$+(?=\d)", "#", text).replace("$", "")  # dropping it must not join two numbers
+        # Dropping the sign would make 12 of 1$2, so between digits it becomes a sign that the grammar refuses.
+        text = re.sub(r"(?<=\d)\$+(?=\d)", "#", text).replace("$", "")
     if "\\" in text:
         if "\\begin" in text:  # LaTeX ends a row with \\, and a line break means nothing
             text = text.replace("\n", " ")
@@ -89,7 +90,7 @@ def _without_unicode(text: str) -> str:
     text = _RAISED.sub(lambda match: "^{" + re.sub("[˙·]", ".", match[0]) + "}", text)
     text = _LOWERED.sub(r"_{\g<0>}", text)
     text = unicodedata.normalize("NFKD", text).translate(_LOOKALIKES).replace("=\u0338", "≠")
-    return re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), text)
+    return re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), text)  # other scripts' digits
 
 
 def _unwrapped(text: str) -> str:

@@ -71,7 +71,11 @@ def counterexample(key: Node, given: Node, domains: Mapping[str, Domain]) -> Cou
 
 
 def _difference(key: Node, given: Node, values: Values, right: Fraction) -> Counterexample | None:
-    """A difference that rounding cannot explain: it must outlast a shaking of every inexact step."""
+    """The difference at this point, unless rounding could explain it.
+
+    To find out, both formulas are *shaken*: worked out again with a small error put into every inexact step. A
+    difference counts only if it is far larger than the change that this makes.
+    """
     theirs = _value(given, values)
     if theirs == right:
         return None
@@ -98,8 +102,9 @@ def _value(node: Node, values: Values) -> Fraction | None:
 
 
 def _shaken(node: Node, rng: random.Random, noise: Fraction) -> tuple[Node, int]:
-    """The tree with each inexact step off by far more than its rounding error, and the tree's degree."""
+    """The tree with each inexact step off by far more than its rounding error, and its number of factors."""
     shaken = [_shaken(arg, rng, noise) for arg in node.args]
+    # A leaf is one factor, and a very long constant counts as several.
     degree = sum(degree for _, degree in shaken) or 1 + len(node.text) // 100
     exact = is_rational(node)
     if node.op == "pow" and not symbols_in(node.args[1]):
@@ -119,10 +124,9 @@ def _shaken(node: Node, rng: random.Random, noise: Fraction) -> tuple[Node, int]
 
 
 def _friendliest(key: Node, given: Node, found: Counterexample, domains: Mapping[str, Domain]) -> Counterexample:
+    """The same kind of difference at rounder values, which a student can check by hand."""
     for values in _rounder_points(found.values, domains):
-        if not all(
-            domains[name] == "real" or (x > 0 and (domains[name] == "positive" or x < 1)) for name, x in values.items()
-        ):
+        if not all(_is_within(domains[name], x) for name, x in values.items()):
             continue
         try:
             right = evaluate(key, values)
@@ -135,6 +139,10 @@ def _friendliest(key: Node, given: Node, found: Counterexample, domains: Mapping
         if friendly and (friendly.given is None) == (found.given is None):
             return friendly
     return found
+
+
+def _is_within(domain: Domain, x: Fraction) -> bool:
+    return {"real": True, "positive": x > 0, "unit": 0 < x < 1}[domain]
 
 
 def _rounder_points(values: Values, domains: Mapping[str, Domain]) -> Iterator[Values]:

@@ -12,7 +12,7 @@ Pairs = list[tuple[str, str]]
 
 _ENTRY_NAME = rf"(?>{NAME})(?: (?>{NAME})){{0,3}}(?:\[\d+\]|\(\d+\))?"
 _NAMED = re.compile(rf"""(?:^|(?<=[,;\s]))(?:and )?["']?({_ENTRY_NAME})(?:\*|\^\{{?\*\}}?)?["']? ?[=:≈]\s?""")
-_FURNITURE = re.compile(
+_HEADER_OR_FOOTER = re.compile(
     r"(?:Name: .*)?dtype: \w+|Columns? \d+(?: (?:through|and) \d+)?:?|\d+ x \d+ (?:sparse )?Matrix of class .*"
     r"|Coefficients:|(?:\[,\d+\]\s?)+|# A tibble: .*|(?:<\w+>\s?)+|\[\d+ rows x \d+ columns\]"
 )
@@ -22,6 +22,11 @@ _R_ROW = re.compile(r"\[(\d{1,4})(,?)\]\s(?=[-\d.])")
 _VALUE = re.compile(r"[-+]?(?:\d[\d.,]*|\.\d*)(?:[eE][-+]?\d+)?")
 _INDEXED = re.compile(r"(\D*)(\d{1,4})\D*")
 _INTERCEPT = re.compile(r"intercept|const(?:ant)?|bias")
+
+
+def is_matrix(shape: tuple[int, ...]) -> bool:
+    """A single row or column is read as a vector."""
+    return len(shape) == 2 and 1 not in shape
 
 
 def named_entries(text: str, fewest: int = 2) -> Pairs:
@@ -37,12 +42,14 @@ def without_printout(text: str, shape: tuple[int, ...]) -> tuple[str, Pairs]:
     """The text without a program's headers and row numbers and, if it is a table of named values, those."""
     if pasted := _SPARSE_ON_ONE_LINE.fullmatch(text):  # a box of one line turns line breaks into spaces
         text = "\n".join(re.findall(r"\S+ \S+", pasted[1]))
+    # glmnet heads its column with the penalty, as in s=0.1, which must not pass for a named entry.
     text = re.sub(r"^((?:#[#>] )?)s=[\d.e-]+$", r"\1s", text, flags=re.MULTILINE)
-    lines = [re.sub(r"^#[#>]\s?", "", line) for line in text.split("\n")]
-    lines = [line for line in lines if line and not _FURNITURE.fullmatch(line)]
+    lines = [re.sub(r"^#[#>]\s?", "", line) for line in text.split("\n")]  # knitr begins output lines with ## or #>
+    lines = [line for line in lines if line and not _HEADER_OR_FOOTER.fullmatch(line)]
     if re.search(r"^Columns? \d", text, re.MULTILINE) and len(shape) == 1:
-        blocks = [at for at, line in enumerate(lines) if all(map(_VALUE.fullmatch, line.split()))]
-        return "\n".join([*lines[: min(blocks, default=0)], " ".join(lines[min(blocks, default=0) :])]), []
+        # MATLAB wraps a long row, so everything from the first line of numbers is one line.
+        first = next((at for at, line in enumerate(lines) if all(map(_VALUE.fullmatch, line.split()))), 0)
+        return "\n".join([*lines[:first], " ".join(lines[first:])]), []
     if len(lines) > 1 and _R_ROW.match(lines[1]) and all(map(_is_name, lines[0].split())):
         _check_in_order(lines.pop(0).split())
     if lines and all(map(_R_ROW.match, lines)):
@@ -50,7 +57,7 @@ def without_printout(text: str, shape: tuple[int, ...]) -> tuple[str, Pairs]:
     table = [line.split() for line in lines]
     if len(table) < 2 or any(re.search(r"[=;\[]|: ", line) for line in lines):
         return "\n".join(lines), []
-    if len(shape) == 2 and 1 not in shape:
+    if is_matrix(shape):
         return _frame(table, shape) or "\n".join(lines), []
     return "\n".join(lines), _named_columns(table) or _named_rows(table, math.prod(shape))
 
@@ -105,7 +112,7 @@ def _named_rows(table: list[list[str]], count: int) -> Pairs:
     if all(len(row) > 1 and _VALUE.fullmatch(row[0]) and _is_name(row[-1]) for row in table):
         table = [[*row[1:], row[0]] for row in table]
     has_intercept = any(_is_intercept(" ".join(row[:-1])) for row in table)
-    if len(table) not in (count, count + has_intercept):
+    if len(table) != count and not (has_intercept and len(table) == count + 1):
         return []
     if not all(len(row) > 1 and _VALUE.fullmatch(row[-1]) for row in table):
         return []
@@ -148,7 +155,7 @@ def without_intercept(pairs: Pairs, count: int, names: Sequence[str]) -> Pairs:
 
 
 def entry_order(typed: list[str], shape: tuple[int, ...], names: Sequence[str], printed: bool) -> list[int]:
-    """For each entry on the paper, which of the typed names is its own."""
+    """For each entry on the paper, which of the typed names is its own. `printed` says that a program wrote them."""
     count = math.prod(shape)
     if len(typed) != count:
         raise Unreadable(f"{count} entries are wanted, but the answer names {len(typed)}")
@@ -177,10 +184,13 @@ def _indexed_order(keys: list[str], shape: tuple[int, ...], wanted: list[str]) -
     if len(parts) < len(slopes) or len({part[1] for part in parts}) != 1:
         return []
     indices = ([0] if has_intercept else []) + [int(part[2]) for part in parts]
-    if len(shape) == 2 and 1 not in shape:
-        runs = [[10 * row + column + 11 for row in range(shape[0]) for column in range(shape[1])]]
+    # Each run is a list of indices that would name the paper's entries in order.
+    if is_matrix(shape):
+        runs = [[10 * row + column for row in range(1, shape[0] + 1) for column in range(1, shape[1] + 1)]]
     elif wanted and all(numbers := [_INDEXED.fullmatch(key) for key in wanted]):
-        runs = [[int(number[2]) for number in numbers if number], [] if parts[0][1] else list(range(len(keys)))]
+        runs = [[int(number[2]) for number in numbers if number]]
+        if not parts[0][1]:  # bare numbers may also be pandas' row numbers
+            runs.append(list(range(len(keys))))
     else:
         runs = [list(range(first, first + len(keys))) for first in (0, 1)]
     return next(([indices.index(index) for index in run] for run in runs if sorted(run) == sorted(indices)), [])

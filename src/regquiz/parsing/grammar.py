@@ -104,6 +104,7 @@ class _Parser:
         if before.text.isdecimal() and (fraction := self.bracketed_fraction()):
             raise Unreadable(f"“{before.text}({fraction})” could be a mixed number or a product: use + or *")
         if self.numeric and self.next.text == "(":
+            # 0.1(6) may be a recurring decimal, or a value with its uncertainty.
             repeating = not before.text.isdecimal() and before.kind == "numeral" and after[0].text.isdecimal()
             if self.next.spaced or (repeating and after[1].text == ")"):
                 raise Unreadable("the bracket could be a factor or a remark: use * or =")

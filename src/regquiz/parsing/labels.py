@@ -11,7 +11,7 @@ from regquiz.parsing.names import name_key
 from regquiz.parsing.reading import DecimalMark, Unreadable, quoted
 from regquiz.parsing.scalars import number_chain, read_number
 
-Item = int | str  # the position of a label, or a word or sign that is none
+Element = int | str  # one item of an answer: the position of a label, or else a word or a sign
 
 _ATOM = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*)+|\d+(?:\.\d+)?|\.{2,}|[-=]+>|[^\s_{}'\"]|\n")
 _CONNECTIVE = re.compile(
@@ -24,6 +24,7 @@ def exact_items(text: str, labels: Sequence[str]) -> list[int] | None:
     pieces = text.split("; ")
     positions = {label: at for at, label in enumerate(labels)}
     longest = 1 + max((label.count("; ") for label in labels), default=0)
+    # ways[end] has the ways to read the first `end` pieces. Two are enough to show that the text is ambiguous.
     ways: dict[int, list[tuple[int, ...]]] = {0: [()]}
     for end in range(1, len(pieces) + 1):
         ways[end] = [
@@ -62,6 +63,7 @@ class Labels:
         self.numbered = len(stems) == 1 and None not in stems and not self.values
 
     def _add(self, at: int, label: str) -> None:
+        # A label such as 0.1 or λ = 0.1 is known by its value. "2-3" and "5 folds" are known by their spelling.
         if re.match(r"\$?(?:\\?[^\W\d]+ ?= ?)?[-−+]?(?:\.?\d|\\frac)", label):
             with suppress(Unreadable):
                 if not re.search(r"\d-\d|\s[^\W\d]{2}", label):
@@ -75,19 +77,21 @@ class Labels:
         for spelling in filter(None, spellings):
             self.spellings.setdefault(_folded(spelling), {}).setdefault(at, atoms)
 
-    def items(self, text: str, decimal: DecimalMark) -> list[Item]:
+    def items(self, text: str, decimal: DecimalMark) -> list[Element]:
         """A cleaned text as labels and, in between, its other words and signs."""
         if not self.values:
             return self._named(text)
         if text[0] + text[-1] in ("()", "[]", "{}") and not re.search(r"^.[^(\[{]*[)\]}].", text):
-            text = text[1:-1]
+            text = text[1:-1]  # one pair of brackets round the whole list
+        # A named set, as in λ ∈ {0.1, 1}.
         text = re.sub(r"^[^\W\d]\w{0,8} ?[=∈] ?[({\[](.*[,;].*)[)}\]]$", r"\1", text)
         return [item for piece in _CONNECTIVE.split(text) for item in self._valued(piece.strip(" \t'\""), decimal)]
 
-    def _named(self, text: str) -> list[Item]:
+    def _named(self, text: str) -> list[Element]:
+        """Takes the longest label that is spelled at each place."""
         atoms = _atoms(text)
         folded = _folded(atoms)
-        items: list[Item] = []
+        items: list[Element] = []
         at = 0
         while at < len(atoms):
             for end in range(min(len(atoms), at + self.longest), at, -1):
@@ -101,7 +105,7 @@ class Labels:
                 at += 1
         return items
 
-    def _valued(self, piece: str, decimal: DecimalMark) -> list[Item]:
+    def _valued(self, piece: str, decimal: DecimalMark) -> list[Element]:
         """A stretch between connectives: one number, or several parted by spaces or bare commas."""
         named = self._named(piece)
         if not re.search(r"\d", piece) or all(isinstance(item, int) for item in named):
@@ -116,8 +120,8 @@ class Labels:
         number_chain(piece, decimal)  # its reason, if it has one, is the more useful
         raise Unreadable(f"{quoted(piece)} is not one of the options {', '.join(self.labels)}")
 
-    def _by_value(self, pieces: list[str], decimal: DecimalMark) -> list[Item]:
-        items: list[Item] = []
+    def _by_value(self, pieces: list[str], decimal: DecimalMark) -> list[Element]:
+        items: list[Element] = []
         for piece in pieces:
             try:
                 first, *rest = number_chain(_unbracketed(piece), decimal)

@@ -96,7 +96,10 @@ def _argument(text: str, at: int, depth: int) -> tuple[str, int]:
     if text.startswith("{", at):
         level = 0
         for end in range(at, len(text)):
-            level += (text[end] == "{") - (text[end] == "}")
+            if text[end] == "{":
+                level += 1
+            elif text[end] == "}":
+                level -= 1
             if level == 0:
                 return without_latex(text[at + 1 : end], depth + 1), end + 1
     elif command := _COMMAND.match(text, at):

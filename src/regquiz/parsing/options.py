@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from regquiz.parsing.cleaning import clean, refuse_non_answers
-from regquiz.parsing.labels import Item, Labels, exact_items, indexed
+from regquiz.parsing.labels import Element, Labels, exact_items, indexed
 from regquiz.parsing.own_words import by_words
 from regquiz.parsing.printing import text_latex
 from regquiz.parsing.reading import MAX_CHARACTERS, DecimalMark, Reading, Unreadable, quoted
@@ -54,7 +54,10 @@ def _by_labels_or_words(
     any_order: bool = False,
     most: int = 0,
 ) -> list[int]:
-    """Where both make sense, as with an option that says "both", they must agree."""
+    """Reads the text as labels, and as options' own words. If both readings succeed, they must agree.
+
+    An option whose words are "both" or "none of these" is such a case.
+    """
     worded = by_words(text, tuple(labels), tuple(words), most or len(labels)) if any(words) else []
     try:
         labelled = by_labels()
@@ -122,7 +125,7 @@ def _ordered(text: str, known: Labels, length: int, decimal: DecimalMark) -> lis
     return order
 
 
-def _check_order_words(items: list[Item]) -> None:
+def _check_order_words(items: list[Element]) -> None:
     """In "A, C, B first" the words overrule the order of writing."""
     for at, item in enumerate(items):
         word = str(item).lower()
@@ -158,7 +161,7 @@ def _without_r_counts(text: str) -> str:
 
 
 def _check_numbers(text: str, known: Labels) -> None:
-    """Before bare numbers are taken for x1, x2 and so on."""
+    """Refuse a printout whose bare numbers cannot safely be taken for x1, x2 and so on."""
     if (printed := _FROM_PYTHON.search(text)) and str(len(known.labels)) not in re.findall(r"\d+", printed[1]):
         raise Unreadable(f"Python counts from 0, so {quoted(text)} could be one out: give the options' names")
     if re.search(r"\[\d+\]\s*\d|\[1\]\s*\"", text):
@@ -185,7 +188,7 @@ def _selected(typed: str, known: Labels, decimal: DecimalMark) -> set[int]:
     return everything - set(positions) if excepted else set(positions)
 
 
-def _items(text: str, known: Labels, decimal: DecimalMark, any_letters: bool = False) -> list[Item]:
+def _items(text: str, known: Labels, decimal: DecimalMark, any_letters: bool = False) -> list[Element]:
     """Labels and the signs that matter between them, with "ACD" spelled out."""
     if known.numbered:
         _check_numbers(text, known)
@@ -197,7 +200,7 @@ def _items(text: str, known: Labels, decimal: DecimalMark, any_letters: bool = F
         refuse_non_answers(text)
         raise
     letters = {label.lower(): at for at, label in enumerate(known.labels)} if known.lettered else {}
-    items: list[Item] = []
+    items: list[Element] = []
     for item in found:
         if isinstance(item, int):
             items.append(item)
@@ -212,12 +215,12 @@ def _items(text: str, known: Labels, decimal: DecimalMark, any_letters: bool = F
     return items
 
 
-def _position(item: Item, known: Labels) -> Item:
+def _position(item: Element, known: Labels) -> Element:
     numbers = [str(number) for number in range(1, len(known.labels) + 1)]
     return int(item) - 1 if known.numbered and item in numbers else item
 
 
-def _positions(items: list[Item], known: Labels, typed: str) -> list[int]:
+def _positions(items: list[Element], known: Labels, typed: str) -> list[int]:
     positions = []
     for item in items:
         position = _position(item, known)
@@ -230,12 +233,12 @@ def _positions(items: list[Item], known: Labels, typed: str) -> list[int]:
     return positions
 
 
-def _with_ranges(items: list[Item], known: Labels) -> list[Item]:
+def _with_ranges(items: list[Element], known: Labels) -> list[Element]:
     """Fill in "x1-x3" and "A to C", for labels that have an order of their own, and drop the + of "x1 + x3"."""
     items = [_position(item, known) for item in items if item != "+"]
     if not (known.numbered or (known.lettered and list(known.labels) == sorted(known.labels))):
         return items
-    filled: list[Item] = []
+    filled: list[Element] = []
     for at, item in enumerate(items):
         first, last = (items[at - 1], items[at + 1]) if 0 < at < len(items) - 1 else ("", "")
         chained = any(sign in _THROUGH for sign in items[at + 2 : at + 3])  # A-C-D is a list, not two ranges
@@ -246,7 +249,7 @@ def _with_ranges(items: list[Item], known: Labels) -> list[Item]:
     return filled
 
 
-def _by_number(items: list[Item], length: int) -> list[int]:
+def _by_number(items: list[Element], length: int) -> list[int]:
     """The labels of "2-A 1-B" in the order of their numbers, or nothing if the text is not of that form."""
     items = [item for item in items if item not in _PAIRING]
     numbers = [str(number) for number in range(1, length + 1)]

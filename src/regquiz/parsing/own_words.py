@@ -20,6 +20,7 @@ def by_words(text: str, labels: tuple[str, ...], words: tuple[str, ...], most: i
         return []
     spellings = _spellings(labels, words)
     longest = 2 * max(map(len, spellings), default=0)  # with a space after every sign
+    # By where the next option would start: the ways to read the text so far. Two are enough to show ambiguity.
     ways: dict[int, list[list[int]]] = {0: [[]]}
     for gap in _BETWEEN.finditer(typed):
         ways = {start: each for start, each in ways.items() if gap.start() - start <= longest}

@@ -30,7 +30,7 @@ def decimal_text(value: Fraction, digits: int) -> str:
 def exact_text(value: Fraction) -> str:
     """A decimal if there is an exact one, or else a fraction."""
     length = value.denominator.bit_length()
-    if pow(10, length, value.denominator) == 0:
+    if pow(10, length, value.denominator) == 0:  # the denominator divides a power of ten
         return decimal_text(value, length + value.numerator.bit_length() + 1)
     return str(value)
 

@@ -1,6 +1,7 @@
 """Choose the points at which two formulas are compared: a few at random, and one in every piece between kinks.
 
-Floats only steer the search. The formulas are compared in high precision at the points found.
+A *kink* is a place where a formula bends, jumps or stops being defined. A *guide* is an expression that changes sign
+at a kink or near one. Floats only steer the search: the formulas are compared in high precision at the points found.
 """
 
 import math
@@ -18,7 +19,10 @@ Function = Callable[[Point], float]
 
 
 def _sign(x: float) -> int:
-    return (x > 0) - (x < 0)
+    """0 for NaN, as for zero."""
+    if x > 0:
+        return 1
+    return -1 if x < 0 else 0
 
 
 _MAGNITUDES = (1e-100, 1e-6, 0.03, 0.7, 3.1, 40.0, 1e6, 1e100)
@@ -48,6 +52,7 @@ def sample_points(formulas: Sequence[Node], domains: Mapping[str, Domain]) -> It
     rng = random.Random(0)
     nodes = list(dict.fromkeys(node for formula in formulas for node in _inside_out(formula)))
     # Two ratios of polynomials that agree at a random point agree everywhere; other functions can hide more.
+    # Each entry gives one point, whose values are spread over that many powers of ten.
     decades = [1, 2, 4] if all(map(is_rational, nodes)) else [1, 1, 1, 2, 2, 3, 6, 12]
     if any(node.op in _WAVES for node in nodes):
         decades += [1, 2] * 6
@@ -107,6 +112,7 @@ def _turning_points(node: Node) -> list[Node]:
 
 
 def _compiled(node: Node) -> Function:
+    """The expression as a function of floats."""
     if node.op == "symbol":
         return operator.itemgetter(node.text)
     if not symbols_in(node):
@@ -203,6 +209,7 @@ class _Search:
 
 
 def _root(function: Callable[[float], float], low: float, below: float, high: float, above: float) -> float:
+    """Where the sign changes between `low` and `high`, at which the function's values are `below` and `above`."""
     if low < 0 < high:
         return 0.0
     guess = (low * above - high * below) / (above - below)  # most kinks are linear, and this finds them at once
@@ -211,6 +218,7 @@ def _root(function: Callable[[float], float], low: float, below: float, high: fl
     if math.isnan(below):
         low, below, high = high, above, low
     for _ in range(56):
+        # The geometric mean, since the ends may be many powers of ten apart.
         middle = math.copysign(math.sqrt(abs(low)) * math.sqrt(abs(high)), high)
         value = function(middle)
         if _sign(value) == _sign(below):

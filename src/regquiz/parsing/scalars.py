@@ -1,4 +1,7 @@
-"""Read one number or one formula, with the labels and remarks that people put round it."""
+"""Read one number or one formula, with the labels and remarks that people put round it.
+
+A *chain* is a text such as "w = 3/7 ≈ 0.429", and its *links* are the pieces between the equals signs.
+"""
 
 import re
 from collections.abc import Sequence
@@ -16,6 +19,7 @@ from regquiz.parsing.tree import Node, Undefined, evaluate, symbols_in
 
 _MAX_LINKS = 10
 _PLAIN = re.compile(r"(-?(?:0|[1-9][0-9]{0,14}))(?:\.([0-9]{1,15}))?")
+_R_PREFIX = re.compile(r"^(?:## |#> )?\[1\] (?=[-\d])")
 _ROUGHLY = r"approximately|approx\b\.?|about|around|roughly|circa|ca?\.(?= )|exactly"
 _EQUALS = re.compile(
     rf"(?:(?:=>|->|<-(?= )|:=|[=≈→]|:|\b(?:is equal to|it's|equals|is|are|{_ROUGHLY})(?![^\W\d]))\s*)+",
@@ -36,6 +40,7 @@ _NAMED_SQUARE = re.compile(
     r"(?:(?<![^\W\d_])(?:[Rrsστχ]|sigma|tau|chi|[Bb]ias|[Nn]orm)[\u0300-\u036f]?(?:_\{?\w+\}?|\([^()]*\))?"
     r"|\|(?:_\{?\d\}?)?)(?:\^2|\^\{2\}| squared)(?!\d)|\([^()]*\)|\[[^\[\]]*\]"
 )
+# Symbols and signs, as in Sxy/(Sxx+λ), with no word after a number and no list.
 _WORKING = re.compile(r"(?!.*\d\s+[^\W\d]{2})(?=.*[^\W\d_])[^,;\n]+")
 _PRECISION = (
     r"(?:(?:correct |rounded )?to )?(?:\d\d?|one|two|three|four|five|six) ?"
@@ -65,6 +70,7 @@ _WORDS = SMALL_NUMBERS | {
         for parts, part in enumerate(("half", "third", "quarter"), start=2)
     },
 }
+# 10-2, 5x10-2, e-2 and 5.19×107 are what pasting leaves of a raised exponent.
 _LOST_POWER = re.compile(
     r"(?:^|[*·xX] ?)10-\d{1,2}$|[*·xX] ?10 ?[-+] ?\d{1,2}$|^[eE] ?[-+] ?\d+$|^-?\d[.,]\d+ ?[*·xX] ?10\d$"
 )
@@ -76,6 +82,7 @@ _SIGNED_NEIGHBOURS = re.compile(r"[-+]?[\d.,/]+(?:\s[-+][\d.,/]+)+")
 
 def read_number(text: str, decimal: DecimalMark = "auto") -> Reading[tuple[Fraction, ...]]:
     """One value, or one for each link of a chain such as "w = 3/7 ≈ 0.429"."""
+    # Most answers are plain decimals, which need no cleaning. Where the comma is the decimal mark, 1.234 is unclear.
     if (plain := _PLAIN.fullmatch(text)) and not (decimal == "comma" and len(plain[2] or "") == 3):
         places = plain[2] or ""
         return Reading((Fraction(int(plain[1] + places), 10 ** len(places)),), text, text)
@@ -83,7 +90,7 @@ def read_number(text: str, decimal: DecimalMark = "auto") -> Reading[tuple[Fract
     refuse_non_answers(text)
     if re.match(r"=-[\d.]+\^", text):
         raise Unreadable("spreadsheets take =-2^2 as 4 and mathematics as -4: add brackets")
-    values = number_chain(re.sub(r"^(?:## |#> )?\[1\] (?=[-\d])", "", text), decimal)
+    values = number_chain(_R_PREFIX.sub("", text), decimal)
     texts = [number_text(value) for value in values]
     signs = ["", *("=" if a == b else "≈" for a, b in pairwise(values))]
     plain_text = " ".join(f"{sign} {text}" for sign, text in zip(signs, texts, strict=True)).strip()
@@ -97,7 +104,7 @@ def number_chain(text: str, decimal: DecimalMark) -> tuple[Fraction, ...]:
     labelled = False
     for at, link in enumerate(links):
         leading = not values and at < len(links) - 1
-        if leading and link in ("e", "E", "pi", "π"):
+        if leading and link in ("e", "E", "pi", "π"):  # in "e = 0.5" it is a label, not 2.718…
             continue
         try:
             values.append(number_value(link, decimal))
@@ -126,7 +133,8 @@ def split_links(text: str) -> list[str]:
     """Split at each "=", "≈", "is" or the like that stands outside brackets."""
     links, start, depth, counted = [], 0, 0, 0
     for sign in _EQUALS.finditer(text):
-        depth += sum((character in "([{") - (character in ")]}") for character in text[counted : sign.start()])
+        passed = text[counted : sign.start()]
+        depth += sum(map(passed.count, "([{")) - sum(map(passed.count, ")]}"))
         counted = sign.start()
         if depth == 0:
             links.append(text[start : sign.start()].strip())

@@ -49,7 +49,7 @@ def tokenize(text: str, symbols: Sequence[str]) -> list[Token]:
             sign = "_+" if len(sign) > 1 and "+" in sign else {"**": "^", "·": "*"}.get(sign, sign)
             tokens.append(Token("sign", sign, spaced))
         elif match["name"]:
-            first, *rest = _names(match["name"], known, powered=text.count("^") > 0)
+            first, *rest = _names(match["name"], known, powered="^" in text)
             tokens += [Token(first.kind, first.text, spaced), *rest]
         else:
             raise Unreadable(f"{quoted(match['other'] or match[0])} cannot be read as mathematics")

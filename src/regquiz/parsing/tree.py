@@ -132,7 +132,9 @@ def _circular(function: str, zero_at: Fraction) -> Callable[[Fraction], Fraction
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
     if base == 0:
-        return Fraction(0) ** _sign(exponent).numerator
+        if exponent < 0:
+            raise ZeroDivisionError
+        return Fraction(1 if exponent == 0 else 0)
     if base < 0 and exponent.denominator != 1:
         raise Undefined("it takes a root of a negative number")
     if abs(base) == 1:
@@ -167,7 +169,7 @@ def _logarithm(base: int) -> Callable[[Fraction], Fraction]:
 
 
 def _sign(x: Fraction) -> Fraction:
-    return Fraction((x > 0) - (x < 0))
+    return x / abs(x) if x else x
 
 
 def _position(values: tuple[Fraction, ...], best: Fraction) -> Fraction:

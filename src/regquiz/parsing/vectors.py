@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from regquiz.parsing.cleaning import clean, refuse_non_answers
-from regquiz.parsing.entries import Pairs, entry_order, named_entries, without_intercept, without_printout
+from regquiz.parsing.entries import Pairs, entry_order, is_matrix, named_entries, without_intercept, without_printout
 from regquiz.parsing.printing import number_latex, number_text
 from regquiz.parsing.reading import MAX_CHARACTERS, MAX_DEPTH, MAX_VECTOR_CHARACTERS, DecimalMark, Reading, Unreadable
 from regquiz.parsing.scalars import is_label, number_chain, number_value, split_links, without_remarks
@@ -35,13 +35,9 @@ def read_vector(
     refuse_non_answers(text)
     if "\n" in text and all(line.startswith("- ") for line in text.split("\n")):
         raise Unreadable("the dashes could be bullets or minus signs: list the entries with commas")
-    text, pairs = without_printout(_DTYPE.sub("", text), shape)
-    if pairs:
-        pairs = without_intercept(pairs, math.prod(shape), names)
-        order = entry_order([name for name, _ in pairs], shape, names, printed=True)
-        values = [_entry(pairs[at][1], decimal) for at in order]
-    elif pairs := _named(text):
-        order = entry_order([name for name, _ in pairs], shape, names, printed=False)
+    text, printed = without_printout(_DTYPE.sub("", text), shape)
+    if pairs := without_intercept(printed, math.prod(shape), names) or _named(text):
+        order = entry_order([name for name, _ in pairs], shape, names, printed=bool(printed))
         values = [_entry(pairs[at][1], decimal) for at in order]
     else:
         values = _chain(text, shape, decimal, names)
@@ -135,7 +131,7 @@ def _entries(text: str, shape: tuple[int, ...], decimal: DecimalMark) -> list[Fr
         if points or not (spaced or (decimal == "comma" and not bracketed)):
             rows = [_cells(line, _ANY_COMMA) for line in lines]
     if not _fits(rows, shape, wrapped=bracketed) and len(lines) == math.prod(shape) > 1 and ";" in inside:
-        rows = [[line] for line in lines] if 1 in shape or len(shape) == 1 else rows  # "1 000; 1 1/2"
+        rows = rows if is_matrix(shape) else [[line] for line in lines]  # in "1 000; 1 1/2" the spaces part nothing
     cells = [cell for row in rows for cell in row]
     if _fits(rows, shape, wrapped=bracketed and ";" not in inside and "[" not in inside):
         if not bracketed and len(cells) == len(rows) and (groups := _round_groups(text)):
@@ -143,7 +139,7 @@ def _entries(text: str, shape: tuple[int, ...], decimal: DecimalMark) -> list[Fr
         return [_entry(cell, decimal) for cell in cells]
     if len(rows) == 1 and len(cells) == math.prod(shape):
         values = [_entry(cell, decimal) for cell in cells]
-        if values == _transposed(values, shape[0]):
+        if values == _transposed(values, shape[0]):  # by rows or by columns, it is the same matrix
             return values
         raise Unreadable("the entries could run along rows or down columns: end each row with a semicolon")
     wanted = f"{shape[0]} entries are" if len(shape) == 1 else f"{shape[0]} rows of {shape[1]} are"
@@ -161,7 +157,7 @@ def _round_groups(text: str) -> list[str]:
 def _fits(rows: Rows, shape: tuple[int, ...], wrapped: bool) -> bool:
     """Whether the rows have the shape. A vector may stand either way up, and a long one may wrap."""
     widths = [len(row) for row in rows]
-    if len(shape) == 2 and 1 not in shape:
+    if is_matrix(shape):
         return widths == [shape[1]] * shape[0]
     wraps = wrapped or (widths[0] > 2 and widths[-1] < widths[0])
     return sum(widths) == math.prod(shape) and (len(rows) == 1 or max(widths) == 1 or wraps)
@@ -187,8 +183,11 @@ def _split(text: str, separator: str) -> list[str]:
     """Split outside brackets. A separator may end the text, but an empty entry stays, to be refused."""
     pieces, start, depth = [], 0, 0
     for mark in re.finditer(rf"([(\[{{])|([)\]}}])|{separator}", text):
-        depth += bool(mark[1]) - bool(mark[2])
-        if depth == 0 and not mark[2]:
+        if mark[1]:
+            depth += 1
+        elif mark[2]:
+            depth -= 1
+        elif depth == 0:
             pieces.append(text[start : mark.start()].strip())
             start = mark.end()
     last = text[start:].strip()
