@@ -119,6 +119,7 @@ def test_selections_pay_nothing_for_all_or_none_and_little_for_guessing(size):
     for count in range(size + 1):
         part = Selection(options[:count], options=options)
         marks = [part.mark(", ".join(chosen) or "none").marks for chosen in subsets]
-        assert (marks[0], marks[-1]) == (count == 0, count == size)
+        assert marks[0] == (1 if count == 0 else 0)
+        assert marks[-1] == (1 if count == size else 0)
         assert min(marks) == 0
         assert sum(marks) / len(marks) <= 0.125

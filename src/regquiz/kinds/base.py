@@ -77,7 +77,7 @@ class AnswerGrid(NamedTuple):
 class Cell(NamedTuple):
     """One value of a key, and what the student gave for it if that is not right for this paper (else NaN).
 
-    `margin` is the tolerance around `wrong`. Options are stood for by a hash of their labels.
+    `margin` is the tolerance around `wrong`. For options, the values are hashes of the labels.
     """
 
     key: float
@@ -123,7 +123,7 @@ class _AbstractStruct(msgspec.StructMeta, ABCMeta):
 
 
 class AnswerKey(Frozen, frozen=True, tag_field="kind", metaclass=_AbstractStruct):
-    """The right answer to one part. A method with a body here says that the kind has no such thing."""
+    """The right answer to one part. Most methods that have a body here do nothing, for kinds that lack the feature."""
 
     # What the paper shows. None of this may depend on the answer.
 
@@ -268,7 +268,7 @@ class AnswerKey(Frozen, frozen=True, tag_field="kind", metaclass=_AbstractStruct
         return self
 
     def widened(self, tolerance: Tolerance) -> Self:
-        """Accepting all that either this tolerance or its own would."""
+        """The key that accepts whatever this tolerance or its own would accept."""
         return self
 
     # Reports.
@@ -295,15 +295,19 @@ class AnswerKey(Frozen, frozen=True, tag_field="kind", metaclass=_AbstractStruct
         return ""
 
     def survives_rounding(self, part_name: str, earlier: Earlier, keep: Callable[[Fraction], Fraction]) -> bool:
-        """Whether it is reached from `earlier`, to which it adds its own values as `keep` rounds them."""
+        """Whether a student who works from the rounded answers in `earlier` still gets this part right.
+
+        It also adds its own values to `earlier`, as `keep` rounds them, for the parts that follow.
+        """
         return True
 
     @classmethod
     @abstractmethod
     def guesses(cls, keys: Sequence[Self], printed: Sequence[Sequence[float]], to_be_known: bool) -> Guesses | None:
-        """From many variants' keys, and the numbers that each prints. None if there is no way to guess.
+        """What blind answers would earn, judged from many variants' keys and the numbers that each prints.
 
-        Where a fixed answer is the thing `to_be_known`, giving it every time is no guess.
+        None if there is no way to guess. `to_be_known` says that the right answer is a fact to be learnt, so that
+        giving it in every variant is not counted as guessing.
         """
 
     @abstractmethod

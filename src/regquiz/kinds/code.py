@@ -36,7 +36,7 @@ class CodeKey(VectorKey, frozen=True, tag="code", kw_only=True):
         return (result.strip(), source.strip("\r\n")) if result.partition(":")[0] in (OUTPUTS, ERROR) else (text, "")
 
     def read(self, text: str, decimal: DecimalMark = "auto") -> Reading[tuple[Fraction, ...]]:
-        """A run that failed is read, as no values: it is wrong beyond doubt. Its text then says what happened."""
+        """A failed run is plainly wrong and needs no review. So it is read as no values, with a text that says why."""
         status, _, rest = self.split_source(text)[0].partition(":")
         if status == ERROR:
             return Reading((), "an error", "")
@@ -55,15 +55,13 @@ class CodeKey(VectorKey, frozen=True, tag="code", kw_only=True):
             return Reading((), "an infinite or undefined value", "")
         return Reading(tuple(map(exact, outputs)), "(" + ", ".join(f"{each:.6g}" for each in outputs) + ")", "")
 
-    def _read_and_mark(self, index: int, width: int, text: str, marking: Marking) -> BoxMark:
-        try:
-            reading = self.read(text, marking.decimal)
-        except Unreadable:
-            return super()._read_and_mark(index, width, text, marking)
+    def _mark_reading(
+        self, index: int, width: int, text: str, reading: Reading[tuple[Fraction, ...]], marking: Marking
+    ) -> BoxMark:
         if not reading.value:
             reason = f"The function gave {reading.text}, and must return {_numbers(width)}."
             return BoxMark(text, "wrong", NOTHING, reading.text, reason)
-        box = super()._read_and_mark(index, width, text, marking)
+        box = super()._mark_reading(index, width, text, reading, marking)
         return box if self.split_source(text)[1] else box.earning(box.credit, f"{box.reason} No code came with it.")
 
     def with_answer(self, text: str, decimal: DecimalMark = "auto") -> Self:

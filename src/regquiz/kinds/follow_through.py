@@ -24,6 +24,8 @@ class Carried:
 
 @dataclass
 class Earlier:
+    """A student's answers to the parts marked so far, by `cell_name`. `letters` has each part's letter on the paper."""
+
     values: dict[str, Fraction] = field(default_factory=dict)
     unread: set[str] = field(default_factory=set)
     # Zeros, or every box ticked: answers that leave no work for the next part, so carry no credit into it.

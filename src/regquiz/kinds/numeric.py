@@ -40,7 +40,8 @@ class NumericKey(AnswerKey, frozen=True, kw_only=True):
         return parsing.read_number(text, decimal)
 
     def mark(self, texts: Sequence[str], marking: Marking) -> Mark:
-        width, earlier = len(self.values) // len(texts), marking.earlier
+        width = len(self.values) // len(texts)  # how many values each box holds
+        earlier = marking.earlier
         boxes: list[BoxMark] = []
         for index, text in enumerate(texts):
             box = marking.set_aside(index, text) or self._read_and_mark(index, width, text, marking)
@@ -62,7 +63,12 @@ class NumericKey(AnswerKey, frozen=True, kw_only=True):
             reading = self.read(text, marking.decimal)
         except Unreadable as problem:
             return unreadable(text, problem)
-        given = reading.value[-width:]  # of a chain, the last
+        return self._mark_reading(index, width, text, reading, marking)
+
+    def _mark_reading(
+        self, index: int, width: int, text: str, reading: Reading[tuple[Fraction, ...]], marking: Marking
+    ) -> BoxMark:
+        given = reading.value[-width:]  # a chain's last value is the one that is recorded
         box = BoxMark(text, "wrong", NOTHING, reading.text, OUTSIDE, given)
         return self._mark_box(index, box, reading.value, marking.earlier)
 
@@ -89,10 +95,18 @@ class NumericKey(AnswerKey, frozen=True, kw_only=True):
         return box
 
     def _carry(self, index: int, earlier: Earlier) -> Carried | None:
-        """An absurdly large answer swamps whatever is added to it, and writing it again shows no work."""
+        """What one value's rule gives from the student's earlier answers.
+
+        None if that is only an absurdly large earlier answer over again. Such an answer swamps whatever is added to it,
+        so repeating it would earn the mark with no work.
+        """
         carried = earlier.carry(self.rules[index])
-        if carried and carried.values and abs(result := carried.values[0]) > _ABSURD * (1 + abs(self.values[index])):
-            return None if any(self.tolerance.accepts(result, value) for value in carried.inputs) else carried
+        if not carried or not carried.values:
+            return carried
+        result = carried.values[0]
+        is_absurd = abs(result) > _ABSURD * (1 + abs(self.values[index]))
+        if is_absurd and any(self.tolerance.accepts(result, value) for value in carried.inputs):
+            return None
         return carried
 
     def _likeliest_mistake(
@@ -100,12 +114,14 @@ class NumericKey(AnswerKey, frozen=True, kw_only=True):
     ) -> tuple[Mistake | None, list[int]]:
         """The mistake that explains most of the wrong boxes, and those boxes. The right ones settle a tie.
 
-        One wrong cell in ten matching is chance, not a diagnosis.
+        It must explain at least half of the wrong boxes, since a few may match by chance.
         """
         wrong = [index for index, box in enumerate(boxes) if box.verdict == "wrong"]
+        if not wrong:
+            return None, []
         best: tuple[Mistake | None, list[int]] = (None, [])
         best_fit = (0, 0)
-        for mistake in mistakes if wrong else ():
+        for mistake in mistakes:
             width = len(mistake.values) // len(boxes)
             fitting = [
                 index
@@ -158,6 +174,7 @@ class NumericKey(AnswerKey, frozen=True, kw_only=True):
         return self._with_values(mistake.values)
 
     def _with_values(self, values: Sequence[Fraction]) -> Self:
+        """A value that changes loses its follow-through rule, which led to the old one."""
         kept = zip(self.rules, self.values, values, strict=False)
         rules = tuple(rule if old == new else None for rule, old, new in kept)
         return replace(self, values=tuple(values), rules=rules if any(rules) else ())

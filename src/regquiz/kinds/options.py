@@ -146,6 +146,7 @@ class OptionKey(AnswerKey, frozen=True, kw_only=True):
             yield Cell(self._stand_in(answer), self._stand_in(box.values) if is_wrong else math.nan, 0.0)
 
     def _stand_in(self, positions: Iterable[Fraction | int]) -> float:
+        """A number for these options, so that they can be compared across papers as numeric answers are."""
         return float(zlib.crc32(";".join(self._labels_of(positions)).encode()))
 
     def confusion(self, mistakes: Sequence[Mistake]) -> str:

@@ -1,5 +1,6 @@
 """Any number of some options, perhaps none."""
 
+import operator
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
@@ -66,7 +67,7 @@ class SelectionKey(OptionKey, frozen=True, tag="selection"):
         marking.earlier.record(marking.part_name, ticks, trivial=len(set(ticks)) == 1)
 
     def _ticks(self, positions: tuple[int, ...]) -> list[int]:
-        return [int(at in positions) for at in range(len(self.options))]
+        return [1 if at in positions else 0 for at in range(len(self.options))]
 
     @property
     def carry_rules(self) -> Sequence[Node]:
@@ -116,13 +117,13 @@ def _scores(keys: Sequence[SelectionKey], to_be_known: bool) -> Iterator[tuple[s
     def score(ticks: Callable[[SelectionKey], Sequence[int]]) -> float:
         return fmean(float(selection_credit(key.answer, ticks(key), len(key.options))[0]) for key in keys)
 
-    def longer(key: SelectionKey, sign: int) -> list[int]:
+    def by_length(key: SelectionKey, compare: Callable[[float, float], bool]) -> list[int]:
         lengths = key.lengths
-        return [at for at, length in enumerate(lengths) if sign * (length - median(lengths)) > 0]
+        return [at for at, length in enumerate(lengths) if compare(length, median(lengths))]
 
     yield "all ticked", score(lambda key: range(len(key.options)))
-    yield "longest options", score(lambda key: longer(key, 1))
-    yield "shortest options", score(lambda key: longer(key, -1))
+    yield "longest options", score(lambda key: by_length(key, operator.gt))
+    yield "shortest options", score(lambda key: by_length(key, operator.lt))
     answers = Counter((key.answer, len(key.options)) for key in keys)
     singles = [(at,) for at in range(len(keys[0].options))]
     for ticked in {*(answer for (answer, _), _ in answers.most_common(10)), *singles}:

@@ -44,7 +44,7 @@ class Tolerance(Frozen, frozen=True):
 
 
 def shown(value: Fraction, tolerance: Tolerance) -> str:
-    """With one digit more than students are asked for, so that it is well inside its own range."""
+    """The value as text, with one digit more than students are asked for so that it is well inside its own range."""
     if value.denominator == 1:
         return str(value.numerator)
     unit, digits = tolerance.precision()
