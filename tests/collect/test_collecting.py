@@ -18,22 +18,16 @@ from regquiz.model.paper import Paper, Part, Question
 from regquiz.store.ledger import Intake, Recorded, now
 
 A, B, CELL = BOXES = ["ridge-one.slope", "ridge-one.slope2", "match.assign.3"]
+
+
+def question(label, *parts):
+    return Question(label, label, "Title", "ridge", "hand", "easy", 1, "The stem.", parts)
+
+
 PAPER = Paper(
     (
-        Question(
-            "",
-            "ridge-one",
-            "",
-            "",
-            "",
-            "",
-            1,
-            "",
-            (Part("slope", 1, WrittenKey(())), Part("slope2", 1, WrittenKey(()))),
-        ),
-        Question(
-            "", "match", "", "", "", "", 1, "", (Part("assign", 1, MatchingKey((Option("3"),), options=(), answer=())),)
-        ),
+        question("ridge-one", Part("slope", 1, WrittenKey(())), Part("slope2", 1, WrittenKey(()))),
+        question("match", Part("assign", 1, MatchingKey((Option("3"),), options=(), answer=()))),
     )
 )
 
@@ -225,6 +219,12 @@ def test_a_file_handed_in_under_another_name(run, name):
 def test_an_uploaded_table_cannot_answer_for_others(run):
     assert answers(run({"d.zip": zipped({"a.json": saved(), "z.csv": HEADER + "007,9,9"})})) == {"007": {A: "1"}}
     assert answers(run({"d.zip": zipped({"z.csv": HEADER + "007,9,"})})) == {"007": {A: "9"}}
+
+
+def test_a_zip_with_a_password_is_said_to_have_one(run):
+    data = bytearray(zipped({"a.json": saved()}))
+    data[data.index(b"PK\x01\x02") + 8] |= 1  # the flag for encryption, in the zip's directory
+    assert "it has a password" in said(run({"d.zip": bytes(data)}), "damaged")
 
 
 def test_zip_limits(run, monkeypatch):

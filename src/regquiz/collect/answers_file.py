@@ -14,7 +14,9 @@ VERSION = 3
 MAX_BYTES = 5 * MEGABYTE
 
 
-class _Label(msgspec.Struct):
+class _Envelope(msgspec.Struct):
+    """Just enough of any JSON file to tell what it is."""
+
     format: object = None
     version: int = VERSION
     nbformat: object = None
@@ -45,7 +47,7 @@ def read_answers_file(data: bytes, source: str, students: ClassList, notices: li
         )
         notices.append(notice("other_exam", source, what))
         return None
-    # A file with no code at all is no more this exam's than one with another exam's.
+    # A table may leave out the paper's code, but an answers file may not: "?" makes it count as another exam's.
     found = students.place({"student_id": saved.student_id}, saved.paper_code or "?", source, notices)
     if found is None:
         return None
@@ -62,14 +64,14 @@ def _parse(data: bytes, source: str, notices: list[Notice]) -> AnswersFile | Non
         if FORMAT not in text and not source.lower().endswith(".json"):
             notices.append(notice("ignored", source, "not an answers file.", serious=False))
             return None
-        label = msgspec.json.decode(text, type=_Label, strict=False)
-        if label.nbformat:
+        envelope = msgspec.json.decode(text, type=_Envelope, strict=False)
+        if envelope.nbformat:
             what = "a notebook is never run. Only the result file that its last cell saves is marked."
             notices.append(notice("ignored", source, what, serious=False))
-        elif label.format != FORMAT:
+        elif envelope.format != FORMAT:
             notices.append(notice("ignored", source, f'not an answers file: it lacks "format": "{FORMAT}".'))
-        elif label.version > VERSION:
-            what = f"saved in version {label.version} of the answers format. Not marked: upgrade regquiz."
+        elif envelope.version > VERSION:
+            what = f"saved in version {envelope.version} of the answers format. Not marked: upgrade regquiz."
             notices.append(notice("newer_version", source, what))
         else:
             return msgspec.json.decode(text, type=AnswersFile, strict=False)

@@ -53,9 +53,10 @@ def collect(
     for path in paths:
         if not path.is_file() and not path.is_dir():
             raise RegquizError(f"There is no file or folder {path}. Check the name.")
-    by_box = {role: role for role in columns or () if BoxNames(boxes).find(role)}
+    names = BoxNames(boxes)
+    by_box = {role: role for role in columns or () if names.find(role)}
     named = NamedColumns(columns or {}, RESPONSE_ROLES | by_box)
-    collector = _Collector(seats, boxes, repeats, named, encoding and standard_name(encoding))
+    collector = _Collector(seats, names, repeats, named, encoding and standard_name(encoding))
     for path in paths:
         try:
             collector.read_path(path)
@@ -70,29 +71,35 @@ def collect(
 
 class _Collector:
     def __init__(
-        self, seats: Sequence[Seat], boxes: Sequence[str], repeats: Repeats, named: NamedColumns, encoding: str | None
+        self, seats: Sequence[Seat], names: BoxNames, repeats: Repeats, named: NamedColumns, encoding: str | None
     ) -> None:
         self.collected = Collected()
         self.notices = self.collected.notices
         self._students = ClassList(seats)
-        self._names = BoxNames(boxes)
+        self._names = names
         self._repeats, self._named, self._encoding = repeats, named, encoding
         self._ignored: list[tuple[str, set[str]]] = []
 
     def read_path(self, path: Path) -> None:
         files: list[tuple[Found, Collected]] = []
         for file in Walk(path, self.notices):
-            named = file.source == str(path)
+            is_given = file.source == str(path)  # The user named this very file, not a folder or a zip around it.
             try:
-                files.append((file, self._read_file(file, named=named)))
+                files.append((file, self._read_file(file, is_given=is_given)))
             except RegquizError as error:
-                if named and file.suffix != ".json":
+                if is_given and file.suffix != ".json":
                     raise
                 self.notices.append(unreadable_notice(file.source, error))
+        self._keep_trusted(files)
+        is_empty = not any(found.responses or found.marks or found.reviews for _, found in files)
+        if is_empty and (path.is_dir() or path.suffix.lower() in {".zip", *_TABLE_SUFFIXES}):
+            self.notices.append(notice("empty", str(path), "it holds no submission that can be marked."))
+
+    def _keep_trusted(self, files: list[tuple[Found, Collected]]) -> None:
+        """A table in a bulk download may come from a student, and could answer or give marks for the whole class."""
         uploads = [file for file, found in files if any(not each.in_table for each in found.responses)]
         zipped_uploads = any(file.zip_depth for file in uploads)
         for file, found in files:
-            # A table in a bulk download came from a student, and could answer or give marks for the whole class.
             answers_for_others = zipped_uploads and file.zip_depth and any(each.in_table for each in found.responses)
             if answers_for_others or (uploads and (found.marks or found.reviews)):
                 what = (
@@ -103,9 +110,6 @@ class _Collector:
                 self.collected.responses += found.responses
                 self.collected.marks += found.marks
                 self.collected.reviews += found.reviews
-        is_empty = not any(found.responses or found.marks or found.reviews for _, found in files)
-        if is_empty and (path.is_dir() or path.suffix.lower() in {".zip", *_TABLE_SUFFIXES}):
-            self.notices.append(notice("empty", str(path), "it holds no submission that can be marked."))
 
     def report_ignored(self) -> None:
         present = {each.student for each in self.collected.responses}
@@ -118,15 +122,15 @@ class _Collector:
             else:
                 self.notices.append(notice("ignored", source, what, serious=False))
 
-    def _read_file(self, file: Found, *, named: bool) -> Collected:
+    def _read_file(self, file: Found, *, is_given: bool) -> Collected:
         if file.suffix == ".json" or answers_file.looks_like_json(file.head()):
             return self._read_answers(file)
-        if named or file.suffix in {".txt", *_TABLE_SUFFIXES}:
+        if is_given or file.suffix in {".txt", *_TABLE_SUFFIXES}:
             try:
                 return self._read_tables(file.read(), file.source)
             except RegquizError as error:
                 # Data files and a platform's text receipts travel with submissions, and are no fault.
-                if named or not (file.suffix == ".txt" or isinstance(error, NoAnswersError)):
+                if is_given or not (file.suffix == ".txt" or isinstance(error, NoAnswersError)):
                     raise
         self._ignored.append((file.source, self._students.named_in(file.inner_name)))
         return Collected()
@@ -150,7 +154,7 @@ class _Collector:
         return found
 
     def _read_sheet(self, source: str, rows: list[Row], is_abrupt: bool, found: Collected) -> bool:
-        """Whether any of its first rows heads a table that can be read."""
+        """Adds the sheet's rows to `found`. False if none of its first rows heads a table that can be read."""
         students, names, notices = self._students, self._names, self.notices
         for at, header in enumerate(rows[:HEADER_WITHIN_ROWS]):
             body = rows[at + 1 :]
@@ -166,8 +170,11 @@ class _Collector:
                     what = f"took {'; '.join(layout.chosen)}. To choose other columns, use --column."
                     notices.append(notice("columns", source, what, serious=False))
                 if unsaved := [str(row.number) for row in unsaved_formulas(body)]:
-                    what = f"formulas have no stored value (rows: {some_of(unsaved)}). {RECALCULATE} Until then, those"
-                    notices.append(notice("formula", source, f"{what} that are answers wait for review."))
+                    what = (
+                        f"formulas have no stored value (rows: {some_of(unsaved)}). {RECALCULATE} Until then, those"
+                        " that are answers wait for review."
+                    )
+                    notices.append(notice("formula", source, what))
                 found.responses += read_responses(
                     source, header, body, layout, is_abrupt, students, names, self._repeats, notices
                 )
@@ -187,8 +194,8 @@ class _Collector:
         if named and student_id not in named:
             what = (
                 f"the file's name points to {some_of(named)}, but it holds the answers of {student_id}. It is treated"
+                f" as {student_id}'s. If that is wrong, correct the id inside it and grade it again."
             )
-            what += f" as {student_id}'s. If that is wrong, correct the id inside it and grade it again."
             self.notices.append(notice("name_mismatch", file.source, what, student_id))
         vouched = self._students.uploaders(file.inner_name) == {student_id}
         return Collected([replace(response, named=tuple(named), vouched=vouched)])

@@ -2,10 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import pairwise
 
 from regquiz.collect.identity import column_kind, most
 from regquiz.collect.matching import ClassList
@@ -13,7 +12,7 @@ from regquiz.collect.naming import PASSED_OVER
 from regquiz.collect.times import looks_like_time, read_time, settle_times
 from regquiz.collect.whose import Whose, find_whose
 from regquiz.files.tables import Row, heading_key
-from regquiz.model.numbering import read_number
+from regquiz.model.numbering import printed_number
 
 # Each tuple is in order of preference.
 _TIME = (
@@ -24,6 +23,8 @@ _CODE = ("papercode", "code", "paper", "version")
 _BOX = ("box", "part", "question", "questionid", "item", "frage", "aufgabe", "pregunta", "domanda", "vraag", "questão")
 ANSWER = ("answer", "typed", "response", "antwort", "réponse", "respuesta", "risposta", "antwoord", "resposta")
 _SAMPLE = 40
+# A form's export begins with the response's number, and then has these columns.
+_FORM_BEGUN, _FORM_SENT, _FORM_EMAIL = 1, 2, 3
 
 _MARKING = re.compile(r"^(?:points|feedback)\s+[-–]\s|\[(?:score|feedback)\]$|^[\d.,]+$", re.IGNORECASE)
 _BOOKKEEPING = re.compile(
@@ -70,7 +71,7 @@ class BoxNames:
             if len(fits) == 1:
                 return next(iter(fits))
         # A bare 9 or Q9 is as likely to head a column of marks.
-        numbers = (read_number(spelling) for spelling in [heading, *tags[:1]])
+        numbers = (printed_number(spelling) for spelling in [heading, *tags[:1]])
         return next((number for number in numbers if number and not number.isdigit()), None)
 
 
@@ -105,7 +106,7 @@ def read_columns(source: str, header: Row, body: Sequence[Row], names: BoxNames,
     taken = {*boxes, *numbered, *numbered.values(), *_marking_columns(header)}
     others = {at: heading.strip() for at, heading in enumerate(header.cells) if at not in taken}
     others = {at: heading for at, heading in others.items() if not _MARKING.search(heading) and heading != PASSED_OVER}
-    keys = {heading_key(heading): column for column, heading in reversed(others.items())}
+    keys = {heading_key(heading): column for column, heading in reversed(others.items())}  # The leftmost of each.
 
     def columns_for(wanted: Sequence[str]) -> list[int]:
         return [keys[key] for key in wanted if key in keys]
@@ -116,6 +117,7 @@ def read_columns(source: str, header: Row, body: Sequence[Row], names: BoxNames,
     def holding(test: Callable[[str], bool]) -> list[int]:
         return [at for at in others if most(test(cell) for cell in _sample(body, at) if cell != "-")]
 
+    # A known heading decides. Failing that, a column is known by what it holds.
     times, codes = holding(looks_like_time), holding(students.is_paper_code)
     time = first(_TIME) if columns_for(_TIME) else _handing_in(times, body)
     code = first(_CODE) if columns_for(_CODE) else next(iter(codes), None)
@@ -124,14 +126,12 @@ def read_columns(source: str, header: Row, body: Sequence[Row], names: BoxNames,
     free = {
         at: each for at, each in others.items() if at not in known and not _BOOKKEEPING.fullmatch(heading_key(each))
     }
-    # A form's export begins with the number of the response, and then the times at which it was begun and sent.
-    from_form = {1, 2} <= {*times} or not {"starttime", "completiontime"}.isdisjoint(keys)
-    from_form |= 1 in times and all(row.cell(0) == str(number) for number, row in enumerate(body, 1))
+    from_form = _is_from_form(body, times, keys)
     open_to_ids = {at: heading for at, heading in free.items() if at not in in_long}
     whose = find_whose(source, header, body, open_to_ids, students, from_form=from_form)
     known |= {*whose.ids.values(), *whose.names, *whose.counters}
-    if from_form:  # Next comes the e-mail address, which is one word for "anonymous" if nobody signed in.
-        known |= {3} if len(set(_sample(body, 3))) == 1 < len(body) else set()
+    if from_form and len(body) > 1 and len(set(_sample(body, _FORM_EMAIL))) == 1:
+        known.add(_FORM_EMAIL)  # If nobody signed in, every row has the same word for "anonymous" here.
     if numbered:  # Whatever else Moodle's report holds is its own.
         known |= others.keys()
     by_content = {
@@ -156,6 +156,13 @@ def read_columns(source: str, header: Row, body: Sequence[Row], names: BoxNames,
     )
 
 
+def _is_from_form(body: Sequence[Row], times: list[int], keys: Mapping[str, int]) -> bool:
+    if "starttime" in keys or "completiontime" in keys:
+        return True
+    is_numbered = all(row.cell(0) == str(number) for number, row in enumerate(body, 1))
+    return _FORM_BEGUN in times and (_FORM_SENT in times or is_numbered)
+
+
 def describe_columns(header: Row, columns: Sequence[int]) -> str:
     return " and ".join(repr(header.cell(at)[:60]) if header.cell(at) else f"column {at + 1}" for at in columns)
 
@@ -165,7 +172,10 @@ def _sample(body: Sequence[Row], column: int) -> list[str]:
 
 
 def _box_columns(header: Row, body: Sequence[Row], names: BoxNames) -> dict[int, str]:
-    """None if there are more names of boxes under them, for then this is a row of a long table and not its header."""
+    """The box that each heading names.
+
+    A lone name with more names under it is a cell of a long table, not a heading, so then there are none.
+    """
     marking = _marking_columns(header)
     boxes = {at: box for at, heading in enumerate(header.cells) if at not in marking and (box := names.find(heading))}
     below = _sample(body, min(boxes)) if len(boxes) == 1 else []
@@ -204,13 +214,13 @@ def _numbered_columns(header: Row, body: Sequence[Row], names: BoxNames) -> dict
 
 def _handing_in(times: list[int], body: Sequence[Row]) -> int | None:
     """The first column of times, unless the next one has later times: platforms give the start, and then the end."""
-    for start, end in list(pairwise(times))[:1]:
-        rows = [row for row in body[:_SAMPLE] if looks_like_time(row.cell(start)) and looks_like_time(row.cell(end))]
-        settled = settle_times([row.cell(at) for row in rows for at in (start, end)])
-        read = [(read_time(text, True) or datetime.min).replace(tzinfo=None) for text in settled]
-        if end == start + 1 and not most(begun > ended for begun, ended in zip(read[::2], read[1::2], strict=True)):
-            return end
-    return next(iter(times), None)
+    if len(times) < 2 or times[1] != times[0] + 1:
+        return next(iter(times), None)
+    start, end = times[:2]
+    rows = [row for row in body[:_SAMPLE] if looks_like_time(row.cell(start)) and looks_like_time(row.cell(end))]
+    settled = settle_times([row.cell(at) for row in rows for at in (start, end)])
+    read = [(read_time(text, day_first=True) or datetime.min).replace(tzinfo=None) for text in settled]
+    return start if most(begun > ended for begun, ended in zip(read[::2], read[1::2], strict=True)) else end
 
 
 def _box_key(name: str) -> str:

@@ -20,22 +20,28 @@ MAX_UNPACKED_BYTES = 2_000 * MEGABYTE
 MAX_ZIP_DEPTH = 3
 
 _LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\._|~\$|\.~lock|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
-_OFFICE_MARKERS = {"[Content_Types].xml", "mimetype"}
+_OFFICE_MARKERS = {"[Content_Types].xml", "mimetype"}  # A zip with one of these is a workbook or a document.
+_ENCRYPTED = 0x1  # Among a zip member's flags.
 
 
 @dataclass(frozen=True)
 class Found:
+    """A file on the disk or inside a zip."""
+
     source: str  # Its full name, for messages.
     inner_name: str  # The part of its name that a platform or a student chose.
     size: int
     opener: Callable[[], IO[bytes]]
     zip_depth: int = 0
+    has_password: bool = False
 
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.inner_name).suffix.lower()
 
     def head(self, count: int = 256) -> bytes:
+        if self.has_password:
+            raise _unreadable(self.source, "it has a password")
         try:
             with self.opener() as stream:
                 return stream.read(count)
@@ -129,6 +135,7 @@ class Walk:
                 size=member.file_size,
                 opener=partial(archive.open, member),
                 zip_depth=parent.zip_depth + 1,
+                has_password=bool(member.flag_bits & _ENCRYPTED),
             )
             for member in members
         ]
@@ -143,8 +150,8 @@ def unreadable_notice(source: str, error: RegquizError) -> Notice:
     return Notice("damaged", "", source, str(error), serious=True)
 
 
-def _unreadable(source: str, error: Exception) -> RegquizError:
-    cause = "it has a password" if "password" in str(error) else getattr(error, "strerror", None) or error
+def _unreadable(source: str, error: Exception | str) -> RegquizError:
+    cause = getattr(error, "strerror", None) or error
     return RegquizError(f"{source} cannot be read ({cause}). Get a fresh copy, or unpack it yourself.")
 
 

@@ -66,6 +66,7 @@ def identity_columns(header: Row) -> dict[str, int]:
         if kind := column_kind(heading):
             columns.setdefault(kind, column)
     from_canvas = columns.keys() & {"sis_user_id", "sis_login_id"} or {"student", "section"} <= columns.keys()
+    # In Canvas's exports, "ID" is Canvas's own number and "Student" is a name.
     if from_canvas and "id" in columns:
         columns["canvas_id"] = columns.pop("id")
     if "student" in columns and "name" not in columns and len(columns.keys() & ID_KINDS) > 1:
@@ -93,7 +94,8 @@ def is_email(text: str) -> bool:
 
 def most(facts: Iterable[bool]) -> bool:
     """Whether more than half are true."""
-    return sum(1 if fact else -1 for fact in facts) > 0
+    listed = list(facts)
+    return 2 * sum(listed) > len(listed)
 
 
 def is_rounded(text: str) -> bool:

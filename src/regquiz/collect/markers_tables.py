@@ -23,6 +23,7 @@ from regquiz.files.workbooks import NO_VALUE, RECALCULATE
 
 # The first heading carries the sheet's format version.
 SHEET_VERSION = 2
+# The columns that regquiz fills in, and those that markers fill in.
 SHEET_OURS = (f"item_v{SHEET_VERSION}", "number", "box", "typed", "why", "students", "key_or_rubric", "out_of")
 SHEET_THEIRS = ("read_as", "marks", "comment", "marker")
 
@@ -112,7 +113,7 @@ def read_marks_rows(
 
 
 def report_repeated_marks(rows: list[MarksRow], notices: list[Notice]) -> None:
-    """Among the sheets of one workbook, where the second is often an old copy of the first."""
+    """Parts that are marked in two sheets of one workbook. The second is often an old copy of the first."""
     first: dict[tuple[str, str], MarksRow] = {}
     for row in rows:
         earlier = first.setdefault((row.student_id, heading_key(row.part)), row)

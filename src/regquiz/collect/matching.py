@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from regquiz.collect.identity import ID_KINDS, clean_id, fold, is_rounded
 from regquiz.collect.records import Notice, notice, some_of
@@ -18,15 +19,24 @@ _UPLOADER = {
 }
 
 
+class _Match(NamedTuple):
+    """The students who best fit one cell. Staff are told of a match that is not exact."""
+
+    students: set[str]
+    is_exact: bool
+
+
 class ClassList:
     """The students who have seats, indexed by everything that can identify them."""
 
     def __init__(self, seats: Sequence[Seat]) -> None:
         self._ids: set[str] = set()
-        self._names: dict[str, str] = {}
+        self._with_names: set[str] = set()
         self._unnamed = {seat.student.id for seat in seats if seat.unnamed}
         self._has_emails = any("@" in seat.student.identifiers.get("email", seat.student.id) for seat in seats)
         self._has_canvas_ids = any("canvas_id" in seat.student.identifiers for seat in seats)
+        # Students by (kind, text). Beside the kinds of id, "any" is an id of any kind, "loose" is one without its
+        # leading zeros, and "mailbox" is a login that may be what comes before the @ of an e-mail address.
         self._index: dict[tuple[str, str], set[str]] = defaultdict(set)
         # A script may give its paper's code, or just its version. A spare is also known by its name.
         self._papers: dict[str, Seat] = {}
@@ -39,7 +49,7 @@ class ClassList:
     def _add(self, student: Student) -> None:
         self._ids.add(student.id)
         if name := _name_key(student.name):
-            self._names[student.id] = name
+            self._with_names.add(student.id)
             self._index["name", name].add(student.id)
         for kind, text in [("student_id", student.id), *student.identifiers.items()]:
             if kind in ID_KINDS:
@@ -58,13 +68,8 @@ class ClassList:
         if paper and paper.is_spare:
             # It waits under the spare's own name until somebody is assigned to it.
             return self.identify(claims, source, []) or paper.student.id, paper.code
-        if (
-            paper
-            and paper.unnamed
-            and claimed
-            and not is_rounded(claimed)
-            and ("any", fold(claimed)) not in self._index
-        ):
+        is_new = claimed and not is_rounded(claimed) and ("any", fold(claimed)) not in self._index
+        if paper and paper.unnamed and is_new:
             self._add(Student(claimed))  # With no roster, a new id that comes with a version is a new student.
         student_id = self.identify(claims, source, notices)
         if student_id and code and not paper:
@@ -84,50 +89,53 @@ class ClassList:
         if len(claims) > 1 and not self._has_canvas_ids:
             claims.pop("canvas_id", None)
         fits = {kind: self._candidates(kind, text) for kind, text in claims.items()}
-        found = [students for students, _ in fits.values() if students]
+        found = [fit.students for fit in fits.values() if fit.students]
         agreed = set.intersection(*found) if found else set()
         if len(agreed) > 1 and agreed & called:
             agreed &= called
-        if len(agreed) == 1 and called and not agreed & called and agreed <= self._names.keys():
+        if len(agreed) == 1 and called and not agreed & called and agreed <= self._with_names:
             what = (
                 f"{_quoted(claims)} is {min(agreed)}, but the name {name[:80]!r} is that of {some_of(sorted(called))}."
             )
             notices.append(notice("ambiguous_id", source, f"{what} Not marked: correct one of them.", min(agreed)))
             return None
         # A name is enough only where the row has nothing else that the roster could confirm.
-        if not found and len(called) == 1 and claims.keys() <= (set() if self._has_emails else {"email"}):
+        can_be_checked = any(kind != "email" or self._has_emails for kind in claims)
+        if not found and len(called) == 1 and not can_be_checked:
             what = f"{name[:80]!r} is taken to be {min(called)}, the only student of that name."
             notices.append(notice("matched_id", source, what, min(called), serious=False))
             return min(called)
         if len(agreed) == 1:
             (student_id,) = agreed
-            typed = fits.get("student_id", (agreed, True))
-            if not typed[1] or not any(exact for _, exact in fits.values()):
+            id_is_inexact = "student_id" in fits and not fits["student_id"].is_exact
+            if id_is_inexact or not any(fit.is_exact for fit in fits.values()):
                 what = f"{_quoted(claims)} is taken to be {student_id}, the only student who fits."
                 notices.append(notice("matched_id", source, what, student_id, serious=False))
             return student_id
-        first = next(iter(claims.values()), "")
-        if found:
-            what = f"{_quoted(claims)} could be {some_of(sorted(set.union(*found)))}. Not marked: correct the id."
-            notices.append(notice("ambiguous_id", source, what, first))
-        elif not claims:
-            whose = f" for {name[:80]!r}" if name else ""
-            notices.append(notice("unknown_id", source, f"there is no student id{whose}. Not marked: fill it in."))
-        elif is_rounded(first):
-            what = f"a spreadsheet has rounded the id to {first}. Not marked: download the file again, or retype it."
-            notices.append(notice("unknown_id", source, what, first))
-        else:
-            remedy = (
-                "add a column headed version" if self._has_unnamed_versions else "correct the id, or add the student"
-            )
-            what = f"{_quoted(claims)} is not on the roster. Not marked: {remedy}, and grade the file again."
-            what += f" The name is that of {some_of(sorted(called))}." if called else ""
-            notices.append(notice("unknown_id", source, what, first))
+        notices.append(self._unidentified(claims, name, set().union(*found), source))
         return None
+
+    def _unidentified(self, claims: Mapping[str, str], name: str, possible: set[str], source: str) -> Notice:
+        """Why the claims point to no one student."""
+        if not claims:
+            whose = f" for {name[:80]!r}" if name else ""
+            return notice("unknown_id", source, f"there is no student id{whose}. Not marked: fill it in.")
+        first = next(iter(claims.values()))
+        if possible:
+            what = f"{_quoted(claims)} could be {some_of(sorted(possible))}. Not marked: correct the id."
+            return notice("ambiguous_id", source, what, first)
+        if is_rounded(first):
+            what = f"a spreadsheet has rounded the id to {first}. Not marked: download the file again, or retype it."
+            return notice("unknown_id", source, what, first)
+        remedy = "add a column headed version" if self._has_unnamed_versions else "correct the id, or add the student"
+        what = f"{_quoted(claims)} is not on the roster. Not marked: {remedy}, and grade the file again."
+        if called := self.called(name):
+            what += f" The name is that of {some_of(sorted(called))}."
+        return notice("unknown_id", source, what, first)
 
     def fitting(self, kind: str, text: str) -> set[str]:
         """The students whom one cell could mean. A version's letter is nobody."""
-        return self._candidates(kind, text)[0] - self._unnamed if text else set()
+        return self._candidates(kind, text).students - self._unnamed if text else set()
 
     def called(self, name: str) -> set[str]:
         return self._index.get(("name", _name_key(name[:200])), set())
@@ -145,8 +153,8 @@ class ClassList:
         for kind, pattern in _UPLOADER.items():
             if found := pattern.search(file_name):
                 if kind == "name":
-                    return self._index.get((kind, _name_key(found[1])), set())
-                if students := self._candidates(kind, found[1])[0]:
+                    return self.called(found[1])
+                if students := self._candidates(kind, found[1]).students:
                     return students
         return None
 
@@ -160,19 +168,20 @@ class ClassList:
         telling = [word for word in words if len(word) > (4 if word.isdigit() else 2)]
         return {student for word in telling for student in self._index.get(("any", word), ())}
 
-    def _candidates(self, kind: str, text: str) -> tuple[set[str], bool]:
-        """The students who fit best, and whether the fit needs no remark."""
+    def _candidates(self, kind: str, text: str) -> _Match:
         if kind == "canvas_id" and not self._has_canvas_ids:
-            return {text} if text in self._ids else set(), False
+            return _Match({text} & self._ids, is_exact=False)
         if text in self._ids and kind in ("student_id", "id", "student"):
-            return {text}, True
-        for key, exact in _lookups(kind, text):
+            return _Match({text}, is_exact=True)
+        for key, is_exact in _lookups(kind, text):
             if students := self._index.get(key):
-                return students, exact and all(fold(each) != fold(text) or each == text for each in students)
-        return set(), False
+                differs_in_case = any(each != text and fold(each) == fold(text) for each in students)
+                return _Match(students, is_exact and not differs_in_case)
+        return _Match(set(), is_exact=False)
 
 
 def _lookups(kind: str, text: str) -> Iterator[tuple[tuple[str, str], bool]]:
+    """The keys to try in the index, best first, and whether a match by each is exact."""
     yield (kind, fold(text)), True
     if kind != "canvas_id":
         yield ("any", fold(text)), True

@@ -8,7 +8,7 @@ from regquiz.files.tables import HEADER_WITHIN_ROWS, Row, heading_key
 
 PASSED_OVER = "(not used)"
 _PERSONAL = {"id": "student_id"} | {role: role for role in ("email", "username", "name", "first_name", "last_name")}
-# What each can be named as, and the heading that says so.
+# The roles that --column can give, and the usual heading for each.
 ROSTER_ROLES = _PERSONAL | {role: role for role in ("room", "large_print", "extra_time", "version", "role")}
 RESPONSE_ROLES = (
     _PERSONAL
@@ -22,10 +22,9 @@ class NamedColumns:
 
     def __init__(self, columns: Mapping[str, str], roles: Mapping[str, str]) -> None:
         self._given = {"id" if role == "student_id" else role: heading for role, heading in columns.items()}
-        for role in self._given.keys() - roles.keys():
-            raise RegquizError(
-                f"--column cannot name {role[:40]!r}. Use one of {', '.join(list(roles)[:14])}, as in id=HEADING."
-            )
+        if unknown := [role for role in self._given if role not in roles]:
+            known = ", ".join(role for role in roles if role in ROSTER_ROLES | RESPONSE_ROLES)
+            raise RegquizError(f"--column cannot name {unknown[0][:40]!r}. Use one of {known}, as in id=HEADING.")
         self._roles = roles
         self._unmet = dict(self._given)
 
@@ -37,6 +36,7 @@ class NamedColumns:
         found = max(places, key=len)
         header = rows[places.index(found)]
         usual = {column: self._roles[role] for role, column in found.items()}
+        # Other columns that would compete for a role are passed over.
         displaced = {column_kind(heading) or heading_key(heading) for heading in usual.values()}
         displaced |= {"id"} if "id" in found else set()
         displaced |= {"name"} if {"first_name", "last_name"} <= found.keys() else set()
@@ -48,7 +48,8 @@ class NamedColumns:
         return [Row(row.number, cells) if row.cells == header.cells else row for row in rows]
 
     def require_all_met(self, where: str) -> None:
-        for role, heading in self._unmet.items():
+        if self._unmet:
+            role, heading = next(iter(self._unmet.items()))
             raise RegquizError(f"No column in {where} is headed {heading!r}. Check --column {role}=….")
 
     def _places(self, cells: Sequence[str]) -> dict[str, int]:

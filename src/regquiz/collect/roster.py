@@ -20,6 +20,7 @@ from regquiz.model.exam import Student
 MAX_STUDENTS = 50_000
 MAX_ID_CHARACTERS = 254  # The longest e-mail address.
 
+# Kinds of column that a student's `identifiers` leave out, since their id and name hold them already.
 _NOT_KEPT = {"student_id", "id", "student", "name", "rest_of_name"}
 _SETTINGS = ("room", "largeprint", "extratime", "version")
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
@@ -56,6 +57,7 @@ def read_roster(path: Path, columns: Mapping[str, str] | None = None, encoding: 
 
 
 def _unread(source: str, rows: list[Row], roster: Roster) -> str:
+    """The note about a workbook's other sheet."""
     ids = {student.id for student in roster.students}
     repeated = sum(not ids.isdisjoint(map(clean_id, row.cells)) for row in rows)
     remark = f" {repeated:,} of its {len(rows):,} rows repeat a student who is listed already." if repeated else ""
@@ -132,7 +134,7 @@ def _read_rows(table: RosterTable, notes: list[str]) -> Roster:
 
 
 def _choices(table: RosterTable, id_kind: str) -> list[str]:
-    """What a reader of the headings could not have foreseen."""
+    """Notes that say which columns gave the ids and the names, where their headings do not make that plain."""
     headings = {kind: repr(table.header.cell(at)) for kind, at in table.columns.items()}
     notes = []
     if id_kind != "student_id" or id_kind in table.by_content:
@@ -166,7 +168,7 @@ def _name(row: Row, columns: dict[str, int]) -> str:
 
 
 def _has_numeric_id(row: Row, columns: dict[str, int]) -> bool:
-    """Sum and Mean are names as well as labels."""
+    """This tells a student called Sum or Mean from a row of totals."""
     return any(row.cell(columns.get(kind)).isdigit() for kind in ID_KINDS)
 
 

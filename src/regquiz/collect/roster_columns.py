@@ -64,7 +64,10 @@ def _read_columns(source: str, header: Row, body: list[Row]) -> RosterTable | No
 
 
 def _known_header(rows: Sequence[Row]) -> tuple[Row, list[Row]] | None:
-    """Under headings in another language, "Student" is somebody's role."""
+    """The first row with a known heading for ids.
+
+    A row with an e-mail address is a person, even if one cell says "Student": that is their role.
+    """
 
     def is_header(row: Row) -> bool:
         return bool(identity_columns(row).keys() & ID_KINDS) and not any(map(is_email, row.cells))
@@ -98,7 +101,7 @@ def _add_ids(source: str, header: Row, columns: dict[str, int], ids: list[int]) 
 
 
 def _add_names(columns: dict[str, int], names: list[int]) -> None:
-    """Only beside the ids or the rest of the name: a remark further along must never be printed on a paper."""
+    """Names are taken only from beside the ids or another name, so that a remark is never printed on a paper."""
     if "name" in columns or {"first_name", "last_name"} <= columns.keys():
         return
     for known, missing in (("first_name", "last_name"), ("last_name", "first_name")):
@@ -116,7 +119,7 @@ def _add_names(columns: dict[str, int], names: list[int]) -> None:
 
 
 def _are_distinct(cells: list[str]) -> bool:
-    """Nearly, so that a repeated id is still found, and refused by its row."""
+    """A few repeats are allowed, so that the column is still found and the repeated id is refused by its row."""
     return len(set(filter(None, cells))) >= 0.8 * len(cells) > 0
 
 

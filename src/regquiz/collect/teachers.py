@@ -16,7 +16,7 @@ _STUDENT = re.compile(r"stud|tudiant|learner|teilnehm|alumn|aluno|élève|partic
 
 
 def find_teachers(table: RosterTable, rows: list[Row]) -> dict[int, str]:
-    """Why each is taken for one, by row number. Whoever may be a student stays, since a spare paper harms nobody."""
+    """The teachers' row numbers, each with its reason. Whoever may be a student stays: a spare paper harms nobody."""
     keys = [heading_key(heading) for heading in table.header.cells]
     role, groups = (next((at for at, key in enumerate(keys) if key in known), None) for known in (_ROLE, _GROUPS))
     if role is not None:

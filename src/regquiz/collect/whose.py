@@ -1,4 +1,7 @@
-"""Which columns of a table say whose a row is: those that match the roster, and agree with each other."""
+"""Which columns of a table say whose a row is: those that match the roster, and agree with each other.
+
+A *witness* is a column already known to identify students, against which a doubtful column is checked.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -49,33 +52,25 @@ def find_whose(
     names = _name_columns(announced, [at for at in unknown if at not in ids.values()], cells, students)
     named = [students.called(" ".join(map(row.cell, names))) for row in sample]
 
+    # A column headed just "ID" may only number the rows, so it is tested like those with unknown headings.
     plain_id = ids.pop("id", None)
     witnesses = [named, *(_fits(students, kind, cells[at]) for kind, at in ids.items())]
-    doubtful = {
+    candidates = {
         at: _fits(students, "student_id", cells[at])
-        for at in [*([] if plain_id is None else [plain_id]), *unknown]
-        if at not in (*ids.values(), *names) and not any(_contradicts(_fits(students, "id", cells[at]), witnesses))
+        for at in (unknown if plain_id is None else [plain_id, *unknown])
+        if at not in (*ids.values(), *names) and not _contradicts(_fits(students, "id", cells[at]), witnesses)
     }
-    fitting = [at for at in doubtful if _holds_ids(cells[at], doubtful[at], witnesses, from_form=from_form)]
+    fitting = {
+        at: fits for at, fits in candidates.items() if _holds_ids(cells[at], fits, witnesses, from_form=from_form)
+    }
     has_own_ids = bool(ids.keys() & {"student_id", "sis_user_id", "id_number", "org_defined_id"})
+    is_contradicted = plain_id not in candidates
     # Response 7 is not student 007. Anywhere but in a form, a column headed ID is taken at its word.
-    if plain_id in doubtful and not has_own_ids and (plain_id in fitting or not from_form):
+    if plain_id in candidates and not has_own_ids and (plain_id in fitting or not from_form):
         ids["id"] = plain_id
-    elif rest := [at for at in fitting if at != plain_id and "student_id" not in ids]:
-        best = max(rest, key=lambda at: _count(doubtful[at]))
-        if rivals := [at for at in rest if any(_contradicts(doubtful[at], [doubtful[best]]))]:
-            raise RegquizError(
-                f"{source}: the student ids could be in {header.cell(best)!r} or {header.cell(rivals[0])!r}. Say"
-                f' which, as in --column "id={header.cell(best)}", or head that column student_id.'
-            )
-        ids["student_id"] = best
-    elif (
-        plain_id is not None
-        and plain_id not in doubtful
-        and not ids
-        and not from_form
-        and not _counts_rows(cells[plain_id])
-    ):
+    elif "student_id" not in ids and (rest := {at: fits for at, fits in fitting.items() if at != plain_id}):
+        ids["student_id"] = _best_id_column(source, header, rest)
+    elif plain_id is not None and is_contradicted and not (ids or from_form or _counts_rows(cells[plain_id])):
         ids["id"] = plain_id  # Each row whose name disagrees is then reported.
     return Whose(
         {kind: ids[kind] for kind in ID_KINDS if kind in ids},
@@ -83,6 +78,17 @@ def find_whose(
         tuple(at for at in (*ids.values(), *names) if at not in announced.values()),
         () if plain_id is None or "id" in ids else (plain_id,),
     )
+
+
+def _best_id_column(source: str, header: Row, columns: Mapping[int, Fits]) -> int:
+    """The one that fits the roster in most rows. Raises if another points to different students."""
+    best = max(columns, key=lambda at: _count(columns[at]))
+    if rivals := [at for at, fits in columns.items() if _contradicts(fits, [columns[best]])]:
+        raise RegquizError(
+            f"{source}: the student ids could be in {header.cell(best)!r} or {header.cell(rivals[0])!r}. Say"
+            f' which, as in --column "id={header.cell(best)}", or head that column student_id.'
+        )
+    return best
 
 
 def _name_columns(
@@ -114,16 +120,19 @@ def _holds_ids(cells: list[str], fits: Fits, witnesses: list[Fits], *, from_form
 
 
 def _counts_rows(cells: list[str]) -> bool:
-    """Rows may have been deleted, so there may be gaps."""
+    """Whether the cells are rising row numbers. Rows may have been deleted, so there may be gaps."""
     if not all(cell.isdecimal() and len(cell) < 6 and cell[0] != "0" for cell in cells):
         return False
     numbers = list(map(int, cells))
     return min(numbers, default=0) < 1000 and all(earlier < later for earlier, later in pairwise(numbers))
 
 
-def _contradicts(fits: Fits, witnesses: list[Fits]) -> list[bool]:
-    """For each witness, whether it names somebody else in most of the rows where both name somebody."""
-    return [most(not one & other for one, other in zip(fits, each, strict=True) if one and other) for each in witnesses]
+def _contradicts(fits: Fits, witnesses: list[Fits]) -> bool:
+    """Whether some witness names somebody else in most of the rows where both name somebody."""
+    return any(
+        most(one.isdisjoint(other) for one, other in zip(fits, witness, strict=True) if one and other)
+        for witness in witnesses
+    )
 
 
 def _fits(students: ClassList, kind: str, cells: list[str]) -> Fits:

@@ -21,7 +21,7 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         size = path.stat().st_size
         check_size(size, str(path), limit)
         with path.open("rb") as stream:
-            data = stream.read((size or limit) + 1)  # A pipe has no size until it is read.
+            data = stream.read((size or limit) + 1)  # A pipe gives its size as 0, so it is read up to the limit.
     except OSError as error:
         raise RegquizError(f"Cannot read {path}: {error.strerror}. Check the name and its permissions.") from error
     check_size(len(data), str(path), limit)

@@ -114,7 +114,11 @@ def ends_abruptly(data: bytes) -> bool:
 
 
 def cut_off_row(header: Row, body: Sequence[Row], is_abrupt: bool) -> Row | None:
-    """The last row, if it stops short. Some programs leave out every row's empty cells, but they end the last line."""
+    """The last row, if it seems to have been cut off. `is_abrupt` is from `ends_abruptly`.
+
+    Some programs leave out every row's last empty cells. So a short row counts only if it is the one short row, or no
+    line break follows it.
+    """
     width = named_width(header)
     if not body or len(body[-1].cells) >= width or is_summary(body[-1]):
         return None
@@ -156,17 +160,17 @@ def _csv_lines(rows: Iterable[Iterable[object]], bom: bool, quote_all: bool = Fa
     if bom:
         yield "\ufeff".encode()
     for row in rows:
-        fields = [
-            str(each)
-            if type(each) is float and not quote_all
-            else _csv_field("" if each is None else str(each), quote_all)
-            for each in row
-        ]
-        yield (",".join(fields) + "\r\n").encode("utf-8", "replace")
+        yield (",".join([_csv_field(each, quote_all) for each in row]) + "\r\n").encode("utf-8", "replace")
+
+
+def _csv_field(value: object, quoted: bool) -> str:
+    if type(value) is float and not quoted:  # It needs no escaping, and would only crowd the cache.
+        return str(value)
+    return _escaped("" if value is None else str(value), quoted)
 
 
 @lru_cache(maxsize=1024)  # most cells of a class's table repeat
-def _csv_field(text: str, quoted: bool) -> str:
+def _escaped(text: str, quoted: bool) -> str:
     if _FORMULA_START.match(text) and not _SIGNED_NUMBER.fullmatch(text):
         text = "'" + text
     # More is quoted than the csv module would quote, so that any choice of separator leaves the text whole.
@@ -180,8 +184,13 @@ def _filled_rows(records: Iterable[list[str]], name: str) -> list[Row]:
         check_cells(count, name)
         joined = "".join(cells).strip()
         if joined and not _CODE_FENCE.fullmatch(joined):
-            rows.append(Row(number, [c[1:] if c[:1] == "'" and _FORMULA_START.match(c) else c for c in cells]))
+            rows.append(Row(number, list(map(_unescaped, cells)) if "'" in joined else cells))
     return rows
+
+
+def _unescaped(cell: str) -> str:
+    """Without the apostrophe that `_escaped` puts before a formula."""
+    return cell[1:] if cell.startswith("'") and _FORMULA_START.match(cell) else cell
 
 
 def _records(text: str, name: str) -> Iterator[list[str]]:
@@ -205,7 +214,7 @@ def _records(text: str, name: str) -> Iterator[list[str]]:
 
 
 def _fit(sample: str, separator: str) -> tuple[float, float, int]:
-    """The true separator splits the header as well as the rows under it, and splits them evenly."""
+    """A score for a separator. The true one splits the header as well as the rows under it, and splits them evenly."""
     reader = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
     widths = [len(record) for record in islice(filter(None, reader), 200)]
     split = Counter(width for width in widths if width > 1)

@@ -137,7 +137,7 @@ def folder_lock(folder: Path) -> Iterator[None]:
 
 
 def _create(path: Path) -> BinaryIO:
-    # The folder is usually there already, and a build writes tens of thousands of files.
+    # Trying first saves a system call for each file, since the folder is usually there already.
     try:
         return path.open("xb")
     except FileNotFoundError:

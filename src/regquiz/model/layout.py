@@ -22,7 +22,7 @@ class Rect(Frozen, frozen=True, array_like=True):
 
 
 def around(rects: Sequence[Rect]) -> Rect:
-    """The least that holds them all."""
+    """The smallest rectangle that holds them all."""
     left, top = min(rect.x for rect in rects), min(rect.y for rect in rects)
     right, bottom = max(rect.x + rect.width for rect in rects), max(rect.y + rect.height for rect in rects)
     return Rect(left, top, right - left, bottom - top)
@@ -49,7 +49,7 @@ class PageLayout(Frozen, frozen=True):
 
     @property
     def answer_areas(self) -> list[Area]:
-        """A page that has none need not be scanned."""
+        """The places for answers. A page that has none need not be scanned."""
         return [area for area in self.areas if area.kind in ("write", "tick")]
 
 

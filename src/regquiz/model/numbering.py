@@ -8,7 +8,7 @@ from regquiz.model.paper import Paper
 _NUMBER = re.compile(r"(?:question|q|x)?\s*0*(\d{1,3})[\s.(_-]*(?:([a-z])\)?(?:[\s._-]*(r\d+c\d+|\d+))?)?")
 
 
-def read_number(text: str) -> str | None:
+def printed_number(text: str) -> str | None:
     """`9a` for `9(a)`, `Q9 a` and the like. None if the text is not a question's, part's or box's number."""
     found = _NUMBER.fullmatch(text.strip().lower())
     if found is None:
@@ -32,7 +32,7 @@ class Numbering:
 
     def name(self, text: str) -> str | None:
         """The question, part or box that a name or a number stands for on this paper."""
-        return text if text in self.numbers else self.names.get(read_number(text) or "")
+        return text if text in self.numbers else self.names.get(printed_number(text) or "")
 
     def number(self, name: str) -> str:
         """What is not on this paper keeps its name."""
