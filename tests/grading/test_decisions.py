@@ -194,3 +194,10 @@ def test_a_settled_reading_that_a_spreadsheet_turns_into_a_date_stands(out, tmp_
     grade(out, decide(out, "3 or 7", read_as="3/7"))
     decide(out, "3 or 7", read_as=saved)
     assert marks(grade(out)) == {"b": 10}
+
+
+def test_rows_that_a_marker_clears_away_when_done_keep_their_marks(out, tmp_path):
+    for students in (["001", "b", "c", "d"], ["c", "d", "e"]):
+        graded = grade(out, table(tmp_path / "m.csv", [{"student_id": s, "part": "1g", "marks": 2} for s in students]))
+    assert marks(graded) == dict.fromkeys(["001", "b", "c", "d", "e"], 2)
+    assert [(each.kind, each.serious) for each in graded.notices] == [("removed", True)]

@@ -34,19 +34,28 @@ def read_terms(text: str) -> tuple[Fraction, ...] | None:
 
 
 def read_award(text: str, part: Part, out_of: Fraction, place: str) -> tuple[Fraction | None, tuple[Fraction, ...]]:
-    """An award's credit and points, from one mark up to `out_of`, or a term for each point of the part's rubric."""
+    """An award's credit and points, from one mark up to `out_of`, or a term for each point of the part's rubric.
+
+    An empty text gives neither.
+    """
+    if not text:
+        return None, ()
     terms, values = read_terms(text), [value for value, _ in part.mark_scheme()]
     if terms is None:
         raise RegquizError(f"{place}: the marks {text[:40]!r} cannot be read. Write them as 1.5, or as 1+0+2.")
-    limits = values if terms[1:] else [out_of]
+    by_points = len(terms) > 1
+    limits = values if by_points else [out_of]
     if len(limits) != len(terms) or any(term > most + _PRINTED_MARKS for term, most in zip(terms, limits, strict=True)):
         rubric = f", or a term for each point of the rubric, up to {' + '.join(map(marks_text, values))}"
-        raise RegquizError(f"{place}: give one mark from 0 to {marks_text(out_of)}{rubric if values[1:] else ''}.")
-    shares = tuple(
-        term / most if term < most - _PRINTED_MARKS else Fraction(1 if term else 0)
-        for term, most in zip(terms, limits, strict=True)
-    )
-    return (None, shares) if terms[1:] else (shares[0], ())
+        raise RegquizError(f"{place}: give one mark from 0 to {marks_text(out_of)}{rubric if len(values) > 1 else ''}.")
+    shares = tuple(_share(term, most) for term, most in zip(terms, limits, strict=True))
+    return (None, shares) if by_points else (shares[0], ())
+
+
+def _share(marks: Fraction, most: Fraction) -> Fraction:
+    if not marks:
+        return Fraction(0)
+    return Fraction(1) if marks >= most - _PRINTED_MARKS else marks / most
 
 
 def decision_from(written: Written, part: Part, box: str, about: Listed, decimal: DecimalMark, place: str) -> Decision:
@@ -61,9 +70,7 @@ def decision_from(written: Written, part: Part, box: str, about: Listed, decimal
         except Unreadable as problem:
             why = str(problem).rstrip(".")
             raise RegquizError(f"{place}: read_as does not settle it: {why}. Retype it, or give marks.") from None
-    credit, points = (
-        read_award(written.marks, part, part.marks / part.box_count, place) if written.marks else (None, ())
-    )
+    credit, points = read_award(written.marks, part, part.marks / part.box_count, place)
     return Decision(
         student=about.student_id,
         box=box,
@@ -88,5 +95,5 @@ def award_text(award: Award, part: Part, out_of: Fraction) -> str:
 
 
 def award_reason(award: Award, part: Part) -> str:
-    terms = f" ({award_text(award, part, part.marks).replace('+', ' + ')})" if award.points[1:] else ""
+    terms = f" ({award_text(award, part, part.marks).replace('+', ' + ')})" if len(award.points) > 1 else ""
     return f"Marked by a person{terms}. {award.comment}".rstrip()

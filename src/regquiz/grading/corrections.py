@@ -1,8 +1,10 @@
 """What is new in the responses that have just been read, and which earlier ones they correct."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from operator import attrgetter
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -12,6 +14,7 @@ from regquiz.store.entries import Response, Retraction
 from regquiz.store.ledger import Entry, Recorded
 
 Earlier = Sequence[Recorded[Response]]
+K = TypeVar("K")
 
 
 class Corrections:
@@ -21,14 +24,10 @@ class Corrections:
         self.entries: list[Entry] = []
         self._notices = notices
         self._retracted: set[int] = set()
-        self._by_origin: dict[str, list[Recorded[Response]]] = defaultdict(list)
-        self._files_of: dict[str, list[Recorded[Response]]] = defaultdict(list)
-        self._files_saved_at: dict[str, list[Recorded[Response]]] = defaultdict(list)
-        for record in earlier:
-            self._by_origin[record.entry.origin].append(record)
-            if not record.entry.in_table:
-                self._files_of[record.entry.student].append(record)
-                self._files_saved_at[record.entry.time].append(record)
+        self._by_origin = _grouped(earlier, attrgetter("origin"))
+        files = [each for each in earlier if not each.entry.in_table]
+        self._files_of = _grouped(files, attrgetter("student"))
+        self._files_saying = _grouped(files, _time_and_answers)
         self._last_rows = {
             origin: [each.entry for each in records if each.intake.number == records[-1].intake.number]
             for origin, records in self._by_origin.items()
@@ -43,15 +42,21 @@ class Corrections:
             if self._is_known(file):
                 self._retract_removed(file, present, given)
                 continue
-            for old in self._files_saved_at.get(file.time, []):
+            for old in self._earlier_forms(file):
+                # Twins are one saved file under two ids: one of them is wrong, or else a classmate has copied it.
                 is_twin = bool(file.time) and file.answers == old.entry.answers and file.student != old.entry.student
-                # A classmate's copy of a file is its twin too, so the original must have been taken out for it.
                 if _corrects(file, old.entry) or (is_twin and is_same_batch and _is_gone(old, file, present, given)):
                     what = f"it has been corrected, and counts for {file.student} as it is now in {file.source}."
                     self._retract([old], "corrected", what)
                 elif is_twin and old.entry.source not in present:
                     self._report_twin(file, old)
             self.entries.append(file)
+
+    def _earlier_forms(self, file: Response) -> Earlier:
+        """The files that were saved at the same moment as this one, and that have its name or its answers."""
+        namesakes = [each for each in self._by_origin.get(file.origin, []) if not each.entry.in_table]
+        found = {each.id: each for each in (*namesakes, *self._files_saying.get(_time_and_answers(file), []))}
+        return sorted(each for each in found.values() if each.entry.time == file.time)
 
     def _is_known(self, file: Response) -> bool:
         return any(_content(each.entry) == _content(file) for each in self._by_origin.get(file.origin, []))
@@ -82,7 +87,7 @@ class Corrections:
             if copy_of := copied_from(set(map(_row, rows)), others):
                 what = f"it repeats most of {copy_of}, so only the cells that differ from that table are new."
                 self._notices.append(notice("copy", origin, what, serious=False))
-        earlier = _by_student(self._by_origin.get(copy_of or origin, []))
+        earlier = _grouped(self._by_origin.get(copy_of or origin, []), attrgetter("student"))
         before = self._last_rows.get(copy_of or origin, [])
         self._retract_corrected_ids(rows, before, earlier)
         if not copy_of:
@@ -94,15 +99,16 @@ class Corrections:
     ) -> None:
         """A row that has another id but is otherwise as it was, in a table that is otherwise much as it was."""
         now = set(map(_row, rows))
-        was = {_row_number(old): old for old in before if _row(old) not in now}
-        is_same_table = len(before) > 1 and 2 * len(was) <= len(before) + 1
-        # The table may have been sorted too.
-        students, newcomers = {row.student for row in rows}, {row.student for row in rows} - {*_times(before)}
-        left = {_row(replace(old, student="")): old for old in was.values() if old.student not in students}
+        changed = {_row_number(old): old for old in before if _row(old) not in now}
+        is_same_table = len(before) > 1 and 2 * len(changed) <= len(before) + 1
+        # The table may have been sorted too, so a newcomer's row is also sought among those of students who have left.
+        students = {row.student for row in rows}
+        newcomers = students - {old.student for old in before}
+        left = {_time_and_cells(old): old for old in changed.values() if old.student not in students}
         for row in rows:
-            moved = left.get(_row(replace(row, student=""))) if row.student in newcomers and is_same_table else None
-            old = moved or was.get(_row_number(row))
-            if not old or old.student == row.student or (old.time, filled(old)) != (row.time, filled(row)):
+            moved = left.get(_time_and_cells(row)) if row.student in newcomers and is_same_table else None
+            old = moved or changed.get(_row_number(row))
+            if not old or old.student == row.student or _time_and_cells(old) != _time_and_cells(row):
                 continue
             if is_same_table or row.time:
                 theirs = [each for each in earlier[old.student] if _mostly_agrees(each.entry, row)]
@@ -120,9 +126,9 @@ class Corrections:
         for student, times in times_now.items():
             was = times_before.get(student, [])
             if len(times) < len(was) and set(times) <= set(was):
-                gone = [
-                    each for each in earlier[student] if each.entry.whole and each.entry.time not in filter(None, times)
-                ]
+                # Rows with no time cannot be told apart, so all are retracted. Those that stay are stored afresh.
+                staying = set(times) - {""}
+                gone = [each for each in earlier[student] if each.entry.whole and each.entry.time not in staying]
                 self._retract(
                     gone, "removed", f"one of the rows of {student} has been taken out, and no longer counts."
                 )
@@ -138,8 +144,9 @@ class Corrections:
 def _is_gone(old: Recorded[Response], kept: Response, present: set[str], given: Sequence[str]) -> bool:
     """Whether it has been taken out of the place that `kept` comes from."""
     source = old.entry.source
-    was_beside = is_within(source, given) or Path(source).parent == Path(kept.source).parent
-    return was_beside and source not in present and not Path(source).exists()
+    if source in present or Path(source).exists():
+        return False
+    return Path(source).parent == Path(kept.source).parent or is_within(source, given)
 
 
 def _may_stand_for(kept: Response, old: Response) -> bool:
@@ -150,7 +157,10 @@ def _may_stand_for(kept: Response, old: Response) -> bool:
 
 
 def _corrects(file: Response, old: Response) -> bool:
-    """Both were saved at the same moment. Two students' files may pass through one name, but not at one moment."""
+    """Whether `file` is `old` with its id or its answers edited. Both say that they were saved at the same moment.
+
+    Two students' files may pass through one name, but would not have been saved at one moment.
+    """
     same_answers = file.answers == old.answers
     if file.origin == old.origin:
         return same_answers or (bool(file.time) and file.student == old.student)
@@ -167,10 +177,19 @@ def _content(response: Response) -> object:
 
 
 def _row(response: Response) -> Hashable:
-    return response.student, response.time, frozenset(filled(response).items())
+    return response.student, _time_and_cells(response)
+
+
+def _time_and_cells(row: Response) -> Hashable:
+    return row.time, frozenset(filled(row).items())
+
+
+def _time_and_answers(file: Response) -> Hashable:
+    return file.time, frozenset(file.answers.items())
 
 
 def _row_number(response: Response) -> str:
+    """The ledger keeps it only as the last word of the source."""
     return response.source.rpartition(" ")[2]
 
 
@@ -181,8 +200,8 @@ def _times(rows: Iterable[Response]) -> dict[str, list[str]]:
     return times
 
 
-def _by_student(records: Earlier) -> dict[str, list[Recorded[Response]]]:
-    found = defaultdict(list)
+def _grouped(records: Earlier, key: Callable[[Response], K]) -> dict[K, list[Recorded[Response]]]:
+    groups = defaultdict(list)
     for record in records:
-        found[record.entry.student].append(record)
-    return found
+        groups[key(record.entry)].append(record)
+    return groups

@@ -26,47 +26,55 @@ class Decisions:
     """A decision is about the text that its author saw, on the paper that was sat. Any other needs a new one."""
 
     def __init__(self, entries: Sequence[Recorded[Entry]], paper: str) -> None:
-        self._standing: dict[tuple[str, str], dict[int, Decision]] = defaultdict(dict)
-        self._part_marks: dict[str, tuple[int, PartMarks]] = {}
-        said: dict[tuple[str, str], PartMarks] = {}
         self.stranded: dict[str, str] = {}  # the table of each part that was marked while they had another paper
+        self._standing: dict[tuple[str, str], dict[int, Decision]] = defaultdict(dict)  # by box and text, then by id
+        self._part_marks: dict[str, tuple[int, PartMarks]] = {}
+        self._said: dict[tuple[str, str], PartMarks] = {}  # what each table last said about each part
         gone = retracted(entries)
         for record in (each for each in entries if each.id not in gone):
             entry = record.entry
             if isinstance(entry, Decision) and entry.paper == paper:
-                about = entry.box, same_words(entry.typed)
-                # Somebody who signs their decisions may change their own mind without having seen the latest sheet.
-                unseen = {
-                    at: each
-                    for at, each in self._standing[about].items()
-                    if at > entry.seen and not (entry.marker and entry.marker == each.marker)
-                }
-                self._standing[about] = unseen | {record.id: entry}
+                self._decide(record.id, entry)
             elif isinstance(entry, PartMarks) and entry.paper == paper:
-                # As with answers, a table's row is new only if the table said something else last time.
-                before = said.get((entry.origin, entry.part)) or said.get((entry.copy_of, entry.part))
-                if not (entry.origin and before and _content(before) == _content(entry)):
-                    self._give(record.id, entry)
-                said[entry.origin, entry.part] = entry
-                self.stranded = {
-                    part: table for part, table in self.stranded.items() if part != entry.part and table != entry.origin
-                }
+                self._take_row(record.id, entry)
             elif isinstance(entry, PartMarks) and entry.gives_marks:
                 self.stranded[entry.part] = entry.origin
             elif isinstance(entry, Pick):
                 self.stranded = {}
 
-    def _give(self, entry_id: int, entry: PartMarks) -> None:
-        given_at, earlier = self.marks_for(entry.part)
-        if earlier and entry.comment and not entry.gives_marks:  # a comment by itself leaves the marks alone
-            entry_id, entry = given_at, replace(earlier, comment=entry.comment)
-        self._part_marks[entry.part] = entry_id, entry
+    def _decide(self, entry_id: int, decision: Decision) -> None:
+        """It replaces the decisions that its author had seen, and stands beside any others."""
+        about = decision.box, same_words(decision.typed)
+        # Somebody who signs their decisions may change their own mind without having seen the latest sheet.
+        unseen = {
+            at: each
+            for at, each in self._standing[about].items()
+            if at > decision.seen and not (decision.marker and decision.marker == each.marker)
+        }
+        self._standing[about] = unseen | {entry_id: decision}
+
+    def _take_row(self, entry_id: int, row: PartMarks) -> None:
+        """As with answers, a row of a table of marks is new only if its table said something else last time."""
+        before = self._said.get((row.origin, row.part)) or self._said.get((row.copy_of, row.part))
+        if row.origin:
+            self._said[row.origin, row.part] = row
+        self.stranded = {
+            part: table for part, table in self.stranded.items() if part != row.part and table != row.origin
+        }
+        if before and _content(before) == _content(row):
+            return
+        given_at, earlier = self.marks_for(row.part)
+        if earlier and row.comment and not row.gives_marks:  # a comment by itself leaves the marks alone
+            self._part_marks[row.part] = given_at, replace(earlier, comment=row.comment)
+        else:
+            self._part_marks[row.part] = entry_id, row
 
     def __bool__(self) -> bool:
+        """Whether a person has decided anything at all."""
         return bool(self._standing or self._part_marks)
 
     @property
-    def give_marks(self) -> bool:
+    def has_part_marks(self) -> bool:
         return any(marks.gives_marks for _, marks in self._part_marks.values())
 
     def about(self, box: str, typed: str) -> DecisionState:

@@ -48,7 +48,7 @@ def mark_script(copy: Copy, file: StudentFile, now: float, answers: Answers | No
     parts = {each.id: each for question in questions for each in question.parts}
     out_of = sum((each.out_of for each in parts.values()), Fraction(0))
     doubts = list(answers.doubts)
-    if not (answers.present or decisions.give_marks or decisions.stranded):
+    if not (answers.present or decisions.has_part_marks or decisions.stranded):
         return Script(parts, Total(seat.student, "absent", None, out_of), answers, numbers, [], [], {}, {}, doubts)
 
     for table in dict.fromkeys(decisions.stranded.values()):
