@@ -1,6 +1,7 @@
 """Commands for marking an exam and amending its marks."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from regquiz.cli.options import (
     Commands,
@@ -17,6 +18,10 @@ from regquiz.cli.options import (
 from regquiz.cli.regrading import add_regrading, report
 from regquiz.errors import RegquizError
 
+if TYPE_CHECKING:
+    from regquiz.grading.amendments import Amendment
+    from regquiz.store.ledger import Recorded
+
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "grade", grade)
@@ -30,6 +35,7 @@ def add_commands(commands: Commands) -> None:
     )
     add_table_reading(parser, "the tables")
     parser.add_argument("--replace", action="store_true", help="set aside the answers from all earlier files")
+    parser.add_argument("--real", action="store_true", help="count a table as real even if it is a copy of the key")
     parser.add_argument(
         "--format", help="of the feedback: html, pdf or html,pdf (default: html, and pdf if there was before)"
     )
@@ -81,6 +87,7 @@ def grade(options: Options) -> None:
         options.folder,
         options.submissions,
         replace=options.replace,
+        real=options.real,
         columns=dict(options.column),
         encoding=options.encoding,
         formats=options.format,
@@ -110,6 +117,8 @@ def amend(options: Options) -> None:
         names = ("version", "student", "answer", "mistake", "option", "point", "abs_tol", "rel_tol", "marks")
         settings = {name: getattr(options, name) for name in names}
         graded = amend(options.folder, options.action, options.part, **settings, **shared)
+        if not options.dry_run:
+            print(f"Stored as amendment {len(_amendments(options.folder))}.")
     return report(graded, options.dry_run)
 
 
@@ -139,15 +148,18 @@ def gradebook(options: Options) -> None:
     print(f"Wrote {count(written.written, 'mark')} to {options.out}.")
 
 
-def _list_amendments(folder: Path) -> None:
+def _amendments(folder: Path) -> "list[tuple[Recorded[Amendment], str]]":
     from regquiz.grading.amendments import amendments_so_far
     from regquiz.grading.sitting import Sitting
     from regquiz.store.folder import ExamFolder
 
     with Sitting.open(ExamFolder(folder)) as sitting:
-        made = amendments_so_far(sitting.ledger)
+        return amendments_so_far(sitting.ledger)
+
+
+def _list_amendments(folder: Path) -> None:
     rows: list[list[object]] = [["#", "when", "by", "part", "for", "amendment"]]
-    for number, (record, withdrawn) in enumerate(made, 1):
+    for number, (record, withdrawn) in enumerate(_amendments(folder), 1):
         each = record.entry
         note = each.note() + (f" WITHDRAWN: {withdrawn}." if withdrawn else "")
         rows.append([number, each.when[:10], each.by, each.part, each.student or each.version or "all", note])

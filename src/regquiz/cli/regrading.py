@@ -23,6 +23,8 @@ def add_regrading(parser: argparse.ArgumentParser) -> None:
 
 
 def report(graded: "Graded | None", dry_run: bool) -> None:
+    from regquiz.store.folder import ExamFolder
+
     if graded is None:
         print("Nothing is graded yet." + ("" if dry_run else " The change will apply when it is."))
         return
@@ -32,21 +34,21 @@ def report(graded: "Graded | None", dry_run: bool) -> None:
     for old, new in shown:
         print(f"{new.student.id}: {_standing(old)} -> {_standing(new)}")
     if unshown := len(graded.changes) - len(shown):
-        print(f"... and {count(unshown, 'more total')}. See {graded.folder / 'staff' / 'changes.csv'}.")
+        print(f"... and {count(unshown, 'more total')}. See {ExamFolder(graded.folder).changes_file}.")
     if lost := [new for _, new in graded.changes if new.status == "absent"]:
         print(f"warning: now absent, but marked before: {count(len(lost), 'student')}.", file=sys.stderr)
     statuses = Counter(total.status for total in graded.totals.values())
     if statuses["trial"]:
-        print(
-            f"This is a trial on the exam's own answers, for {count(statuses['trial'], 'paper')}. Real answers end it."
-        )
+        papers = count(statuses["trial"], "paper")
+        print(f"This is a trial on the exam's own answers, for {papers}. Real answers end it.")
+        print("If students did give these answers, grade a copy of the table with --real.")
     else:
         print(", ".join(f"{statuses[status]:,} {status}" for status in ("marked", "provisional", "absent")) + ".")
     if dry_run:
         print(f"Dry run: {count(len(graded.changes), 'total')} would change. Nothing was written.")
         return
     if graded.to_review:
-        review = graded.folder / "staff" / "review.csv"
+        review = ExamFolder(graded.folder).review_file
         print(
             f"  To review: {count(graded.to_review, 'answer')} in {review}. Fill in read_as or marks, and grade again."
         )
@@ -60,7 +62,7 @@ def _print_notices(graded: "Graded", where_the_rest_are: str) -> None:
     alike: dict[tuple[bool, str], list[Notice]] = defaultdict(list)
     for notice in graded.notices:
         alike[notice.serious, notice.kind].append(notice)
-    folder = shlex.quote(str(graded.folder))
+    folder = shlex.quote(str(graded.folder))  # a notice may outlast a move of the folder, so its commands say DIR
     for (serious, _), notices in sorted(alike.items(), key=lambda each: each[0][0]):
         label = "warning" if serious else "note"
         shown = notices if len(notices) <= _ALIKE_SHOWN else notices[: _ALIKE_SHOWN - 2]

@@ -228,7 +228,7 @@ class Ledger:
         with self._transaction("BEGIN IMMEDIATE") as connection:
             yield batch
             if batch.entries or batch.undo:
-                about = channel, _storable(batch.source), _storable(author or current_user()), now()
+                about = channel, storable(batch.source), storable(author or current_user()), now()
                 number = connection.execute("INSERT INTO intakes VALUES (NULL, ?, ?, ?, ?)", about).lastrowid
                 rows = (
                     (number, tag_of(type(each)), each.student, codec.encode(each).decode()) for each in batch.entries
@@ -350,7 +350,7 @@ def tag_of(kind: type[Entry]) -> str:
     return tag
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     """A file's name need not be valid Unicode."""
     return text.encode(errors="replace").decode()
 
