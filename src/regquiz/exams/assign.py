@@ -41,8 +41,8 @@ def assign(
     """
     with holding(folder, dry_run) as hold:
         sitting = hold.sitting
+        details = _details(Path(roster), student, columns, encoding) if roster else None
         with sitting.ledger.writing("command", f"assign {student} {paper}") as batch:
-            details = _details(Path(roster), student, columns, encoding) if roster else None
             assignment = make_assignment(sitting, student, paper, details)
             current = sitting.seat(assignment.student)
             if not current or current.paper != assignment.paper or (details and current.student != details):

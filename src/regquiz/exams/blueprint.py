@@ -36,7 +36,7 @@ def choose_questions(
     """
     if not (marks or minutes) or min(marks or 1, minutes or 1) < 1:
         raise RegquizError("a blueprint needs its total marks, its minutes, or both, each above zero.")
-    topics, modes = list(topics), [mode.lower() for mode in modes]
+    topics, modes = _one_or_more(topics), [mode.lower() for mode in _one_or_more(modes)]
     if unknown := set(modes) - set(get_args(Mode)):
         raise RegquizError(f"there is no mode {min(unknown)!r}. The modes are: {', '.join(get_args(Mode))}.")
     candidates = [
@@ -49,7 +49,8 @@ def choose_questions(
     # With no time given, a mark is taken to be worth a minute and a half.
     budget = minutes or max(round(1.5 * (marks or 0)), min(family.about.minutes for family in candidates))
     chosen = fit_to_time(candidates, budget, seed, least=_LEAST_FILLED if minutes else 0)
-    if missing := {family.topic for family in bank.in_topics(topics) if topics} - {each.topic for each in chosen}:
+    required = {family.topic for family in bank.in_topics(topics)} if topics else set()
+    if missing := required - {each.topic for each in chosen}:
         shortest = _shortest_by_topic(candidates)
         if absent := missing - {family.topic for family in shortest}:
             raise RegquizError(f"no question on {min(absent)} has those modes. Add a mode, or drop that topic.")
@@ -62,20 +63,25 @@ def choose_questions(
     return [(family.id, share) for family, share in zip(chosen, shares, strict=True)]
 
 
+def _one_or_more(names: Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
 def fit_to_time(candidates: Sequence[Family], minutes: int, seed: str, least: float = _LEAST_FILLED) -> list[Family]:
     """Easiest first, from as many topics as there is time for. They must fill the share `least` of the time."""
     rng = generator("blueprint", seed)
     orders = [[candidates[at] for at in rng.permutation(len(candidates))] for _ in range(_SHUFFLES)]
 
-    def merit(families: Sequence[Family]) -> tuple[bool, int, int]:
-        return _minutes(families) >= least * minutes, len({family.topic for family in families}), _minutes(families)
+    def merit(families: Sequence[Family]) -> tuple[bool, int]:
+        """First whether they fill enough of the time, and then how many topics they cover."""
+        return _minutes(families) >= least * minutes, len({family.topic for family in families})
 
-    chosen = max((_fill(list(order), minutes) for order in orders), key=merit)
+    chosen = max((_fill(order, minutes) for order in orders), key=lambda each: (merit(each), _minutes(each)))
     # Where time is tight, a shuffle seldom finds the few short questions that cover the most topics.
     shortest = _shortest_by_topic(orders[0])
     tight = [family for count, family in enumerate(shortest, 1) if _minutes(shortest[:count]) <= minutes]
     tight += _fill([family for family in orders[0] if family not in tight], minutes - _minutes(tight))
-    chosen = max(chosen, tight, key=lambda families: merit(families)[:2])
+    chosen = max(chosen, tight, key=merit)
     if not chosen or _minutes(chosen) < least * minutes:
         raise RegquizError(
             f"the {len(candidates)} questions with those topics and modes fill only {_minutes(chosen)} of {minutes}"
@@ -96,8 +102,9 @@ def is_written(family: Family) -> bool:
     return any(section.rubric for section in split_sections(family.path, family.body)[1].values())
 
 
-def _fill(candidates: list[Family], minutes: int) -> list[Family]:
-    chosen: list[Family] = []
+def _fill(families: Iterable[Family], minutes: int) -> list[Family]:
+    """Each next question is the first that fits, from the topic and then the mode that has been used least."""
+    candidates, chosen = list(families), list[Family]()
     while fitting := [each for each in candidates if each.about.minutes <= minutes - _minutes(chosen)]:
         topics = Counter(family.topic for family in chosen)
         modes = Counter(family.about.mode for family in chosen)

@@ -28,7 +28,8 @@ def amended_mark(
 ) -> Mark:
     """Later amendments act on the result of earlier ones, except that a mark set by hand stands."""
     accepted = [part]
-    for amendment in sorted(amendments, key=lambda each: each.action == "override"):
+    overrides_last = sorted(amendments, key=lambda each: each.action == "override")
+    for amendment in overrides_last:
         if amendment.action == "accept":
             # Two doubtful statements in one selection may each be taken either way.
             bases = accepted if amendment.option and part.key.widget == "tick" else [part]
@@ -43,6 +44,7 @@ def amended_mark(
 
 
 def _better(mark: Mark, other: Mark, reason: str) -> Mark:
+    """Box by box. If the other key makes the answer wholly right, any mistake that it had matched is forgotten."""
     boxes = tuple(
         replace(new, typed=old.typed, reason=reason) if new.credit > old.credit else old
         for old, new in zip(mark.boxes, other.boxes, strict=True)

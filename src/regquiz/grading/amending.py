@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Sequence
-from typing import SupportsFloat, get_args
+from typing import SupportsFloat
 
 from msgspec.structs import replace
 
@@ -18,13 +18,16 @@ from regquiz.model.paper import Paper, Part, question_label_of
 from regquiz.parsing import DecimalMark, Unreadable
 from regquiz.store.ledger import current_user, now
 
-_OTHER_ANSWER = {"answer", "mistake", "option"}
-_SETTINGS = {
+_OTHER_ANSWER = [{"answer"}, {"mistake"}, {"option"}]
+# For each action, the sets of settings that it may be given.
+_SETTINGS: dict[Action, list[set[str]]] = {
+    "drop": [set()],
+    "credit": [set()],
     "accept": _OTHER_ANSWER,
     "rekey": _OTHER_ANSWER,
-    "widen": {"abs_tol", "rel_tol"},
-    "rubric": {"point", "marks"},
-    "override": {"marks"},
+    "widen": [{"abs_tol"}, {"rel_tol"}, {"abs_tol", "rel_tol"}],
+    "rubric": [{"point", "marks"}],
+    "override": [{"marks"}],
 }
 
 
@@ -69,45 +72,47 @@ def make_amendment(
         marks=exact(marks or 0),
     )
     seats = [sitting.find(student)] if student else sitting.seats(with_spares=True)
-    names = dict.fromkeys(seat.paper for seat in seats if amendment.covers(seat))
-    meanings: dict[str | None, list[Part]] = {}
-    for name in names:
-        found, parts = _look_up(part, sitting.folder.read_paper(sitting.exam, name))
+    papers = dict.fromkeys(seat.paper for seat in seats if amendment.covers(seat))
+    meanings: dict[str | None, list[Part]] = {}  # where papers are shuffled, a number may stand for several parts
+    for paper in papers:
+        found, parts = _look_up(part, sitting.folder.read_paper(sitting.exam, paper))
         meanings.setdefault(found, []).extend(parts)
     amendment = replace(amendment, part=_one_meaning(part, meanings, sitting))
     if student and sitting.has_begun() and sitting.script(amendment.student).total.status == "absent":
         raise RegquizError(f"{student} has handed nothing in, so has no marks to amend. Grade their script first.")
-    return _fitted(amendment, meanings[amendment.part], tuple(names), sitting)
+    return _fitted(amendment, meanings[amendment.part], tuple(papers), sitting)
 
 
 def required_reason(reason: str) -> str:
     if not reason.strip():
         raise RegquizError("give a --reason. Students will see it on their feedback pages.")
-    return reason.strip().removesuffix(".") or reason
+    return reason.strip().removesuffix(".") or reason  # it is printed in brackets within a sentence
 
 
 def _check_settings(action: Action, given: set[str]) -> None:
-    if action not in get_args(Action):
-        raise RegquizError(f"the action must be one of {', '.join(get_args(Action))}.")
-    wanted = _SETTINGS.get(action, set())
-    counts = {"widen": (1, 2), "rubric": (2,)}.get(action, (1,) if wanted else (0,))
-    if given - wanted or len(given) not in counts:
-        flags = (" and " if action == "rubric" else " or ").join(
-            f"--{name.replace('_', '-')}" for name in sorted(wanted)
-        )
-        raise RegquizError(f"{action} takes {flags or 'only a part, a reason and perhaps --version or --student'}.")
+    if action not in _SETTINGS:
+        raise RegquizError(f"the action must be one of {', '.join(_SETTINGS)}.")
+    if given not in _SETTINGS[action]:
+        flags = [f"--{name.replace('_', '-')}" for name in sorted(set().union(*_SETTINGS[action]))]
+        wanted = (" and " if action == "rubric" else " or ").join(flags)
+        raise RegquizError(f"{action} takes {wanted or 'only a part, a reason and perhaps --version or --student'}.")
 
 
 def _look_up(text: str, paper: Paper) -> tuple[str | None, list[Part]]:
-    """What a name or number stands for on one paper, and its parts, without their prose."""
+    """What a name or number stands for on one paper, and its parts. A question with one part stands for that part.
+
+    The parts are without their prose, since those of a whole class are held at once.
+    """
     name = Numbering(paper).name(text)
-    parts = [
-        (question.part_id(part), Part(part.name, part.marks, part.key, part.mistakes))
+    parts = {
+        question.part_id(part): Part(part.name, part.marks, part.key, part.mistakes)
         for question in paper.questions
         for part in question.parts
         if name in (question.label, question.part_id(part))
-    ]
-    return parts[0][0] if len(parts) == 1 else name if parts else None, [part for _, part in parts]
+    }
+    if len(parts) == 1:
+        (name,) = parts
+    return name if parts else None, list(parts.values())
 
 
 def _one_meaning(text: str, meanings: dict[str | None, list[Part]], sitting: Sitting) -> str:
@@ -127,6 +132,7 @@ def _one_meaning(text: str, meanings: dict[str | None, list[Part]], sitting: Sit
 
 
 def _fitted(amendment: Amendment, parts: Sequence[Part], papers: tuple[str, ...], sitting: Sitting) -> Amendment:
+    """Checked against the `parts` that it covers, and completed from them."""
     action, part_ids = amendment.action, sitting.exam.part_ids
     if action in ("accept", "rekey", "rubric", "override") and amendment.part not in part_ids:
         raise RegquizError(f"{action} needs one part: {', '.join(filter(amendment.concerns, part_ids))}.")
@@ -147,10 +153,8 @@ def _fitted(amendment: Amendment, parts: Sequence[Part], papers: tuple[str, ...]
 
 
 def _check_other_keys(amendment: Amendment, parts: Sequence[Part], decimal: DecimalMark) -> None:
-    if (
-        amendment.answer
-        and len({part.shown_options for part in parts if any(each.text for each in part.key.offered)}) > 1
-    ):
+    lettered = {part.shown_options for part in parts if any(each.text for each in part.key.offered)}
+    if amendment.answer and len(lettered) > 1:
         raise RegquizError(
             "the same letter means different things on different papers. Use --option with some of the option's"
             " words, or give --version or --student."

@@ -31,6 +31,7 @@ class Amendment(Entry, frozen=True, tag="amendment"):
     papers: tuple[str, ...] = ()  # rekey: the papers on which `answer` is right
 
     def covers(self, seat: Seat) -> bool:
+        """Whether it is for this student and their paper."""
         is_theirs = self.version in ("", seat.version) and self.student in ("", seat.student.id)
         return is_theirs and (not self.papers or seat.paper in self.papers)
 
@@ -39,17 +40,25 @@ class Amendment(Entry, frozen=True, tag="amendment"):
 
     def effect(self, part: Part | None = None) -> str:
         """With the `part` of one student's paper, it is worded for that student."""
-        margins = [to_text(self.tolerance.absolute), f"{to_text(100 * self.tolerance.relative)}%"]
-        other = self.answer or (self.mistake and self._mistake_in_words(part))
-        return {
-            "drop": "Dropped from the exam",
-            "credit": "Full marks for everyone",
-            "accept": f"Also accepted: {other or f'either view of “{self.option}”'}",
-            "rekey": "The key was wrong, and is corrected" + (f" to {self.answer}" if self.answer else ""),
-            "widen": f"Tolerance widened to {' or '.join(each for each in margins if each not in ('0', '0%'))}",
-            "rubric": f"“{self.point}” is now worth {marks_text(self.marks)}",
-            "override": f"Mark set to {marks_text(self.marks)}",
-        }[self.action]
+        match self.action:
+            case "drop":
+                return "Dropped from the exam"
+            case "credit":
+                return "Full marks for everyone"
+            case "accept" if self.mistake:
+                return f"Also accepted: {self._mistake_in_words(part)}"
+            case "accept":
+                return f"Also accepted: {self.answer or f'either view of “{self.option}”'}"
+            case "rekey":
+                return "The key was wrong, and is corrected" + (f" to {self.answer}" if self.answer else "")
+            case "widen":
+                absolute, relative = self.tolerance.absolute, self.tolerance.relative
+                margins = [to_text(absolute) if absolute else "", f"{to_text(100 * relative)}%" if relative else ""]
+                return f"Tolerance widened to {' or '.join(filter(None, margins))}"
+            case "rubric":
+                return f"“{self.point}” is now worth {marks_text(self.marks)}"
+            case "override":
+                return f"Mark set to {marks_text(self.marks)}"
 
     def note(self, part: Part | None = None) -> str:
         return f"{self.effect(part)} ({self.reason})."

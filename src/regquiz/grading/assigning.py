@@ -32,11 +32,13 @@ def make_assignment(sitting: Sitting, student: str, paper: str, details: Student
 
 
 def _paper(seats: list[Seat], text: str) -> str:
-    built = [(name, seat.paper) for seat in seats for name in (seat.paper, seat.code)]
-    names = [*built, *{seat.student.id: seat.paper for seat in seats}.items()]
-    exact = [paper for name, paper in names if name == text]
-    loose = {paper for name, paper in names if heading_key(name) == heading_key(text)}
-    if exact or len(loose) == 1:
-        return (exact or list(loose))[0]
+    """The paper that `text` names or is the code of, or else the one that a student with that id has."""
+    by_paper = [(name, seat.paper) for seat in seats for name in (seat.paper, seat.code)]
+    names = [*by_paper, *{seat.student.id: seat.paper for seat in seats}.items()]
+    if exact := [paper for name, paper in names if name == text]:
+        return exact[0]
+    wanted = heading_key(text)
+    if len(loose := {paper for name, paper in names if heading_key(name) == wanted}) == 1:
+        return loose.pop()
     offered = list(dict.fromkeys(seat.paper for seat in sorted(seats, key=lambda seat: not seat.unnamed)))
     raise RegquizError(f"there is no paper {text!r}. Give the code printed on it, or one of {some_of(offered)}.")

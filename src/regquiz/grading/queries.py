@@ -39,7 +39,7 @@ class Listing(Frozen, frozen=True):
 
     box: str
     students: tuple[Listed, ...]
-    has_one_key: bool
+    has_one_key: bool  # whether they all have the same right answer, so that one mark can fit them all
     written: Written
 
 

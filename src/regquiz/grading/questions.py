@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -39,7 +41,7 @@ class MarkedPart:
     def dropped(self) -> Amendment | None:
         return next((each for each in self.amendments if each.action == "drop"), None)
 
-    @property
+    @cached_property
     def marks(self) -> Fraction:
         return Fraction(0) if self.dropped else self.mark.marks
 
@@ -48,54 +50,66 @@ class MarkedPart:
         return Fraction(0) if self.dropped else self.part.marks
 
 
+class _Step(NamedTuple):
+    """A text that a box was taken to hold, and what people have decided about it."""
+
+    text: str
+    state: DecisionState
+
+
 class MarkedQuestion:
-    """`amendments` are those that cover this student, by their entries' ids."""
+    """One question's marked `parts`. `amendments` are those that cover this student, by their entries' ids.
+
+    `unsure` says why each scanned box that waits does so, and `open_cells` which of its cells may be misread.
+    """
 
     def __init__(
         self, copy: Copy, sat: Question, answers: Answers, decisions: Decisions, amendments: Mapping[int, Amendment]
     ) -> None:
         self._copy, self._typed, self._decisions = copy, answers.texts, decisions
-        self._changes = [
-            {at: each for at, each in amendments.items() if each.concerns(sat.part_id(part))} for part in sat.parts
-        ]
+        self._amendments = {
+            part.name: {at: each for at, each in amendments.items() if each.concerns(sat.part_id(part))}
+            for part in sat.parts
+        }
         self._question = sat
         if amendments:
-            pairs = zip(sat.parts, self._changes, strict=True)
-            parts = (amended_part(part, changes.values(), copy.settings.decimal) for part, changes in pairs)
+            decimal = copy.settings.decimal
+            parts = (amended_part(part, self._amendments[part.name].values(), decimal) for part in sat.parts)
             self._question = replace(sat, parts=tuple(parts))
         self._texts: dict[str, str] = {}  # with a person's reading in place of what was typed
-        self._steps: dict[str, list[tuple[str, DecisionState]]] = {}
+        self._steps: dict[str, list[_Step]] = {}
         self.unsure: dict[str, str] = {}
-        for part, changes in zip(self._question.parts, self._changes, strict=True):
+        for part in sat.parts:
+            rekeyed = max((at for at, each in self._amendments[part.name].items() if each.action == "rekey"), default=0)
             for box in sat.boxes(part):
-                self._follow_decisions(box, changes, answers.set_by.get(box, 0) if box in answers.unsure else 0)
+                rescanned = answers.set_by.get(box, 0) if box in answers.unsure else 0
+                self._follow_decisions(box, marks_void_before=max(rekeyed, rescanned))
                 if box in answers.unsure and not self._reading(box):
                     self.unsure[box] = answers.unsure[box]
         scanned = {
             box: cells for box, cells in answers.alternatives.items() if box in self._texts and self._is_as_scanned(box)
         }
-        accepts_more = any(each.action == "accept" for changes in self._changes for each in changes.values())
+        accepts_more = any(each.action == "accept" for own in self._amendments.values() for each in own.values())
         self.open_cells = open_readings(
             self._question, self._texts, scanned, self._counting_marks, has_other_keys=accepts_more
         )
         self.unsure |= dict.fromkeys(self.open_cells, OPEN)
         self.parts = self._mark(self._texts)
 
-    def _follow_decisions(self, box: str, changes: Mapping[int, Amendment], scanned: int) -> None:
-        """What a person reads an answer as may itself need a decision, and so on.
+    def _follow_decisions(self, box: str, marks_void_before: int) -> None:
+        """What a person reads an answer as may itself need a decision, and so on until a text comes round again.
 
-        `scanned` is the entry that gave the box ink which no machine could read, if one did.
+        Marks given before the entry `marks_void_before` were for another key, or for other ink.
         """
-        rekeyed = max((at for at, each in changes.items() if each.action == "rekey"), default=0)
         text = self._typed.get(box, "")
         steps = self._steps[box] = []
-        while self._decisions and all(same_words(text) != same_words(earlier) for earlier, _ in steps):
-            standing = self._decisions.about(box, text)
-            if standing.decision and standing.decision.gives_marks and standing.latest < max(rekeyed, scanned):
-                standing = DecisionState(latest=standing.latest)  # those marks were given against another key, or ink
-            steps.append((text, standing))
-            if standing.decision and standing.decision.read_as:
-                text = standing.decision.read_as
+        while self._decisions and all(same_words(text) != same_words(each.text) for each in steps):
+            state = self._decisions.about(box, text)
+            if state.decision and state.decision.gives_marks and state.latest < marks_void_before:
+                state = DecisionState(latest=state.latest)
+            steps.append(_Step(text, state))
+            if state.decision and state.decision.read_as:
+                text = state.decision.read_as
         self._texts[box] = text
 
     @property
@@ -110,7 +124,7 @@ class MarkedQuestion:
         return [name for name in waiting if self._last(name).clashing]
 
     def _last(self, box: str) -> DecisionState:
-        return self._steps[box][-1][1] if self._steps[box] else DecisionState()
+        return self._steps[box][-1].state if self._steps[box] else DecisionState()
 
     def _reading(self, box: str) -> Decision | None:
         readings = [each.decision for _, each in self._steps[box] if each.decision and each.decision.read_as]
@@ -128,20 +142,24 @@ class MarkedQuestion:
         disputed = [box for box in texts if any(each.read_as for each in self._last(box).clashing)]
         marks = mark_question(question, texts, decimal, {*self.unsure, *disputed})
         marked = []
-        for part, mark, changes in zip(question.parts, marks, self._changes, strict=True):
-            names = question.boxes(part)
+        for part, mark in zip(question.parts, marks, strict=True):
+            names, amendments = question.boxes(part), list(self._amendments[part.name].values())
             if self._decisions or self.unsure:
                 mark = replace(
                     mark, boxes=tuple(self._decided(part, *each) for each in zip(names, mark.boxes, strict=True))
                 )
-            if changes:
+            if amendments:
                 readable = ["" if box in self.unsure else texts[box] for box in names]
-                mark = amended_mark(part, mark, readable, changes.values(), decimal)
-            awards = [self._award(part, name) for name in names] if self._decisions else [None]
-            is_set = any(each.action in ("credit", "override") for each in changes.values())
-            award = None if is_set or any(each is not awards[0] for each in awards) else awards[0]
-            marked.append(MarkedPart(question, part, mark, list(changes.values()), award))
+                mark = amended_mark(part, mark, readable, amendments, decimal)
+            marked.append(MarkedPart(question, part, mark, amendments, self._sole_award(part, amendments)))
         return marked
+
+    def _sole_award(self, part: Part, amendments: Sequence[Amendment]) -> Award | None:
+        """The award that gives every box of the part its marks, if there is one and no amendment overrules it."""
+        if not self._decisions or any(each.action in ("credit", "override") for each in amendments):
+            return None
+        first, *others = (self._award(part, box) for box in self._question.boxes(part))
+        return first if all(each is first for each in others) else None
 
     def _award(self, part: Part, box: str) -> Award | None:
         """The later of the marks given for this box and for its whole part."""
@@ -153,6 +171,7 @@ class MarkedQuestion:
         return own
 
     def _decided(self, part: Part, name: str, box: BoxMark) -> BoxMark:
+        """The machine's mark for one box, with what people have decided in its place or added to it."""
         box, standing = replace(box, typed=self._typed.get(name, "")), self._last(name)
         if award := self._award(part, name):
             return box.earning(credit_of(part, award), award_reason(award, part))
@@ -171,7 +190,7 @@ class MarkedQuestion:
                 zip(self._question.boxes(marked.part), marked.mark.boxes, strict=True)
             ):
                 waits = box.verdict == "review" and not marked.dropped
-                steps = self._steps[name] or [(self._texts[name], DecisionState())]
+                steps = self._steps[name] or [_Step(self._texts[name], DecisionState())]
                 for at, (text, standing) in enumerate(steps, 1):
                     is_open = waits and at == len(steps)
                     if is_open or standing.decision:
@@ -181,7 +200,8 @@ class MarkedQuestion:
         self, part: Part, position: int, box: BoxMark, text: str, standing: DecisionState, number: str, is_open: bool
     ) -> Query:
         seat, name, out_of = self._copy.seat, self._question.boxes(part)[position], part.marks / part.box_count
-        # If it could be read, the doubt comes from this student's key or earlier answers; if scanned, from their ink.
+        # Students share a row of the review sheet only if one decision fits them all. It cannot when the doubt comes
+        # from their ink or, for an answer that could be read, from their own key or earlier answers.
         is_personal = is_open and (name in self.unsure or (bool(box.read_as) and not part.key.needs_marker))
         context = seat.student.id if is_personal else shared_context(self._question, part)
         views = [

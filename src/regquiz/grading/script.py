@@ -1,14 +1,16 @@
 """Marking one student's script: a pure function of the frozen paper and their entries in the ledger."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from regquiz.collect.records import Notice, notice
 from regquiz.grading.amended import amended_part
 from regquiz.grading.amendments import Amendment, in_force
 from regquiz.grading.answers import Answers, StudentFile, count_answers
-from regquiz.grading.deadlines import timing
+from regquiz.grading.deadlines import Timing, timing
 from regquiz.grading.decisions import Decisions
 from regquiz.grading.irregularities import undecided
 from regquiz.grading.queries import Query
@@ -27,66 +29,79 @@ class Script:
     total: Total
     answers: Answers
     numbers: dict[str, str]  # as printed on this paper, by the name of each question, part and box
-    queries: list[Query]  # the answers that wait for a person
-    settled: list[Query]  # and those that a person has decided
-    unsure: dict[str, str]  # why each scanned box that waits does so
-    open_cells: dict[str, frozenset[int]]  # and which of its cells could be read another way, if that is why
-    doubts: list[Notice]  # whatever else keeps the total provisional
+    doubts: list[Notice]  # what keeps the total provisional, beside the queries
+    notices: list[Notice]  # whatever else staff should know
+    queries: list[Query] = field(default_factory=list)  # the answers that wait for a person
+    settled: list[Query] = field(default_factory=list)  # and those that a person has decided
+    unsure: dict[str, str] = field(default_factory=dict)  # why each scanned box that waits does so
+    open_cells: dict[str, frozenset[int]] = field(default_factory=dict)  # and which of its cells may be misread
 
 
 def mark_script(copy: Copy, file: StudentFile, now: float, answers: Answers | None = None) -> Script:
     """`now` says only whether the student is still sitting. `answers` replaces those in the file."""
     answers = answers or count_answers(copy, file)
     seat, numbers = file.seat, Numbering(copy.paper).numbers
-    decisions = Decisions(file.entries, seat.paper)
-    amendments = _amendments(file)
+    decisions, amendments = Decisions(file.entries, seat.paper), _amendments(file)
 
     def mark(given: Answers) -> list[MarkedQuestion]:
         return [MarkedQuestion(copy, each, given, decisions, amendments) for each in copy.paper.questions]
 
     questions = mark(answers)
     parts = {each.id: each for question in questions for each in question.parts}
-    out_of = sum((each.out_of for each in parts.values()), Fraction(0))
-    doubts = list(answers.doubts)
+    raw, out_of = _marks(questions), sum((each.out_of for each in parts.values()), Fraction(0))
+    doubts, notices = list(answers.doubts), list(answers.notices)
     if not (answers.present or decisions.has_part_marks or decisions.stranded):
-        return Script(parts, Total(seat.student, "absent", None, out_of), answers, numbers, [], [], {}, {}, doubts)
+        return Script(parts, Total(seat.student, "absent", None, out_of), answers, numbers, doubts, notices)
 
-    for table in dict.fromkeys(decisions.stranded.values()):
-        what = (
-            f"its marks for {seat.student.id} were given before they were assigned another paper, and do not count."
-            f" If they hold for this paper, grade it again. If not, run `regquiz pick DIR {seat.student.id}`."
-        )
-        doubts.append(notice("conflict", table, what, seat.student.id))
-    raw = _marks(questions)
+    doubts += _about_stranded_marks(seat.student.id, decisions)
     # A classmate's answers earn little on this student's own paper.
-    if (chosen := answers.unverified) and any(
-        _marks(mark(Answers(each.entry.answers))) > 2 * raw for each in chosen.rivals
-    ):
+    rivals = answers.unverified.rivals if answers.unverified else ()
+    if any(_marks(mark(Answers(each.entry.answers))) > 2 * raw for each in rivals):
         why = "The one that would count earns far less than another, so it may be a classmate's."
         doubts.append(undecided(seat.student.id, answers.submissions, why))
-    for question in questions:
-        for box in question.clashes:
-            what = f"markers differ over {numbers[box]} of {seat.student.id}. It waits for a new decision."
-            answers.notices.append(notice("conflict", "review sheet", what, seat.student.id))
+    for box in (box for question in questions for box in question.clashes):
+        what = f"markers differ over {numbers[box]} of {seat.student.id}. It waits for a new decision."
+        notices.append(notice("conflict", "review sheet", what, seat.student.id))
     clock = timing(file.entries, seat)
-    if clock.stage(now) == "sitting":
-        doubts.append(notice("sitting", "class site", f"{seat.student.id} is still sitting.", seat.student.id))
-    elif clock.progress.late:
-        what = f"answers from {seat.student.id} arrived late. Accept or decline them from the exam's Overview page."
-        doubts.append(notice("late_answers", "class site", what, seat.student.id))
-    listed: Sequence[tuple[Query, bool]] = [each for question in questions for each in question.queries(numbers)]
+    doubts += _about_the_attempt(seat.student.id, clock, now)
+
+    listed = [each for question in questions for each in question.queries(numbers)]
     queries = [query for query, waits in listed if waits]
     waiting = {query.box for query in queries}
-    unsure = {box: why for question in questions for box, why in question.unsure.items() if box in waiting}
-
-    status: Status = "trial" if answers.is_trial else "provisional" if queries or doubts else "marked"
-    total = Total(seat.student, status, raw, out_of)
+    status: Status = "provisional" if queries or doubts else "marked"
+    total = Total(seat.student, "trial" if answers.is_trial else status, raw, out_of)
     if penalty := clock.penalty:
         taken = min(raw, penalty.share * out_of)
-        total = Total(seat.student, status, raw - taken, out_of, taken, penalty.reason)
-    settled = [query for query, waits in listed if not waits]
-    open_cells = {box: cells for question in questions for box, cells in question.open_cells.items()}
-    return Script(parts, total, answers, numbers, queries, settled, unsure, open_cells, doubts)
+        total = replace(total, marks=raw - taken, penalty=taken, penalty_reason=penalty.reason)
+    return Script(
+        parts,
+        total,
+        answers,
+        numbers,
+        doubts,
+        notices,
+        queries=queries,
+        settled=[query for query, waits in listed if not waits],
+        unsure={box: why for question in questions for box, why in question.unsure.items() if box in waiting},
+        open_cells={box: cells for question in questions for box, cells in question.open_cells.items()},
+    )
+
+
+def _about_stranded_marks(student_id: str, decisions: Decisions) -> list[Notice]:
+    what = (
+        f"its marks for {student_id} were given before they were assigned another paper, and do not count."
+        f" If they hold for this paper, grade it again. If not, run `regquiz pick DIR {student_id}`."
+    )
+    return [notice("conflict", table, what, student_id) for table in dict.fromkeys(decisions.stranded.values())]
+
+
+def _about_the_attempt(student_id: str, clock: Timing, now: float) -> list[Notice]:
+    if clock.stage(now) == "sitting":
+        return [notice("sitting", "class site", f"{student_id} is still sitting.", student_id)]
+    if clock.progress.late:
+        what = f"answers from {student_id} arrived late. Accept or decline them from the exam's Overview page."
+        return [notice("late_answers", "class site", what, student_id)]
+    return []
 
 
 def parts_as_amended(copy: Copy, file: StudentFile) -> dict[str, Part]:

@@ -64,7 +64,7 @@ def summarise(seat: Seat, script: Script, readings: Iterable[ReadingRow] = ()) -
         tuple(script.queries),
         {part_id: tuple(marked.part.key.cells(marked.mark.boxes)) for part_id, marked in script.parts.items()},
         tuple(script.settled),
-        (*script.doubts, *script.answers.notices),
+        (*script.doubts, *script.notices),
         tuple(script.unsure),
         tuple(readings),
     )

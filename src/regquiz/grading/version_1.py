@@ -56,7 +56,14 @@ class _Snapshot(msgspec.Struct, frozen=True):
 
 
 class _OldAmendment(Amendment, frozen=True, tag=False):
-    withdrawn: str = ""
+    withdrawn: str = ""  # the reason, if it was
+
+    def as_entry(self) -> Amendment:
+        return Amendment(**{name: value for name, value in asdict(self).items() if name != "withdrawn"})
+
+
+_SNAPSHOT = Format("regquiz-submissions", 1, _Snapshot, _RESTORE)
+_AMENDMENTS = Format("regquiz-amendments", 1, list[_OldAmendment], _RESTORE)
 
 
 def migrate(folder: ExamFolder, exam: Exam, ledger: Ledger) -> None:
@@ -65,18 +72,11 @@ def migrate(folder: ExamFolder, exam: Exam, ledger: Ledger) -> None:
     amendments_file = folder.staff / "amendments.json"
     if not (snapshots or amendments_file.exists()) or ledger.intakes("migration"):
         return
-    snapshot = Format("regquiz-submissions", 1, _Snapshot, _RESTORE).read(snapshots[-1]) if snapshots else _Snapshot()
-    old = (
-        Format("regquiz-amendments", 1, list[_OldAmendment], _RESTORE).read(amendments_file)
-        if amendments_file.exists()
-        else []
-    )
-    amendments = [
-        Amendment(**{name: value for name, value in asdict(each).items() if name != "withdrawn"}) for each in old
-    ]
-    widenings = [
-        new for new, each in zip(amendments, old, strict=True) if each.action == "widen" and not each.withdrawn
-    ]
+    snapshot = _SNAPSHOT.read(snapshots[-1]) if snapshots else _Snapshot()
+    old = _AMENDMENTS.read(amendments_file) if amendments_file.exists() else []
+    amendments = [each.as_entry() for each in old]
+    # A wider tolerance changed which answers were put to a person, and so the names of their rows.
+    widenings = [each.as_entry() for each in old if each.action == "widen" and not each.withdrawn]
     sheet_bytes = read_bytes(folder.review_file) if folder.review_file.exists() else b""
     sheet = _Sheet(read_review_sheet(sheet_bytes, str(folder.review_file), as_it_stands=True) if sheet_bytes else [])
 
@@ -100,8 +100,9 @@ def migrate(folder: ExamFolder, exam: Exam, ledger: Ledger) -> None:
         write_atomic(folder.staff / "review-version-1.csv", sheet_bytes, durable=True)
 
     with ledger.writing("migration", "format version 1") as batch:
-        if not ledger.intakes("migration"):
+        if not ledger.intakes("migration"):  # another process may have done it meanwhile
             ledger.add_listings(sheet.listings())
+            # The amendments come first in the intake, so their ids are known.
             withdrawals = [
                 Withdrawal(ledger.next_id() + at, each.withdrawn, student=each.student)
                 for at, each in enumerate(old)
@@ -138,10 +139,11 @@ def _responses(
         box: counted.get(box, "") for box in today | counted if today.get(box, "") != counted.get(box, "")
     }:
         entries.append(Response(differences, "as counted in format version 1", student=student_id))
-    return [*entries, Pick(student=student_id)] if own[1:] else entries
+    return [*entries, Pick(student=student_id)] if len(own) > 1 else entries
 
 
 def _counted(own: Sequence[_Submission], repeats: Repeats) -> dict[str, str]:
+    """The answers that version 1 counted: the best submission, filled out from at most one row of each other table."""
     best, *others = (own[at] for at in rankings([each.time for each in own], repeats, read_stored_time)[0])
     answers, tables = dict(best.answers), {best.table}
     for other in others:
@@ -155,7 +157,11 @@ def _counted(own: Sequence[_Submission], repeats: Repeats) -> dict[str, str]:
 
 
 class _Sheet:
-    """A row's name was a digest of the box, the text and its context; then, if its students had one key, of that."""
+    """Version 1's review sheet, which did not say reliably whose answers a row stood for.
+
+    A row's name was a digest of the box, the text and its context. If its students had one key, a digest of that key
+    followed, after a hyphen. So each student's row is found by working out those digests again.
+    """
 
     def __init__(self, rows: Sequence[ReviewRow]) -> None:
         self._rows = {row.item: row for row in sorted(rows, key=_decides)}

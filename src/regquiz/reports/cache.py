@@ -32,8 +32,8 @@ class ResultCache:
         self._path, self._exam = folder.staff / ".cache", exam
         # An upgrade, or an edit to a template, may change any mark or page.
         folders = [Path(regquiz.__file__).parent, TEMPLATES, *map(Path, exam.templates)]
-        files = sorted(path for each in folders for path in each.rglob("*.*") if path.suffix != ".pyc")
-        stamps = [(str(path), stamp(path)) for path in files]
+        files = (path for each in folders for path in each.rglob("*.*") if path.suffix != ".pyc")
+        stamps = sorted((str(path), stamp(path)) for path in files)
         self._program = hashlib.sha256(codec.encode([exam.settings, stamps])).digest()
         self._packed: dict[str, msgspec.Raw] = {}
         self._found: dict[str, Cached] = {}

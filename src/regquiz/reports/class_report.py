@@ -110,7 +110,7 @@ def _questions(
     printed: dict[str, dict[str, str]] = defaultdict(dict)  # each question's number, by paper
     for name, result in {result.paper: result for result in sat}.items():
         for part in result.parts:
-            if part.number.endswith("a"):
+            if part.number.endswith("a"):  # a question's first part, such as 9a
                 printed[question_label_of(part.id)][name] = part.number[:-1]
     labels = [column.label for column in exam.columns if column.label in printed]
     is_shuffled = any(len(set(numbers.values())) > 1 for numbers in printed.values())
@@ -122,8 +122,7 @@ def _questions(
         example = next(each for each in paper(name).questions if each.label == label)
         parts = {
             part_id: _Part(example.letter(part.name), FIGURE.sub("", part.prompt), marks.of_part(part_id))
-            for part in example.parts
-            for part_id in [example.part_id(part)]
+            for part_id, part in zip(map(example.part_id, example.parts), example.parts, strict=True)
         }
         by_version = sorted(printed[label].items()) if names_versions else []
         yield _Question(

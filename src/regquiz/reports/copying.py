@@ -10,7 +10,7 @@ model of how students go wrong, nor any independence within a question.
 import hashlib
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 
 from regquiz.files.writing import write_atomic
 from regquiz.grading.summary import Result
+from regquiz.kinds import Cell
 from regquiz.model import codec
 from regquiz.model.paper import question_label_of
 from regquiz.reports import likeness
@@ -28,7 +29,7 @@ from regquiz.reports import likeness
 FALSE_ALARMS = 0.05  # at most this share of honest classes has any flag
 _FOR_EACH_TEST = FALSE_ALARMS / 2
 _TELLING_SHARE = 0.35  # an answer that is right on more papers than this says nothing
-_VERSION_MATCHES = 5
+_VERSION_MATCHES, _VERSION_SHARE = 5, 0.75  # of a script's wrong numbers, those that must be right for another version
 
 Papers = NDArray[np.intp]
 
@@ -49,6 +50,8 @@ class Flag:
 
 @dataclass(frozen=True)
 class _Match:
+    """The other papers on which one of a script's wrong answers would be right."""
+
     part: str
     papers: Papers
     precise: bool  # a measured number, as against a count or an option
@@ -109,14 +112,7 @@ def _fitting_other_papers(results: Sequence[Result]) -> list[Flag]:
     keys = {result.paper: result.cells for result in results}
     names, others = list(keys), len(keys) - 1
     sat = [result for result in results if result.parts]
-    columns: dict[tuple[str, int], list[tuple[float, int]]] = defaultdict(list)
-    for number, cells in enumerate(keys.values()):
-        for part, own in cells.items():
-            for at, cell in enumerate(own):
-                columns[part, at].append((cell.key, number))
-    for column in columns.values():
-        column.sort()
-    index = {name: (np.array([k for k, _ in c]), np.array([n for _, n in c])) for name, c in columns.items()}
+    index = _sorted_keys(keys.values())
     numbers = {name: number for number, name in enumerate(names)}
 
     def matches(result: Result) -> Iterator[_Match]:
@@ -141,7 +137,24 @@ def _fitting_other_papers(results: Sequence[Result]) -> list[Flag]:
     return flags
 
 
+def _sorted_keys(
+    papers: Iterable[Mapping[str, Sequence[Cell]]],
+) -> dict[tuple[str, int], tuple[NDArray[np.float64], Papers]]:
+    """For each cell of each part: its key on every paper in rising order, and the positions of those papers."""
+    columns: dict[tuple[str, int], list[tuple[float, int]]] = defaultdict(list)
+    for number, cells in enumerate(papers):
+        for part, own in cells.items():
+            for at, cell in enumerate(own):
+                columns[part, at].append((cell.key, number))
+    index = {}
+    for name, column in columns.items():
+        keys, numbers = zip(*sorted(column), strict=True)
+        index[name] = np.array(keys), np.array(numbers)
+    return index
+
+
 def _unlikely(matches: Sequence[_Match], others: int, pairs: int) -> tuple[int, float | None] | None:
+    """The paper that a script fits best and the chance of so good a fit, if that is small enough to flag."""
     by_question: dict[str, list[_Match]] = defaultdict(list)
     for match in matches:
         if len(match.papers) <= _TELLING_SHARE * others:
@@ -157,7 +170,7 @@ def _unlikely(matches: Sequence[_Match], others: int, pairs: int) -> tuple[int, 
     at_least = [min(others, int(np.count_nonzero(row >= row[paper]))) / others for row in scores]
     if pairs * math.prod(at_least) > _FOR_EACH_TEST:
         return None
-    totals = np.ones(1)
+    totals = np.ones(1)  # the chance of each total score, for a paper whose questions are dealt at random
     for row in scores:
         counts = np.bincount(row)
         counts[0] -= 1  # the student's own paper
@@ -175,4 +188,4 @@ def _other_version(matches: Sequence[_Match], result: Result) -> tuple[int, floa
     paper, parts = max(hits.items(), key=lambda each: len(each[1]), default=(0, []))
     wrong = sum(cell.margin > 0 and not math.isnan(cell.wrong) for own in result.cells.values() for cell in own)
     questions = {question_label_of(part) for part in parts}
-    return (paper, None) if len(parts) >= max(_VERSION_MATCHES, 0.75 * wrong) and len(questions) > 1 else None
+    return (paper, None) if len(parts) >= max(_VERSION_MATCHES, _VERSION_SHARE * wrong) and len(questions) > 1 else None

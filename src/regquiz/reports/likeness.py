@@ -19,10 +19,11 @@ from numpy.typing import NDArray
 from regquiz.grading.summary import PartResult, Result
 from regquiz.model.paper import question_label_of
 
-_RARE = 12  # students who gave an answer
+_RARE = 12  # an answer is rare if at most this many students gave it
 _COPIED = 2 / 3  # the share of questions that a copier is expected to take
-_HABIT = 3  # parts in which one student gave the same value
-_NEARLY_ALL, _UNIQUE_ANSWERS = 0.9, 3
+_HABIT = 3  # a value that one student gave in this many parts is a habit
+_NEARLY_ALL = 0.9  # twins share this much of their text,
+_UNIQUE_ANSWERS = 3  # and this many wrong answers that nobody else gave
 
 Numbers = NDArray[np.intp]
 Truths = NDArray[np.bool_]
@@ -39,7 +40,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class _Answers:
+class _PartAnswers:
     """A class's answers to one part, with an entry for each script."""
 
     id: str
@@ -112,21 +113,24 @@ class Scripts:
                 wrong = [part for part, _ in same if part in self._parts and self._parts[part].wrong[one]]
                 yield Pair(one, other, sorted(wrong), None)
 
-    def _alone_in(self, parts: Sequence[_Answers], copies: Mapping[int, list[int]]) -> Iterator[tuple[int, int]]:
+    def _alone_in(self, parts: Sequence[_PartAnswers], copies: Mapping[int, list[int]]) -> Iterator[tuple[int, int]]:
         """The pairs whose wrong answer to these parts nobody else typed. A script's exact `copies` count as one."""
         givers: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for at in copies:
             own = self._own[at]
             givers[tuple([own[part.id].typed if part.id in own else "" for part in parts])].append(at)
         for one, *others in givers.values():
-            for other in (others or copies[one]) if len(others) < 2 else ():
+            if len(others) > 1:
+                continue
+            for other in others or copies[one]:
                 if any(part.wrong[one] and part.wrong[other] and not part.habit[one] for part in parts):
                     yield one, other
 
-    def _answers(self, part: str) -> _Answers:
+    def _answers(self, part: str) -> _PartAnswers:
         count = len(self._results)
         answer, wrong, lead = np.full(count, -1), np.zeros(count, bool), np.full(count, np.nan)
         if given_by := [at for at, own in enumerate(self._own) if part in own and own[part].read_as]:
+            # A cell is its key, the wrong value that was given or else NaN, and its margin.
             cells = chain.from_iterable(chain.from_iterable(self._results[at].cells[part] for at in given_by))
             table = np.fromiter(cells, np.float64).reshape(len(given_by), -1, 3)
             keys, astray, margins = table[..., 0], table[..., 1], table[..., 2]
@@ -138,7 +142,7 @@ class Scripts:
             )
             answer[given_by] = _numbered(np.column_stack([self._version[given_by], given]))
             wrong[given_by], lead[given_by] = (given != keys).any(axis=1), given[:, 0]
-        return _Answers(part, answer, wrong, lead, np.zeros(count, bool))
+        return _PartAnswers(part, answer, wrong, lead, np.zeros(count, bool))
 
     def _note_habits(self) -> None:
         """Writing 0 everywhere, or holding one misconception throughout, is one fact about a student, not many."""
@@ -150,13 +154,13 @@ class Scripts:
                 if name in self._parts:
                     self._parts[name].habit[at] = True
 
-    def _as_one(self, parts: Sequence[_Answers]) -> _Answers:
+    def _as_one(self, parts: Sequence[_PartAnswers]) -> _PartAnswers:
         """The answers to a whole question."""
         answers = np.column_stack([part.answer for part in parts])
         answer = np.where((answers >= 0).any(axis=1), _numbered(answers), -1)
         wrong = np.any([part.wrong for part in parts], axis=0)
         habit = wrong & np.all([part.habit | ~part.wrong for part in parts], axis=0)
-        return _Answers(parts[0].question, answer, wrong, parts[0].lead, habit)
+        return _PartAnswers(parts[0].question, answer, wrong, parts[0].lead, habit)
 
     def _candidates(self) -> tuple[Numbers, Numbers]:
         """The pairs that share a rare answer, to a part or to a whole question, in at least two questions."""
@@ -167,8 +171,12 @@ class Scripts:
         codes, questions = np.unique(np.concatenate(found), return_counts=True)
         return np.divmod(codes[questions > 1], count)
 
-    def _ratios(self, part: _Answers, first: Numbers, second: Numbers) -> NDArray[np.float64]:
-        """For each pair. NaN where the part has nothing to say about them."""
+    def _ratios(self, part: _PartAnswers, first: Numbers, second: Numbers) -> NDArray[np.float64]:
+        """Each pair's likelihood ratio for copying. It is NaN where the part has nothing to say about them.
+
+        It is 0 if their answers differ. Otherwise it is one over the chance that they would agree if working alone,
+        divided by the share of wrong answers for which anybody could agree, which brings its mean to 1.
+        """
         answer, version = part.answer, self._version
         right = (answer >= 0) & ~part.wrong
         wrong_too, right_too = (

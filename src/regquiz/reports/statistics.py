@@ -51,7 +51,7 @@ class Version:
 
 
 def share_of(result: Result) -> float:
-    return float((result.total.marks or 0) / (result.total.out_of or 1))
+    return float(result.total.marks or 0) / float(result.total.out_of or 1)
 
 
 def histogram(shares: Sequence[float]) -> list[int]:
@@ -81,8 +81,9 @@ class Marks:
         self._out_of = np.where(out_of > 0, out_of, np.nan)
         earned = table([part.marks.numerator / part.marks.denominator for part in parts])
         self._earned = np.where(out_of > 0, earned, np.nan)
-        self._blank = table([part.verdict == "blank" for part in parts]) == 1
-        self._waiting = table([part.verdict == "review" for part in parts]) == 1
+        self._blank, self._waiting = np.zeros(out_of.shape, bool), np.zeros(out_of.shape, bool)
+        self._blank[places] = [part.verdict == "blank" for part in parts]
+        self._waiting[places] = [part.verdict == "review" for part in parts]
         self._columns = {
             label: [at for part, at in columns.items() if question_label_of(part) == label] for label in self.questions
         }
@@ -124,6 +125,7 @@ class Marks:
 
 
 def misconceptions(results: Sequence[Result], marks: Marks) -> list[Shared]:
+    """The named mistakes that were made, the commonest first."""
     made = [(part, result.paper) for result in results for part in result.parts if part.mistake and part.out_of]
     examples = {(part.id, part.mistake): (part.feedback, paper) for part, paper in made}
     return [
@@ -133,6 +135,7 @@ def misconceptions(results: Sequence[Result], marks: Marks) -> list[Shared]:
 
 
 def unexpected(results: Sequence[Result], marks: Marks) -> list[Shared]:
+    """The wrong answers that no mistake foresaw, but that many students gave."""
     counts = Counter((part.id, text) for result in results for part in result.parts for text in part.oddities)
     frequent = [
         Shared(part, "", text, count, count / marks.sat[part])
@@ -144,21 +147,24 @@ def unexpected(results: Sequence[Result], marks: Marks) -> list[Shared]:
 
 def versions(results: Sequence[Result]) -> tuple[list[Version], float | None]:
     """Each version's mean, and the chance of means so far apart if versions made no difference."""
+    if not 1 < len({result.version for result in results}) <= len(results) / 2:
+        return [], None
     groups: dict[str, list[float]] = defaultdict(list)
     for result in results:
         groups[result.version].append(share_of(result))
-    if not 1 < len(groups) <= len(results) / 2:
-        return [], None
-    found = [
-        Version(name, len(own), float(np.mean(own)), float(np.std(own, ddof=1) / len(own) ** 0.5) if own[1:] else None)
-        for name, own in sorted(groups.items())
-    ]
+    found = [Version(name, len(own), float(np.mean(own)), _standard_error(own)) for name, own in sorted(groups.items())]
     shares = np.concatenate(list(groups.values()))
     sizes = np.array([len(own) for own in groups.values()])
     starts = np.cumsum(sizes) - sizes
 
     def between(values: np.ndarray) -> float:
+        """The sum of squares between versions, apart from a term that no shuffle changes."""
         return float((np.add.reduceat(values, starts) ** 2 / sizes).sum())
 
-    rng, observed = np.random.default_rng(0), between(shares) * (1 - 1e-12)
-    return found, (1 + sum(between(rng.permutation(shares)) >= observed for _ in range(_SHUFFLES))) / (1 + _SHUFFLES)
+    rng, observed = np.random.default_rng(0), between(shares) * (1 - 1e-12)  # so that rounding cannot break a tie
+    as_far_apart = sum(between(rng.permutation(shares)) >= observed for _ in range(_SHUFFLES))
+    return found, (1 + as_far_apart) / (1 + _SHUFFLES)
+
+
+def _standard_error(shares: Sequence[float]) -> float | None:
+    return float(np.std(shares, ddof=1) / math.sqrt(len(shares))) if len(shares) > 1 else None

@@ -13,6 +13,7 @@ class Response(Entry, frozen=True, tag="response"):
 
     A box is known by its name or by its number on the paper. A row `in_table` sets only the cells that are filled
     and that its table did not say last time. A `whole` response is a submission, of which only one counts.
+    `grading/replay.py` applies these rules.
     """
 
     answers: dict[str, str]
@@ -46,6 +47,7 @@ class Retraction(Entry, frozen=True, tag="retraction"):
 
 
 def retracted(entries: Iterable[Recorded[Entry]]) -> set[int]:
+    """The ids of the entries that have been retracted."""
     return {each for record in entries if isinstance(record.entry, Retraction) for each in record.entry.responses}
 
 

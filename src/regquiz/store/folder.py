@@ -38,6 +38,10 @@ class ExamFolder:
         return self.root / "results"
 
     @property
+    def layouts(self) -> Path:
+        return self.staff / "layouts"
+
+    @property
     def key_file(self) -> Path:
         return self.staff / "key.json"
 

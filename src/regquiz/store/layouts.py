@@ -23,7 +23,7 @@ def read_layout(folder: ExamFolder, layout_id: str) -> Layout | None:
 
 def all_layouts(folder: ExamFolder) -> list[Layout]:
     """The oldest first."""
-    paths = sorted(_layout_file(folder, "*").parent.glob("*.json"), key=lambda path: (path.stat().st_mtime, path))
+    paths = sorted(folder.layouts.glob("*.json"), key=lambda path: (path.stat().st_mtime, path))
     return [LAYOUT.read(path) for path in paths]
 
 
@@ -33,4 +33,4 @@ def keep_layout(folder: ExamFolder, layout: Layout, document: bytes) -> None:
 
 
 def _layout_file(folder: ExamFolder, layout_id: str) -> Path:
-    return folder.staff / "layouts" / f"{layout_id}.json"
+    return folder.layouts / f"{layout_id}.json"

@@ -26,6 +26,7 @@ class Total(Frozen, frozen=True, omit_defaults=False):
 
     @property
     def raw(self) -> Fraction | None:
+        """The marks before any penalty."""
         return None if self.marks is None else self.marks + self.penalty
 
 
