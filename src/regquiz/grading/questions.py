@@ -67,10 +67,7 @@ class MarkedQuestion:
         self, copy: Copy, sat: Question, answers: Answers, decisions: Decisions, amendments: Mapping[int, Amendment]
     ) -> None:
         self._copy, self._typed, self._decisions = copy, answers.texts, decisions
-        self._amendments = {
-            part.name: {at: each for at, each in amendments.items() if each.concerns(sat.part_id(part))}
-            for part in sat.parts
-        }
+        self.label, self._amendments = sat.label, _by_part(sat, amendments)
         self._question = sat
         if amendments:
             decimal = copy.settings.decimal
@@ -111,6 +108,10 @@ class MarkedQuestion:
             if state.decision and state.decision.read_as:
                 text = state.decision.read_as
         self._texts[box] = text
+
+    def stands_under(self, amendments: Mapping[int, Amendment]) -> bool:
+        """Whether those of them that concern this question are the ones that it was marked with."""
+        return _by_part(self._question, amendments) == self._amendments
 
     @property
     def clashes(self) -> list[str]:
@@ -225,3 +226,11 @@ class MarkedQuestion:
             seen=standing.latest,
             written=written,
         )
+
+
+def _by_part(question: Question, amendments: Mapping[int, Amendment]) -> dict[str, dict[int, Amendment]]:
+    """Those that concern each part, by its name."""
+    return {
+        part.name: {at: each for at, each in amendments.items() if each.concerns(question.part_id(part))}
+        for part in question.parts
+    }

@@ -1,5 +1,6 @@
 """Marking one student's script: a pure function of the frozen paper and their entries in the ledger."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -8,13 +9,14 @@ from msgspec.structs import replace
 
 from regquiz.collect.records import Notice, notice
 from regquiz.grading.amended import amended_part
-from regquiz.grading.amendments import Amendment, in_force
+from regquiz.grading.amendments import Amendment, Withdrawal, in_force
 from regquiz.grading.answers import Answers, StudentFile, count_answers
-from regquiz.grading.deadlines import Timing, timing
+from regquiz.grading.deadlines import Schedule, Timing, timing
 from regquiz.grading.decisions import Decisions
 from regquiz.grading.irregularities import undecided
 from regquiz.grading.queries import Query
 from regquiz.grading.questions import MarkedPart, MarkedQuestion
+from regquiz.model import codec
 from regquiz.model.exam import Copy
 from regquiz.model.numbering import Numbering
 from regquiz.model.paper import Part
@@ -31,27 +33,45 @@ class Script:
     numbers: dict[str, str]  # as printed on this paper, by the name of each question, part and box
     doubts: list[Notice]  # what keeps the total provisional, beside the queries
     notices: list[Notice]  # whatever else staff should know
+    questions: list[MarkedQuestion]
+    basis: bytes | None  # a digest of its file apart from amendments and schedules, if its answers are the file's
     queries: list[Query] = field(default_factory=list)  # the answers that wait for a person
     settled: list[Query] = field(default_factory=list)  # and those that a person has decided
     unsure: dict[str, str] = field(default_factory=dict)  # why each scanned box that waits does so
     open_cells: dict[str, frozenset[int]] = field(default_factory=dict)  # and which of its cells may be misread
 
 
-def mark_script(copy: Copy, file: StudentFile, now: float, answers: Answers | None = None) -> Script:
-    """`now` says only whether the student is still sitting. `answers` replaces those in the file."""
-    answers = answers or count_answers(copy, file)
+def mark_script(
+    copy: Copy, file: StudentFile, now: float, answers: Answers | None = None, *, earlier: Script | None = None
+) -> Script:
+    """`now` says only whether the student is still sitting. `answers` replaces those in the file.
+
+    An `earlier` script of theirs only saves time: if just the amendments or the schedule have changed since, the
+    questions that no such amendment concerns are not marked again.
+    """
     seat, numbers = file.seat, Numbering(copy.paper).numbers
     decisions, amendments = Decisions(file.entries, seat.paper), _amendments(file)
+    basis = None if answers else _basis(file)
+    reusable: Sequence[MarkedQuestion] = ()
+    if earlier and basis and earlier.basis == basis:
+        answers, reusable = earlier.answers, earlier.questions
+    answers = answers or count_answers(copy, file)
 
-    def mark(given: Answers) -> list[MarkedQuestion]:
-        return [MarkedQuestion(copy, each, given, decisions, amendments) for each in copy.paper.questions]
+    def mark(given: Answers, done: Iterable[MarkedQuestion] = ()) -> list[MarkedQuestion]:
+        kept = {each.label: each for each in done if each.stands_under(amendments)}
+        return [
+            kept.get(each.label) or MarkedQuestion(copy, each, given, decisions, amendments)
+            for each in copy.paper.questions
+        ]
 
-    questions = mark(answers)
+    questions = mark(answers, reusable)
     parts = {each.id: each for question in questions for each in question.parts}
     raw, out_of = _marks(questions), sum((each.out_of for each in parts.values()), Fraction(0))
     doubts, notices = list(answers.doubts), list(answers.notices)
     if not (answers.present or decisions.has_part_marks or decisions.stranded):
-        return Script(parts, Total(seat.student, "absent", None, out_of), answers, numbers, doubts, notices)
+        return Script(
+            parts, Total(seat.student, "absent", None, out_of), answers, numbers, doubts, notices, questions, basis
+        )
 
     doubts += _about_stranded_marks(seat.student.id, decisions)
     # A classmate's answers earn little on this student's own paper.
@@ -80,6 +100,8 @@ def mark_script(copy: Copy, file: StudentFile, now: float, answers: Answers | No
         numbers,
         doubts,
         notices,
+        questions,
+        basis,
         queries=queries,
         settled=[query for query, waits in listed if not waits],
         unsure={box: why for question in questions for box, why in question.unsure.items() if box in waiting},
@@ -112,6 +134,11 @@ def parts_as_amended(copy: Copy, file: StudentFile) -> dict[str, Part]:
         part_id: amended_part(part, (each for each in amendments if each.concerns(part_id)), copy.settings.decimal)
         for part_id, part in parts.items()
     }
+
+
+def _basis(file: StudentFile) -> bytes:
+    entries = [each for each in file.entries if not isinstance(each.entry, Amendment | Withdrawal | Schedule)]
+    return hashlib.sha256(codec.pack([file.seat, entries])).digest()
 
 
 def _amendments(file: StudentFile) -> dict[int, Amendment]:

@@ -24,7 +24,7 @@ from regquiz.store.folder import ExamFolder
 from regquiz.store.ledger import Entry, Ledger, Recorded
 
 # What a student's marks depend on.
-_KINDS = (Response, Trial, Retraction, Pick, Decision, PartMarks, Amendment, Withdrawal, *DEADLINE_KINDS)
+MARKING_KINDS = (Response, Trial, Retraction, Pick, Decision, PartMarks, Amendment, Withdrawal, *DEADLINE_KINDS)
 _REAL_ANSWERS = (Response, PartMarks)
 
 
@@ -126,7 +126,7 @@ class Sitting:
     def files(self, seats: Iterable[Seat]) -> list[StudentFile]:
         """As the ledger is at one moment."""
         with self.ledger.snapshot():
-            for_all, trials_over_before = self.ledger.read(*_KINDS, student=""), cache(self.trials_over_before)
+            for_all, trials_over_before = self.ledger.read(*MARKING_KINDS, student=""), cache(self.trials_over_before)
             return [self._file(seat, for_all, trials_over_before) for seat in seats]
 
     def _file(
@@ -135,7 +135,7 @@ class Sitting:
         own = [
             _addressed_to(seat, each)
             for name in self.filing_names(seat)
-            for each in self.ledger.read(*_KINDS, student=name)
+            for each in self.ledger.read(*MARKING_KINDS, student=name)
             if not (isinstance(each.entry, Trial) and each.id < trials_over_before())
         ]
         codes = {each.entry.code for each in own if isinstance(each.entry, Response)} - {"", seat.code}
@@ -145,7 +145,7 @@ class Sitting:
     def file_digests(self, seats: Iterable[Seat]) -> dict[str, bytes]:
         """By student id, a digest that changes whenever their file does. No entry is decoded for it."""
         with self.ledger.snapshot():
-            filed = self.ledger.digests(*_KINDS)
+            filed = self.ledger.digests(*MARKING_KINDS)
             for_all = filed.get(""), self.trials_over_before()
         return {
             seat.student.id: hashlib.sha256(
