@@ -416,3 +416,9 @@ def test_a_total_becomes_final_when_a_students_time_runs_out(out, monkeypatch):
     assert marks(grade(out)) == {"b": "1?"}
     monkeypatch.setattr(time, "time", lambda: began + 31 * 60)
     assert marks(grade(out)) == {"b": 1}
+
+
+def test_amend_says_which_number_withdraws_it(out, capsys):
+    for part in ("1a", "1b"):
+        assert main(["amend", str(out), "drop", part, "--reason", "Not taught"]) == 0
+    assert "Stored as amendment 2." in capsys.readouterr().out

@@ -1,7 +1,7 @@
 """Marking one student's script: a pure function of the frozen paper and their entries in the ledger."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -69,9 +69,8 @@ def mark_script(
     raw, out_of = _marks(questions), sum((each.out_of for each in parts.values()), Fraction(0))
     doubts, notices = list(answers.doubts), list(answers.notices)
     if not (answers.present or decisions.has_part_marks or decisions.stranded):
-        return Script(
-            parts, Total(seat.student, "absent", None, out_of), answers, numbers, doubts, notices, questions, basis
-        )
+        absent = Total(seat.student, "absent", None, out_of)
+        return Script(parts, absent, answers, numbers, doubts, notices, questions, basis)
 
     doubts += _about_stranded_marks(seat.student.id, decisions)
     # A classmate's answers earn little on this student's own paper.
