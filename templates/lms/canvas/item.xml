@@ -1,4 +1,6 @@
 {% from "lms/question.html" import mistakes, solution, statement %}
+{# Outside a `with`, macros would form a cycle with the template's variables, and each item would stay in memory. #}
+{% with %}
 {% macro material(html) %}<material><mattext texttype="text/html">{{ html | forceescape }}</mattext></material>{% endmacro %}
 {% macro feedback(ident, html) %}<itemfeedback ident="{{ ident }}"><flow_mat>{{ material(html) }}</flow_mat></itemfeedback>{% endmacro %}
 {% macro equal(value) %}<varequal respident="response1">{{ value }}</varequal>{% endmacro %}
@@ -74,4 +76,4 @@
 {% endif %}
 {% endfor %}
 </item>
-
+{% endwith %}

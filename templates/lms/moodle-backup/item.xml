@@ -1,5 +1,7 @@
 {% from "lms/question.html" import solution, statement %}
 {% from "lms/moodle/typing.html" import typing %}
+{# Outside a `with`, macros would form a cycle with the template's variables, and each item would stay in memory. #}
+{% with %}
 {# A backup holds rows of Moodle's database. There, each field of a cloze question is a question whose parent it is. #}
 {% macro entry(id, parent, type, marks, text, feedback="") %}
 <question_bank_entry id="{{ id }}"><idnumber>$@NULL@$</idnumber><ownerid>$@NULL@$</ownerid><question_version><question_versions id="{{ id }}"><version>1</version><status>ready</status><questions>
@@ -55,3 +57,4 @@
 {% endcall %}
 {% endfor %}
 {% endif %}
+{% endwith %}

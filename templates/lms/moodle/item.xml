@@ -1,5 +1,7 @@
 {% from "lms/question.html" import solution, statement %}
 {% from "lms/moodle/typing.html" import typing %}
+{# Outside a `with`, macros would form a cycle with the template's variables, and each item would stay in memory. #}
+{% with %}
 {# Moodle does not share embedded files between fields, so the question and its solution each have their own page. #}
 {% macro field(tag, page) %}
 <{{ tag }} format="html">
@@ -30,4 +32,4 @@
 {% call field("graderinfo", solution_page) %}{{ solution(solution_page, item) }}{% endcall %}
 {% endif %}
 </question>
-
+{% endwith %}

@@ -1,5 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 {% from "lms/question.html" import mark_scheme, solution, statement %}
+{# Outside a `with`, macros would form a cycle with the template's variables, and each item would stay in memory. #}
+{% with %}
 {% macro response(task, position) %}RESPONSE_{{ item.question.letter(task.part.name) }}{{ position + 1 }}{% endmacro %}
 {% macro float(number) %}<baseValue baseType="float">{{ number }}</baseValue>{% endmacro %}
 {% macro name_value(name) %}<baseValue baseType="identifier">{{ name }}</baseValue>{% endmacro %}
@@ -95,4 +97,4 @@
 <modalFeedback outcomeIdentifier="FEEDBACK" identifier="NOTE{{ loop.index0 }}" showHide="show">{{ page.block(note) }}</modalFeedback>
 {% endfor %}
 <modalFeedback outcomeIdentifier="FEEDBACK" identifier="SOLUTION" showHide="show" title="Worked solution">{{ solution(page, item) }}</modalFeedback>
-</assessmentItem>
+</assessmentItem>{% endwith %}

@@ -8,7 +8,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import takewhile
+from itertools import product, takewhile
 
 from regquiz import parsing
 from regquiz.exports.lms.tasks import Alternative, ChoiceBox, Task
@@ -44,6 +44,7 @@ def formula_choice(part: Part, key: FormulaKey, seed: str, platform: str, withhe
     return _choice(part, alternatives, seed, f"{platform} cannot mark a formula")
 
 
+@lru_cache(maxsize=1024)
 def _shown(formula: Node) -> str:
     return rf"$\displaystyle {parsing.to_latex(formula)}$"
 
@@ -133,17 +134,16 @@ def _wrong_formulas(known: tuple[Node, ...], domains: tuple[tuple[str, Domain], 
         except parsing.Undefined:
             return False
 
-    for count in range(wanted):
+    def candidates(count: int) -> Iterator[Node]:
+        sources = sorted(formulas, key=lambda node: lot(count, parsing.to_text(node)))
         # Alterations that keep the length come first, or the key would be the shortest.
-        candidates = [
-            candidate
-            for alter in (_same_size, _larger)
-            for source in sorted(formulas, key=lambda node: lot(count, parsing.to_text(node)))
-            for candidate in sorted(alter(source, symbols), key=lambda node: lot(parsing.to_text(node)))
-        ]
+        for alter, source in product((_same_size, _larger), sources):
+            yield from sorted(alter(source, symbols), key=lambda node: lot(parsing.to_text(node)))
         # As a last resort, the key plus a constant.
-        candidates += [Node("add", (known[0], parsing.constant(count + step))) for step in range(1, len(known) + 9)]
-        formulas.append(next(filter(is_new, candidates)))
+        yield from (Node("add", (known[0], parsing.constant(count + step))) for step in range(1, len(known) + 9))
+
+    for count in range(wanted):
+        formulas.append(next(filter(is_new, candidates(count))))
     return formulas[len(known) :]
 
 

@@ -14,7 +14,8 @@ _OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # stand for the braces of maths while all ot
 # What Moodle would turn into a picture, such as the (y) of len(y). Each of the two alternatives captures a start and
 # then an ending. Writing the ending as entities hides it from the filter.
 _EMOTICON = re.compile(
-    r"(\((?:[ynh ]|yes|no|heart|grr|martin)|[:;][-o]?|[8B^]-)(\)+)|(:(?=\()|[:8PVx|;]-)([(|/.\[\]DIOPXop]\)*)"
+    r"(?=[(:;8B^PVx|])"  # this only makes the search quicker
+    r"(?:(\((?:[ynh ]|yes|no|heart|grr|martin)|[:;][-o]?|[8B^]-)(\)+)|(:(?=\()|[:8PVx|;]-)([(|/.\[\]DIOPXop]\)*))"
 )
 _TAG = re.compile(r"(<[^>]*>)")
 
