@@ -35,6 +35,14 @@ def test_both_ends_of_a_range_count_and_nothing_beyond():
             assert part.mark(f"{(key + side * margin) * 10**9 + side}e-12").verdict == "wrong"
 
 
+def test_an_answer_may_miss_by_the_larger_of_the_two_tolerances():
+    values = [Fraction(top, bottom) for top in range(-6, 7) for bottom in (1, 2, 3)]
+    for absolute, relative in itertools.product([Fraction(0), Fraction(1, 3), Fraction(3, 2)], repeat=2):
+        for key, given in itertools.product(values, repeat=2):
+            is_within = abs(given - key) <= max(absolute, relative * abs(key))
+            assert Tolerance(absolute, relative).accepts(key, given) == is_within
+
+
 @pytest.mark.parametrize("decimal", ["auto", "point", "comma"])
 def test_what_is_printed_is_accepted(decimal):
     rng = Random(2)

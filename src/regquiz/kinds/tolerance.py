@@ -26,7 +26,15 @@ class Tolerance(Frozen, frozen=True):
         return max(self.absolute, margin) if self.absolute else margin
 
     def accepts(self, value: Fraction, given: Fraction) -> bool:
-        return given == value or abs(given - value) <= self.around(value)
+        """Whether |given − value| ≤ `around(value)`, with the denominators multiplied out since fractions are slow."""
+        top, bottom = value.as_integer_ratio()
+        given_top, given_bottom = given.as_integer_ratio()
+        gap = abs(given_top * bottom - top * given_bottom)  # over bottom * given_bottom
+        absolute, relative = self.absolute, self.relative
+        return (
+            gap * relative.denominator <= relative.numerator * abs(top) * given_bottom
+            or gap * absolute.denominator <= absolute.numerator * bottom * given_bottom
+        )
 
     def precision(self) -> Precision:
         """The coarsest rounding that never takes a right answer out of range."""
