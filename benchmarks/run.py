@@ -13,6 +13,7 @@ from pathlib import Path
 
 import classroom
 import copying
+import interfaces
 import marking_online
 import practice
 import scanning
@@ -147,6 +148,7 @@ SECTIONS = {
     "practice": practice.measure,
     "classroom": classroom.measure,
     "marking-online": marking_online.measure,
+    "interfaces": interfaces.measure,
     "scanning": scanning.measure,
     "scaling": scaling,
     "copying": copying.measure,

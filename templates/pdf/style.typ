@@ -27,6 +27,8 @@
   place(right, last)
 }
 
+#let starts-from-the-right = regex("^\\P{L}*[\\p{Hebrew}\\p{Arabic}]")
+
 // `left` and `right` go at the foot of every page, either side of "Page x of y".
 #let setup(title: "", size: "a4", large: false, left: "", right: "", columns: 1, body) = {
   set text(font: typefaces, size: if large { 18pt } else { 11pt }, lang: "en", region: "gb")
@@ -46,7 +48,7 @@
   show heading.where(level: 1): set text(size: if large { 23pt } else { 20pt })
   show heading.where(level: 2): set text(size: if large { 20pt } else { 13pt })
   show heading: set text(fill: accent-colour)
-  show heading: it => if it.body.at("text", default: "").contains(regex("^\\P{L}*[\\p{Hebrew}\\p{Arabic}]")) {
+  show heading: it => if it.body.at("text", default: "").contains(starts-from-the-right) {
     set text(dir: rtl)
     block(width: 100%, it)
   } else { it }
@@ -98,24 +100,35 @@
 }
 
 // A cell that is a string is a bare number, whose size is known. Left to itself, Typst would measure each one twice.
+// Loops are used because Typst records every call of a function, which would cost more than the cell's layout.
 #let data-table(sides, rows, at: center) = layout(size => {
   let em = 1em.to-absolute()
-  let width(cell) = if type(cell) == str { cell.codepoints().len() * 0.48 * em } else { measure(cell).width }
-  let widths = array.zip(..rows).map(column => calc.max(..column.map(width)) + 1.25 * em)
-  let heights = rows.map(row => if row.all(cell => type(cell) == str) { 1.32em } else { auto })
-  let build(chosen) = {
-    let wanted = pick(widths, chosen)
-    let fixed = if wanted.sum() <= size.width { wanted } else { auto }
-    ruled(pick(sides, chosen), rows.map(row => pick(row, chosen)), widths: fixed, heights: heights)
+  let (widths, heights) = ((0pt,) * sides.len(), ())
+  for row in rows {
+    let height = 1.32em
+    for (column, cell) in row.enumerate() {
+      let width = if type(cell) == str { cell.codepoints().len() * 0.48 * em } else {
+        height = auto
+        measure(cell).width
+      }
+      if width > widths.at(column) { widths.at(column) = width }
+    }
+    heights.push(height)
   }
+  let widths = for width in widths { (width + 1.25 * em,) }
+  let build(sides, rows, widths) = ruled(sides, rows, widths: if widths.sum() <= size.width { widths } else { auto }, heights: heights)
   // Words can wrap, but numbers cannot.
-  let wraps = widths.map(each => calc.min(each, 7 * em)).sum() <= size.width
-  block(width: 100%, align(at, if wraps { build(range(sides.len())) } else { in-bands(widths, size.width, build) }))
+  let wraps = widths.sum() <= size.width or widths.map(each => calc.min(each, 7 * em)).sum() <= size.width
+  block(width: 100%, align(at, if wraps { build(sides, rows, widths) } else {
+    in-bands(widths, size.width, chosen => build(pick(sides, chosen), rows.map(row => pick(row, chosen)), pick(widths, chosen)))
+  }))
 })
+
+#let svg-width = regex("width=\"([0-9.]+)")
 
 // Each is (svg, alt). As many stand side by side as can without shrinking much.
 #let plots(..figures) = layout(size => {
-  let natural((svg, _)) = float(svg.match(regex("width=\"([0-9.]+)")).captures.first()) * 1em.to-absolute() / 11.5
+  let natural((svg, _)) = float(svg.match(svg-width).captures.first()) * 1em.to-absolute() / 11.5
   let figures = figures.pos()
   let across = calc.clamp(calc.floor(size.width / (0.72 * calc.max(..figures.map(natural)))), 1, figures.len())
   if across == 3 and figures.len() == 4 { across = 2 }
@@ -169,6 +182,8 @@
 // Isolated, so that a right-to-left name keeps its own order and leaves its neighbours alone.
 #let as-written(words) = "\u{2068}" + words + "\u{2069}"
 
+// A list made here, and not in the document's own source, has a layout that Typst can reuse for the next student.
+#let bullets(..lines) = list(..lines)
 #let worked(body) = block(width: 100%, inset: (left: 0.8em, y: 0.2em), stroke: (left: 1.5pt + accent-colour.lighten(55%)), body)
 
 // ---- Options and tables of answers. The places to write in are in areas.typ.

@@ -168,7 +168,7 @@ def test_sheets_printed_earlier_keep_their_geometry(tmp_path):
     areas = (TEMPLATES / "pdf/areas.typ").read_text(encoding="utf-8")
     (own / "areas.typ").write_text(areas.replace("cell-height = 2.6em", "cell-height = 3em"), encoding="utf-8")
     pdf.environment.cache_clear()
-    pdf._imported.cache_clear()
+    pdf.imported.cache_clear()
     print_pack(folder.root)
     assert (folder.staff / "print/papers.pdf").read_bytes() != earlier
     assert check_against_the_store(folder, earlier) == [(seat, 0, page) for seat in ("s1", "s2") for page in (1, 2)]

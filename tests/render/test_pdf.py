@@ -23,6 +23,7 @@ from regquiz.model.paper import Paper, Part, Question
 from regquiz.render import pdf, views
 from regquiz.render.documents import lay_out
 from regquiz.render.typst_engine import printable
+from regquiz.resources import TEMPLATES
 
 NO_FONT = "\u0378"  # not assigned to any character
 FIVE = ["compute-sweep", "pick-lambda", "lasso-zero-set", "ridge-one-feature", "ridge-or-lasso"]
@@ -220,3 +221,18 @@ def test_every_family_prints(family_id):
     assert b"LastResort" not in preview
     assert not outside_margins(preview)
     assert not outside_margins(paper(each, large_print=True, paper_size="letter"))
+
+
+def test_each_document_gets_the_styles_and_files_of_its_own_folder(tmp_path):
+    bundled = (TEMPLATES / "pdf" / "style.typ").read_text()
+    for name in ("logo", "words"):
+        (tmp_path / name / "pdf").mkdir(parents=True)
+    (tmp_path / "words" / "pdf" / "style.typ").write_text(bundled.replace('"Page "', '"Seite "'))
+    (tmp_path / "logo" / "pdf" / "motto.txt").write_text("Shrink wisely")
+    (tmp_path / "logo" / "pdf" / "solutions.typ").write_text(
+        (TEMPLATES / "pdf" / "solutions.typ").read_text() + '\n#read("motto.txt")'
+    )
+    for names in [[], ["words"], [], ["logo", "words"], ["logo"], [], ["logo", "words"], ["words"]]:
+        text = text_of(pdf.render("pdf/solutions.typ", tuple(str(tmp_path / each) for each in names), copy=copy()))
+        assert ("Seite 1" if "words" in names else "Page 1") in text
+        assert ("Shrink wisely" in text) == ("logo" in names)

@@ -11,8 +11,8 @@ from regquiz.errors import RegquizError
 from regquiz.model import codec
 from regquiz.model.exam import Copy, Seat
 from regquiz.model.layout import ID_LENGTH, MOST_PAGES, Area, Layout, PageCode, PageLayout, Rect
-from regquiz.render.pdf import explaining_typst_errors, typst_files
-from regquiz.render.typst_engine import compile_pdf, evaluate
+from regquiz.render.pdf import explaining_typst_errors, imported, typst_project
+from regquiz.render.typst_engine import Project, compile_pdf, evaluate
 
 _TEMPLATE = "pdf/paper.typ"
 _GEOMETRY = """(
@@ -49,28 +49,29 @@ class _Geometry(msgspec.Struct):
 
 class TypesetPaper(NamedTuple):
     layout: Layout
-    files: dict[str, str]
+    project: Project
 
     def pdf(self, copy_number: int = 0) -> bytes:
         numbers = range(1, len(self.layout.pages) + 1)
         codes = {"pages": [_qr_svg(PageCode(self.layout.id, copy_number, at)) for at in numbers], "copy": copy_number}
         with explaining_typst_errors(_TEMPLATE):
-            return compile_pdf(self.files | {"codes.json": codec.encode(codes).decode()})
+            return compile_pdf(self.project.with_file("codes.json", codec.encode(codes).decode()))
 
 
 def typeset_paper(
     copy: Copy, folders: tuple[str, ...] = (), *, large_print: bool = False, padded: bool = False
 ) -> TypesetPaper:
     """Keep its layout, with `store.layouts`, before anyone can print it."""
-    files = typst_files(_TEMPLATE, folders, copy=copy, large_print=large_print, padded=padded)
-    files["main.typ"] += "\n#metadata(none)<end>"
+    project = typst_project(_TEMPLATE, folders, copy=copy, large_print=large_print, padded=padded)
+    project = project.with_file("main.typ", project.files["main.typ"] + "\n#metadata(none)<end>")
     with explaining_typst_errors(_TEMPLATE):
-        reported = evaluate(files, _GEOMETRY)
+        reported = evaluate(project, _GEOMETRY)
     geometry = msgspec.json.decode(reported, type=_Geometry)
     if geometry.pages > MOST_PAGES:
         raise RegquizError(f"a paper has {geometry.pages:,} pages, and the limit is {MOST_PAGES}. Shorten the exam.")
-    digest = hashlib.sha256(codec.encode([copy.seat.student.id, copy.seat.paper, reported, files])).digest()
-    return TypesetPaper(_layout(base64.b32encode(digest).decode()[:ID_LENGTH], copy.seat, geometry), files)
+    printed = [copy.seat.student.id, copy.seat.paper, reported, project.files["main.typ"], imported(folders)]
+    digest = hashlib.sha256(codec.encode(printed)).digest()
+    return TypesetPaper(_layout(base64.b32encode(digest).decode()[:ID_LENGTH], copy.seat, geometry), project)
 
 
 def _layout(layout_id: str, seat: Seat, geometry: _Geometry) -> Layout:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 
 from jinja2 import Environment, Undefined, pass_context
 from jinja2.runtime import Context
@@ -11,9 +12,10 @@ from markupsafe import Markup
 from regquiz.errors import RegquizError
 from regquiz.model.paper import Question
 from regquiz.render.templates import fill, new_environment
-from regquiz.render.typst_engine import compile_pdf, printable
+from regquiz.render.typst_engine import Project, compile_pdf, printable
 from regquiz.render.typst_markup import lines_needed, to_content
 from regquiz.render.typst_values import Source, expression
+from regquiz.resources import TEMPLATES
 
 _IMPORTED = ("style.typ", "areas.typ")
 _NO_CODES = '{"pages": [], "copy": 0}'
@@ -22,12 +24,15 @@ _NO_CODES = '{"pages": [], "copy": 0}'
 def render(name: str, folders: tuple[str, ...] = (), /, **context: object) -> bytes:
     """Fill a template, such as "pdf/paper.typ". `folders` are searched before the bundled templates."""
     with explaining_typst_errors(name):
-        return compile_pdf(typst_files(name, folders, **context))
+        return compile_pdf(typst_project(name, folders, **context))
 
 
-def typst_files(name: str, folders: tuple[str, ...], /, **context: object) -> dict[str, str]:
-    """The filled template, and every file that it may import or read."""
-    return {"main.typ": fill(environment(folders), name, **context), "codes.json": _NO_CODES, **_imported(folders)}
+def typst_project(name: str, folders: tuple[str, ...], /, **context: object) -> Project:
+    """The filled template, with whatever it may import or read."""
+    files = {"main.typ": fill(environment(folders), name, **context), "codes.json": _NO_CODES}
+    own = [place for folder in folders if (place := Path(folder) / "pdf").is_dir()]
+    # An instructor's own styles are read once, so that an edit during a build cannot move a paper's boxes.
+    return Project(files | imported(folders), own[0]) if own else Project(files, TEMPLATES / "pdf")
 
 
 @contextmanager
@@ -66,7 +71,8 @@ def _inline(text: str, question: Question | None = None) -> Source:
 
 
 @cache
-def _imported(folders: tuple[str, ...]) -> dict[str, str]:
+def imported(folders: tuple[str, ...]) -> dict[str, str]:
+    """The text of each plain Typst file that documents import."""
     documents = environment(folders)
     assert documents.loader
     return {name: documents.loader.get_source(documents, f"pdf/{name}")[0] for name in _IMPORTED}

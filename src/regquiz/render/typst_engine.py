@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from regquiz.errors import RegquizError
 from regquiz.render.typst_values import literal
@@ -27,30 +27,42 @@ _JOINING = re.compile("[\u0590-\u1cff]")
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def compile_pdf(files: Mapping[str, str]) -> bytes:
-    """`files` has the document as "main.typ", and whatever that imports or reads."""
-    own_fonts = _fonts_for(files["main.typ"])
+class Project(NamedTuple):
+    """`files` has the document as "main.typ". What that imports or reads is looked for among them, then in `folder`.
+
+    Typst parses the `files` anew for every document, and those in the folder only when they change.
+    """
+
+    files: Mapping[str, str]
+    folder: Path
+
+    def with_file(self, name: str, text: str) -> "Project":
+        return Project({**self.files, name: text}, self.folder)
+
+
+def compile_pdf(project: Project) -> bytes:
+    compiler = _compiler(_fonts_for(project.files["main.typ"]))
     with _ONE_AT_A_TIME:
-        document = _compiler(own_fonts).compile(_encoded(files))  # type: ignore[type-var]
+        document = compiler.compile(_given(project), root=project.folder)  # type: ignore[type-var]
     assert isinstance(document, bytes)
     return document
 
 
-def evaluate(files: Mapping[str, str], expression: str) -> str:
+def evaluate(project: Project, expression: str) -> str:
     """Lay a document out, and give the value there of a Typst expression, as JSON. Compiling it next costs little."""
     import typst
 
-    fonts = _fonts(_fonts_for(files["main.typ"]))
+    fonts = _fonts(_fonts_for(project.files["main.typ"]))
     try:
         with _ONE_AT_A_TIME:
-            return typst.Compiler(_encoded(files), font_paths=fonts).eval(expression)  # type: ignore[type-var]
+            return typst.Compiler(_given(project), project.folder, fonts).eval(expression)  # type: ignore[type-var]
     except RuntimeError:
-        compile_pdf(files)  # only this says where a document is at fault
+        compile_pdf(project)  # only this says where a document is at fault
         raise
 
 
-def _encoded(files: Mapping[str, str]) -> dict[str, bytes]:
-    return {name: text.encode() for name, text in files.items()}
+def _given(project: Project) -> dict[str, bytes]:
+    return {name: text.encode() for name, text in project.files.items()}
 
 
 def _fonts_for(source: str) -> str | None:
