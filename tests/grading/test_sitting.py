@@ -263,3 +263,9 @@ def test_answers_under_a_question_that_was_not_given_are_reported(tmp_path):
     out = build(exam_file(tmp_path, pool), tmp_path / "out", variants=1).folder
     both = {"student_id": "A", "ridge-one-feature.slope": "1", "ridge-or-lasso.scenario": "A"}
     assert any("not on their paper" in each.message for each in grade(out, table(tmp_path / "r.csv", [both])).notices)
+
+
+def test_staff_are_shown_an_accepted_mistakes_title(out, capsys):
+    amend(out, "accept", "1a", mistake="no_penalty", reason="Unclear")
+    assert main(["amend", str(out)]) == 0
+    assert "Also accepted: the mistake “Left out the penalty” (Unclear)." in capsys.readouterr().out

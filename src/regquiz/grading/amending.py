@@ -149,6 +149,9 @@ def _fitted(amendment: Amendment, parts: Sequence[Part], papers: tuple[str, ...]
                 " --version or --student."
             )
         return replace(amendment, papers=papers)  # a late student's paper will have other numbers
+    if amendment.mistake:
+        mistake = next(found for part in parts if (found := part.mistake(amendment.mistake)))
+        return replace(amendment, mistake_title=mistake.title)
     return replace(amendment, point=_point(amendment, parts)) if action == "rubric" else amendment
 
 

@@ -29,6 +29,7 @@ class Amendment(Entry, frozen=True, tag="amendment"):
     tolerance: Tolerance = Tolerance()
     marks: Fraction = Fraction(0)
     papers: tuple[str, ...] = ()  # rekey: the papers on which `answer` is right
+    mistake_title: str = ""  # for staff to read, where there is no one paper to take it from
 
     def covers(self, seat: Seat) -> bool:
         """Whether it is for this student and their paper."""
@@ -65,7 +66,7 @@ class Amendment(Entry, frozen=True, tag="amendment"):
 
     def _mistake_in_words(self, part: Part | None) -> str:
         if part is None:
-            return f"the mistake {self.mistake}"
+            return f"the mistake “{self.mistake_title}”" if self.mistake_title else f"the mistake {self.mistake}"
         mistake = part.mistake(self.mistake)
         if mistake is None:
             return "an answer that does not arise on this paper"
