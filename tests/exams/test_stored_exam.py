@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from course_files import by_id, contents, rows
+from course_files import by_id, contents, rows, write
 from sittings import decide, marks
 
 from regquiz import export, grade, print_pack, withdraw
@@ -51,3 +51,31 @@ def test_a_version_2_exam_opens_whole(tmp_path):
     graded = grade(opened("exam-v2", tmp_path))
     assert marks(graded) == {"a": 10.5, "b": 8, "c": 9, "d": 10, "e": 8, "late": 10}
     assert graded.changes == []
+
+
+def test_a_version_2_exam_keeps_its_corrections(tmp_path):
+    """Its ledger has a platform's file, copied tables, a short row, a revised decision and two accepted answers."""
+    out = opened("corrected-v2", tmp_path)
+    ours, theirs = (write(out / "results/feedback" / name, "old") for name in ("a.html", "notes.html"))
+    graded = grade(out)
+    # Each of a to d has the 10 automatic marks, and a person gave the rest. The row of e stops after its slope.
+    assert marks(graded) == {"a": 10 + 2, "b": 10 + 1, "c": 10 + 2, "d": 10 + 3, "e": "2?"}
+    assert graded.changes == []
+    assert "Less variance." in ours.read_text(encoding="utf-8") and theirs.read_text(encoding="utf-8") == "old"
+    assert marks(grade(out, decide(out, "Less variance.", marks="3")))["a"] == 13
+
+
+def test_a_version_2_exam_keeps_its_scanned_page(tmp_path):
+    """Of two pages, the one with every automatic part was scanned. A machine cannot read the formula."""
+    out = opened("scanned-v2", tmp_path)
+    graded = grade(out)
+    assert (marks(graded), graded.changes) == ({"ann": "7?"}, [])
+    assert graded.results[0].unsure == ("q.formula", "q.why")
+    weights = [(row["text"], row["status"]) for row in rows(out / "results/readings.csv") if row["box"] == "q.weights"]
+    assert weights == [("-1.5", "read"), ("0", "read"), ("48", "read")]
+    assert "data:image/" in (out / "results/feedback/ann.html").read_text(encoding="utf-8")
+
+
+def test_a_version_2_exam_keeps_a_programs_result(tmp_path):
+    graded = grade(opened("code-marked-v2", tmp_path))
+    assert (marks(graded), graded.changes) == ({"007": 1 + 2}, [])
