@@ -1,29 +1,28 @@
-"""One built exam as the class site sees it: its schedule, and where each student stands."""
+"""One built exam as the class site sees it: its schedule, where each student stands, and their marks."""
 
 import threading
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from regquiz.collect.identity import fold
 from regquiz.course.entries import Release
 from regquiz.course.flushing import Flusher
-from regquiz.course.work import WORK_KINDS, Work
+from regquiz.course.following import Follower
+from regquiz.course.work import Work
 from regquiz.grading.deadlines import Schedule, Stage, Timing
-from regquiz.grading.script import Script
+from regquiz.grading.script import Script, mark_script
 from regquiz.grading.sitting import Sitting
 from regquiz.model.exam import Copy, Seat, Student
 from regquiz.model.paper import Paper
-from regquiz.store.entries import Assignment
 from regquiz.store.folder import ExamFolder
 from regquiz.store.ledger import Batch, Channel, Ledger
 from regquiz.store.totals import Total
 
 T = TypeVar("T")
-_KEPT = 2500  # papers, and marked scripts, across all exams
+_MOST_KEPT = 2500  # papers in memory, and as many marked scripts, across all exams
 
 
 class Standing(NamedTuple):
@@ -69,17 +68,11 @@ class Assessment:
         self.slug = self.slug_of(name)
         self.title = self.sitting.exam.settings.title
         # Students' saves queue on this lock. SQLite would make them sleep and try again, which is far slower.
-        self._lock, self._flusher = threading.RLock(), Flusher(folder.ledger_file)
+        self._lock = threading.RLock()
         self._ledger = Ledger(folder.ledger_file, durable=False, one_connection=True)
-        self._intake, self._undos = 0, -1
-        self._schedule, self._release = Schedule(), Release()
-        self._seats: dict[str, Seat] = {}
-        self._seated_to = 0
-        self._work: dict[str, tuple[int, Work]] = {}  # with the id of the last entry taken in
-        self._behind: set[str] = set()
-        self._students: dict[str, Student] = {}
-        self._changes: Counter[str] = Counter()  # how often each student's marks may have, with "" for everyone's
-        self._summaries: dict[tuple[object, str], tuple[Hashable, Any]] = {}  # by summariser and student
+        self._flusher = Flusher(folder.ledger_file)
+        self._follower = Follower(self.sitting, self._ledger)
+        self._summaries: dict[tuple[object, str], tuple[object, Any]] = {}  # by function and student, with a version
 
     @staticmethod
     def slug_of(name: str) -> str:
@@ -93,28 +86,28 @@ class Assessment:
 
     @property
     def schedule(self) -> Schedule:
-        with self._current():
-            return self._schedule
+        with self._current() as current:
+            return current.schedule
 
     @property
     def release(self) -> Release:
-        with self._current():
-            return self._release
+        with self._current() as current:
+            return current.release
 
     @property
     def revision(self) -> int:
         """Rises whenever the ledger changes."""
-        with self._current():
-            return self._intake
+        with self._current() as current:
+            return current.intake or 0
 
     def seats(self) -> list[Seat]:
-        with self._current():
-            return list(self._seats.values())
+        with self._current() as current:
+            return list(current.seats.values())
 
     def students(self) -> Mapping[str, Student]:
         """Those who have a paper, by their folded id."""
-        with self._current():
-            return self._students
+        with self._current() as current:
+            return current.students
 
     def is_copy_of(self, other: "Assessment") -> bool:
         """Whether this folder was copied from that one after it was scheduled."""
@@ -123,13 +116,13 @@ class Assessment:
 
     def standing(self, student_id: str, now: float) -> Standing | None:
         """None for a student who has no paper."""
-        with self._current():
-            seat = self._seats.get(fold(student_id))
+        with self._current() as current:
+            seat = current.seats.get(fold(student_id))
             return self._standing(seat, now) if seat else None
 
     def standings(self, now: float) -> Iterator[Standing]:
         for seat in self.seats():
-            with self._lock:
+            with self._lock:  # taken for one student at a time, so that saves need not wait for the whole class
                 standing = self._standing(seat, now)
             yield standing
 
@@ -138,7 +131,12 @@ class Assessment:
 
     def script(self, standing: Standing) -> Script:
         """The student's marks, which are worked out again only when they may have changed."""
-        return _script(self.sitting, standing.student, self._version(standing))
+        version, shelf = self._version(standing), _shelf(self.sitting, standing.student)
+        kept_version, script = shelf.kept
+        if script is None or kept_version != version:
+            script = mark_script(self.copy(standing.seat), self.sitting.file(standing.seat), standing.now)
+            shelf.kept = version, script
+        return script
 
     def summary(self, summarise: Callable[["Assessment", Standing], T], standing: Standing) -> T:
         """What `summarise` gives for one student, which is kept until that student's marks may have changed.
@@ -157,70 +155,47 @@ class Assessment:
 
     @contextmanager
     def writing(self, channel: Channel, source: str, author: str) -> Iterator[Batch]:
-        """The batch is on the disk when the block ends. What is read within it stays true, so never mark there."""
+        """The batch is on the disk when the block ends.
+
+        Nobody else can write meanwhile, so what is read in the block stays true. They wait, so never mark in it.
+        """
         with self._lock, self._ledger.writing(channel, source, author) as batch:
             yield batch
         self._flusher.flush(batch.number or 0)
 
-    def _version(self, standing: Standing) -> Hashable:
-        with self._current():
-            return self._changes[""], self._changes[standing.student], standing.stage == "sitting"
+    def _version(self, standing: Standing) -> object:
+        """A total is provisional while its student is sitting, and an attempt can end by the clock alone."""
+        with self._current() as current:
+            return current.version(standing.seat), standing.stage == "sitting"
 
     def _standing(self, seat: Seat, now: float) -> Standing:
-        work = self._work_of(seat.student.id).on(seat)
-        if self.sitting.paper_seat(seat.paper).is_spare:  # its pages may have been scanned before it was assigned
-            work = replace(work, elsewhere=work.elsewhere | self._work_of(seat.paper).elsewhere)
-        return Standing(seat, work, Timing(self._schedule, work.progress, seat.student.extra_time), now)
-
-    def _work_of(self, student: str) -> Work:
-        if student in self._behind or student not in self._work:
-            read_to, work = self._work.get(student, (0, Work()))
-            for record in self._ledger.read(*WORK_KINDS, student=student, after=read_to):
-                read_to, work = record.id, work.after(record)
-            self._work[student] = read_to, work
-            self._behind.discard(student)
-        return self._work[student][1]
+        work = self._follower.work(seat)
+        return Standing(seat, work, Timing(self._follower.schedule, work.progress, seat.student.extra_time), now)
 
     @contextmanager
-    def _current(self) -> Iterator[None]:
+    def _current(self) -> Iterator[Follower]:
         with self._lock:
-            latest = self._ledger.latest()
-            if latest != self._intake or self._undos < 0:
-                self._catch_up()
-                self._intake = latest
-            yield
-
-    def _catch_up(self) -> None:
-        undos = len(self._ledger.undos())
-        afresh = undos != self._undos
-        changed = {""} if afresh else self._ledger.changed_since(self._intake)
-        if afresh:
-            self._work.clear()
-        if "" in changed:
-            self._schedule = next((each.entry for each in self._ledger.read(Schedule)[-1:]), Schedule())
-            self._release = next((each.entry for each in self._ledger.read(Release)[-1:]), Release())
-        assigned = self._ledger.read(Assignment, after=self._seated_to)
-        # The whole exam, and a spare paper, are among the names that have no seat.
-        if assigned or any(fold(student) not in self._seats for student in changed):
-            self._seats = {fold(seat.student.id): seat for seat in self.sitting.seats() if not seat.unnamed}
-            self._seated_to = assigned[-1].id if assigned else self._seated_to
-            self._students = {key: seat.student for key, seat in self._seats.items()}
-            self._changes[""] += 1
-        self._changes.update(changed)
-        self._behind |= changed
-        self._undos = undos
+            self._follower.catch_up()
+            yield self._follower
 
 
 def _total(exam: Assessment, standing: Standing) -> Total:
     return exam.script(standing).total
 
 
-@lru_cache(_KEPT)
+@lru_cache(_MOST_KEPT)
 def _paper(sitting: Sitting, name: str) -> Paper:
     return sitting.folder.read_paper(sitting.exam, name)
 
 
-@lru_cache(_KEPT)
-def _script(sitting: Sitting, student: str, version: Hashable) -> Script:
-    """`version` differs whenever the marks may."""
-    return sitting.script(sitting.find(student))
+@dataclass
+class _Shelf:
+    """Holds one student's last script. Its version is stored with it in one step, since threads share the shelf."""
+
+    kept: tuple[object, Script | None] = (None, None)
+
+
+@lru_cache(_MOST_KEPT)
+def _shelf(sitting: Sitting, student: str) -> _Shelf:
+    """The cache gives the same shelf again, and throws away those that have gone unused for longest."""
+    return _Shelf()

@@ -14,12 +14,13 @@ from regquiz.grading.amending import make_amendment, required_reason
 from regquiz.grading.amendments import Amendment, Withdrawal, amendments_so_far
 from regquiz.parsing import Unreadable, read_number
 from regquiz.web.classroom.access import for_instructors, person
-from regquiz.web.classroom.marking.amendable import Target, changes, last_amended, outcomes, targets
+from regquiz.web.classroom.marking.preview import changes, last_amended
+from regquiz.web.classroom.marking.targets import Target, tally, targets
 from regquiz.web.classroom.pages import done, page
 
 pages = Blueprint("amending", __name__, url_prefix="/staff/exams/<exam>/amendments")
 MOST_REASON_CHARACTERS = 500
-# The checks are shared with `regquiz amend`, and name its options.
+# The checks are shared with `regquiz amend`, so their messages name its options.
 _FIELD_LABELS = {
     "answer": "“An answer”",
     "mistake": "“A known mistake”",
@@ -46,7 +47,7 @@ def compose(exam: Assessment, problem: str = "") -> str:
     target, fields = _target(exam), request.values
     versions = sorted({seat.version for seat in exam.sitting.exam.seats} - {""})
     amended = (each.entry for each, withdrawn in amendments_so_far(exam.sitting.ledger) if not withdrawn)
-    values = {
+    amended_points = {
         each.point: each.marks
         for each in amended
         if each.action == "rubric" and each.part == target.name and not (each.student or each.version)
@@ -55,8 +56,8 @@ def compose(exam: Assessment, problem: str = "") -> str:
         "marking/amend",
         exam=exam,
         target=target,
-        points=target.points | values,
-        outcomes=outcomes(exam, target),
+        points=target.points | amended_points,
+        tally=tally(exam, target),
         fields=fields,
         versions=versions,
         most_characters=MOST_REASON_CHARACTERS,
@@ -94,6 +95,7 @@ def withdraw(exam: Assessment) -> str | Response:
 
 
 def in_site_words(error: RegquizError) -> str:
+    """The message, with the form's labels in place of the command's options."""
     text = re.sub(r"--([a-z-]+)", lambda found: _FIELD_LABELS.get(found[1], found[0]), str(error))
     return f"Nothing was changed: {text}"
 
@@ -144,7 +146,7 @@ def _read_amendment(exam: Assessment, target: Target, form: MultiDict[str, str])
         option=own.get("option"),
         point=own.get("point"),
         abs_tol=number_in(own, "abs_tol", "the tolerance"),
-        rel_tol=per_cent and per_cent / 100,
+        rel_tol=None if per_cent is None else per_cent / 100,
         marks=number_in(own, "marks", "the marks"),
         by=person().id,
     )

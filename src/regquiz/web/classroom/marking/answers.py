@@ -10,6 +10,7 @@ from regquiz.grading.queries import Query, digest, shared_context
 from regquiz.grading.questions import MarkedPart
 from regquiz.grading.script import Script
 from regquiz.model.exam import Seat
+from regquiz.model.paper import part_id_of
 from regquiz.parsing import DecimalMark, Unreadable
 from regquiz.scanning.records import REASONS
 from regquiz.store.entries import Decision
@@ -19,7 +20,7 @@ Substance = tuple[str, Fraction | None, tuple[Fraction, ...], str]
 
 
 @dataclass(frozen=True)
-class Answer:
+class AnswerToMark:
     """One student's text in one box. Nothing here changes when a rubric's point is given another value."""
 
     token: str  # stands for it in pages and addresses, and does not say whose it is
@@ -35,11 +36,11 @@ class Answer:
     state: State
     decision: Decision | None
     clashing: tuple[Decision, ...]
-    seen: int
+    seen: int  # the id of the last decision on it, which a new one replaces
 
     @property
     def place(self) -> tuple[str, ...]:
-        """In its pile. A rubric's answers stay together, and those that begin alike are neighbours."""
+        """Sorts its pile, so that a rubric's answers stay together and those that begin alike are neighbours."""
         return self.variant, self.box, same_words(self.typed).casefold(), self.meaning, self.token
 
     @property
@@ -53,6 +54,7 @@ class Answer:
 
 
 def substance(decision: Decision | None) -> Substance | None:
+    """What it decides, without who made it or whose answer it is about."""
     return (decision.read_as, decision.credit, decision.points, decision.comment) if decision else None
 
 
@@ -60,14 +62,10 @@ def token_of(seat: Seat, query: Query) -> str:
     return digest(seat.student.id, seat.code, query.box, same_words(query.typed))[:16]
 
 
-def part_of(box: str) -> str:
-    return ".".join(box.split(".")[:2])
-
-
-def answers_in(script: Script, seat: Seat, decisions: Decisions, decimal: DecimalMark) -> Iterator[Answer]:
+def answers_in(script: Script, seat: Seat, decisions: Decisions, decimal: DecimalMark) -> Iterator[AnswerToMark]:
     listed = [(each, True) for each in script.queries] + [(each, False) for each in script.settled]
     for query, waits in listed:
-        marked, standing = script.parts[part_of(query.box)], decisions.about(query.box, query.typed)
+        marked, decided = script.parts[part_id_of(query.box)], decisions.about(query.box, query.typed)
         part, is_written = marked.part, marked.part.key.needs_marker
         is_readable = not is_written and _can_read(marked, query.typed, decimal)
         if waits:
@@ -80,7 +78,12 @@ def answers_in(script: Script, seat: Seat, decisions: Decisions, decimal: Decima
         rubric = [each.text for each in part.key.criteria]
         # The doubt about a readable answer comes from this student's own key, and about a scan from their own ink.
         context = seat.student.id if is_readable or is_scanned else shared_context(marked.question, part)
-        yield Answer(
+        state: State = "marked"
+        if waits:
+            state = "clash" if decided.clashing else "waiting"
+        # The query shows no marks that were given before the key or the scan was replaced, as those no longer stand.
+        decision_stands = query.written.read_as or query.written.marks or query.written.comment
+        yield AnswerToMark(
             token=token_of(seat, query),
             student=seat.student.id,
             paper=seat.paper,
@@ -91,22 +94,17 @@ def answers_in(script: Script, seat: Seat, decisions: Decisions, decimal: Decima
             is_scanned=is_scanned,
             variant=digest(*rubric or [part.prompt])[:8] if is_written else "",
             meaning=digest(query.box, same_words(query.typed), context, *rubric)[:16],
-            state="marked" if not waits else "clash" if standing.clashing else "waiting",
-            # Marks that were given before the key or the scan was replaced no longer stand.
-            decision=standing.decision if any(_filled(query)) else None,
-            clashing=tuple(standing.clashing) if waits else (),
+            state=state,
+            decision=decided.decision if decision_stands else None,
+            clashing=tuple(decided.clashing) if waits else (),
             seen=query.seen,
         )
 
 
 def is_for_scanning(script: Script, query: Query) -> bool:
-    """Its reading has yet to be confirmed, or its page to be scanned. Prose is marked straight from the scan."""
+    """Whether its reading has yet to be confirmed, or its page to be scanned. Prose is marked from the scan."""
     is_missing = query.box not in script.answers.set_by or script.unsure.get(query.box) == REASONS["page missing"]
-    return query.box in script.unsure and (is_missing or not script.parts[part_of(query.box)].part.key.needs_marker)
-
-
-def _filled(query: Query) -> tuple[str, ...]:
-    return query.written.read_as, query.written.marks, query.written.comment
+    return query.box in script.unsure and (is_missing or not script.parts[part_id_of(query.box)].part.key.needs_marker)
 
 
 def _can_read(marked: MarkedPart, typed: str, decimal: DecimalMark) -> bool:
@@ -118,7 +116,7 @@ def _can_read(marked: MarkedPart, typed: str, decimal: DecimalMark) -> bool:
 
 
 def _awaits_earlier(script: Script, marked: MarkedPart) -> bool:
-    """It may follow from an answer that nobody has read yet, and will then mark itself."""
+    """Whether it may follow through from an answer that nobody has read yet. It then needs no marker of its own."""
     question = marked.question
     names = [part.name for part in question.parts]
     earlier = (script.parts[question.part_id(part)] for part in question.parts[: names.index(marked.part.name)])

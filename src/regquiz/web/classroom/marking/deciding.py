@@ -16,12 +16,12 @@ from regquiz.model.paper import Part
 from regquiz.parsing import DecimalMark
 from regquiz.store.entries import Decision
 from regquiz.store.ledger import Ledger, Recorded
-from regquiz.web.classroom.marking.answers import Answer, substance
+from regquiz.web.classroom.marking.answers import AnswerToMark, substance
 
 MOST_COMMENT_CHARACTERS = 2000
 
 
-def read_decision(form: MultiDict[str, str], answer: Answer, part: Part, decimal: DecimalMark) -> Decision:
+def read_decision(form: MultiDict[str, str], answer: AnswerToMark, part: Part, decimal: DecimalMark) -> Decision:
     """What the form says of one answer. Raises RegquizError with a message for the marker."""
     blank = Decision(student=answer.student, box=answer.box, typed=answer.typed, paper=answer.paper)
     if form.get("do") == "unmark":
@@ -33,7 +33,7 @@ def read_decision(form: MultiDict[str, str], answer: Answer, part: Part, decimal
     if ticked and marks:
         raise RegquizError("Not saved: either tick points or give marks, not both.")
     if ticked and part.key.criteria:
-        points = tuple(Fraction(str(at) in ticked) for at in range(len(part.key.criteria)))
+        points = tuple(Fraction(1 if str(at) in ticked else 0) for at in range(len(part.key.criteria)))
         return replace(blank, points=points, comment=comment)
     if not (read_as or marks):
         what = "tick the points earned, or “None of these”" if part.key.needs_marker else "give a reading or marks"
@@ -45,26 +45,31 @@ def read_decision(form: MultiDict[str, str], answer: Answer, part: Part, decimal
     return decision_from(Written(read_as, marks, comment), part, answer.box, about, decimal, "Not saved")
 
 
-def store(exam: Assessment, decision: Decision, seen: Mapping[str, int], group: Sequence[Answer], by: str) -> None:
+def store(
+    exam: Assessment, decision: Decision, seen: Mapping[str, int], group: Sequence[AnswerToMark], by: str
+) -> None:
     """Give the decision to each answer. `seen` has, by token, the last decision on it that the marker was shown."""
     with exam.writing("staff", f"marked {group[0].part}", by) as batch:
         for answer in group:
             earlier, known = decisions_on(exam.sitting.ledger, answer), seen[answer.token]
             if _says_nothing_new(decision, answer, earlier, known):
                 continue
-            # A signed decision would replace its marker's own unseen one, from another tab. Unsigned, they clash.
-            is_crossed = any(each.id > known and each.entry.marker == by for each in earlier)
+            # A signed decision replaces any earlier one by the same marker. If they made one in another tab that this
+            # page did not show, this one is left unsigned, so that the two clash and neither is lost.
+            has_unseen_own = any(each.id > known and each.entry.marker == by for each in earlier)
             about = {"student": answer.student, "paper": answer.paper, "typed": answer.typed}
-            batch.add(replace(decision, **about, seen=known, marker="" if is_crossed else by))
+            batch.add(replace(decision, **about, seen=known, marker="" if has_unseen_own else by))
 
 
-def decisions_on(ledger: Ledger, answer: Answer) -> list[Recorded[Decision]]:
+def decisions_on(ledger: Ledger, answer: AnswerToMark) -> list[Recorded[Decision]]:
     about = answer.box, answer.paper, same_words(answer.typed)
     records = ledger.read(Decision, student=answer.student)
     return [each for each in records if (each.entry.box, each.entry.paper, same_words(each.entry.typed)) == about]
 
 
-def _says_nothing_new(decision: Decision, answer: Answer, earlier: Sequence[Recorded[Decision]], known: int) -> bool:
+def _says_nothing_new(
+    decision: Decision, answer: AnswerToMark, earlier: Sequence[Recorded[Decision]], known: int
+) -> bool:
     """The form was sent twice, or was sent as it was shown in order to move on."""
     shown = Decisions([each for each in earlier if each.id <= known], answer.paper).about(answer.box, answer.typed)
     return answer.state == "marked" and substance(decision) in (substance(answer.decision), substance(shown.decision))

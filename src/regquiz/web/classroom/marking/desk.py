@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 
 from flask import current_app
 
-from regquiz.course.assessment import Assessment
-from regquiz.grading.amendments import Amendment, Withdrawal
-from regquiz.grading.deadlines import Schedule
+from regquiz.course.assessment import Assessment, Standing
+from regquiz.course.following import RULE_KINDS, WHOLE_EXAM
+from regquiz.grading.amendments import Amendment
 from regquiz.grading.decisions import Decisions
 from regquiz.model.exam import Seat
 from regquiz.store.entries import Decision
 from regquiz.store.ledger import Entry
-from regquiz.web.classroom.marking.answers import Answer, answers_in, is_for_scanning
-from regquiz.web.classroom.marking.piles import Heading, Pile
+from regquiz.web.classroom.marking.answers import AnswerToMark, answers_in, is_for_scanning
+from regquiz.web.classroom.marking.piles import PartHeading, Pile
 
 HOLD_SECONDS = 600
 
@@ -28,14 +28,35 @@ class Sharing(Entry, frozen=True, tag="sharing"):
 
 
 @dataclass(frozen=True)
-class _Folder:
+class ToDo:
     """What one student's script leaves for people to do."""
 
-    answers: list[Answer] = field(default_factory=list)
-    headings: dict[str, Heading] = field(default_factory=dict)
+    answers: list[AnswerToMark] = field(default_factory=list)
+    headings: dict[str, PartHeading] = field(default_factory=dict)
     to_confirm: int = 0
     is_in_doubt: bool = False
     is_sitting: bool = False
+
+
+def left_to_do(exam: Assessment, standing: Standing) -> ToDo:
+    if standing.stage == "sitting":
+        return ToDo(is_sitting=True)
+    script, seat, sitting = exam.script(standing), standing.seat, exam.sitting
+    if script.total.status == "trial":
+        return ToDo()
+    has_decisions = any(query.seen for query in (*script.queries, *script.settled))
+    decided = sitting.ledger.read(Decision, student=standing.student) if has_decisions else []
+    answers = list(answers_in(script, seat, Decisions(decided, seat.paper), sitting.exam.settings.decimal))
+    parts = (script.parts[each.part] for each in answers)
+    headings = {
+        each.id: PartHeading(script.numbers[each.id], each.question.title, each.part.key.needs_marker) for each in parts
+    }
+    return ToDo(
+        answers,
+        headings,
+        to_confirm=sum(is_for_scanning(script, query) for query in script.queries),
+        is_in_doubt=any(doubt.kind not in ("sitting", "late_answers") for doubt in script.doubts),
+    )
 
 
 class Desk:
@@ -43,10 +64,11 @@ class Desk:
 
     def __init__(self, exam: Assessment) -> None:
         self.exam, self._lock = exam, threading.RLock()
-        self._intake, self._rules = 0, [0]
-        self._folders: dict[str, _Folder] = {}
-        self._answers: dict[str, Answer] = {}
-        self._piles: dict[str, Pile] = {}
+        self._intake = 0  # the last one taken in
+        self._rules: list[int] = []
+        self._to_do: dict[str, ToDo] = {}  # by student
+        self._answers: dict[str, AnswerToMark] = {}  # by token
+        self._piles: dict[str, Pile] = {}  # by part
         self._holds: dict[str, tuple[str, float]] = {}  # by marker: the meaning that they have open, and until when
 
     def catch_up(self) -> None:
@@ -54,15 +76,16 @@ class Desk:
             ledger = self.exam.sitting.ledger
             with ledger.snapshot():
                 latest, changed = ledger.latest(), ledger.changed_since(self._intake)
-                rules = self._rules_in_force() if "" in changed else self._rules
-            kept, now = self._folders if rules == self._rules else {}, time.time()
-            folders = {}
+                rules = self._rules_in_force() if WHOLE_EXAM in changed else self._rules
+            kept = self._to_do if rules == self._rules else {}
+            to_do, now = {}, time.time()
             for seat in self.exam.seats():
-                folder = kept.get(seat.student.id)
-                if not folder or folder.is_sitting or seat.student.id in changed or seat.paper in changed:
-                    folder = self._look_at(seat, now)
-                folders[seat.student.id] = folder
-            self._sort(folders)
+                student, known = seat.student.id, kept.get(seat.student.id)
+                if known and not (known.is_sitting or student in changed or seat.paper in changed):
+                    to_do[student] = known
+                elif standing := self.exam.standing(student, now):
+                    to_do[student] = self.exam.summary(left_to_do, standing)
+            self._sort_into_piles(to_do)
             self._intake, self._rules = latest, rules
 
     def piles(self) -> list[Pile]:
@@ -74,15 +97,20 @@ class Desk:
     def pile(self, part: str) -> Pile | None:
         return self._piles.get(part)
 
-    def find(self, token: str) -> tuple[Answer, Pile] | None:
+    def find(self, token: str) -> tuple[AnswerToMark, Pile] | None:
         with self._lock:
             answer = self._answers.get(token)
             return (answer, self._piles[answer.part]) if answer else None
 
+    def answers(self, tokens: Iterable[str]) -> list[AnswerToMark]:
+        """Without any that no longer needs a marker."""
+        with self._lock:
+            return [self._answers[token] for token in tokens if token in self._answers]
+
     @property
     def in_doubt(self) -> list[str]:
         """The students about whose submissions a person must decide."""
-        return [student for student, folder in self._folders.items() if folder.is_in_doubt]
+        return [student for student, each in self._to_do.items() if each.is_in_doubt]
 
     def unclaimed(self) -> list[Seat]:
         """The spare papers that have answers but no student."""
@@ -90,29 +118,33 @@ class Desk:
         return [seat for seat in sitting.seats() if seat.is_spare and sitting.file(seat).has_answers]
 
     @property
-    def sitting(self) -> int:
-        return sum(folder.is_sitting for folder in self._folders.values())
+    def still_sitting(self) -> int:
+        return sum(each.is_sitting for each in self._to_do.values())
 
     @property
     def to_confirm(self) -> int:
-        return sum(folder.to_confirm for folder in self._folders.values())
+        return sum(each.to_confirm for each in self._to_do.values())
 
     def sharing(self) -> dict[str, tuple[str, ...]]:
-        return next((each.entry.markers for each in self.exam.sitting.ledger.read(Sharing)[-1:]), {})
+        records = self.exam.sitting.ledger.read(Sharing)
+        return records[-1].entry.markers if records else {}
 
     def held_by_others(self, marker: str) -> dict[str, str]:
-        """Who has each meaning open. Holds only save effort: the ledger is what keeps decisions apart."""
+        """Which other marker has each answer open, by the answer's `meaning`.
+
+        A hold only keeps markers from repeating each other's work. Two who do decide one answer make a clash.
+        """
         now = time.time()
         with self._lock:
             return {meaning: name for name, (meaning, until) in self._holds.items() if name != marker and now < until}
 
-    def hold(self, marker: str, answer: Answer | None) -> None:
+    def hold(self, marker: str, answer: AnswerToMark | None) -> None:
         with self._lock:
             self._holds.pop(marker, None)
             if answer and answer.state != "marked":
                 self._holds[marker] = answer.meaning, time.time() + HOLD_SECONDS
 
-    def deal(self, pile: Pile, marker: str, after: Answer | None) -> Answer | None:
+    def deal(self, pile: Pile, marker: str, after: AnswerToMark | None) -> AnswerToMark | None:
         """The next answer for this marker, which no other will be dealt."""
         with self._lock:
             answer = pile.next_waiting(after, self.held_by_others(marker))
@@ -120,60 +152,41 @@ class Desk:
             return answer
 
     def _rules_in_force(self) -> list[int]:
-        """The entries for the whole exam that can change which answers wait. A point's value cannot."""
-        records = self.exam.sitting.ledger.read(Amendment, Withdrawal, Schedule, student="")
+        """The ids of the whole exam's entries that can change which answers wait. A rubric point's value cannot."""
+        records = self.exam.sitting.ledger.read(*RULE_KINDS, student=WHOLE_EXAM)
         return [
             each.id for each in records if not (isinstance(each.entry, Amendment) and each.entry.action == "rubric")
         ]
 
-    def _look_at(self, seat: Seat, now: float) -> _Folder:
-        standing = self.exam.standing(seat.student.id, now)
-        if not standing or standing.stage == "sitting":
-            return _Folder(is_sitting=bool(standing))
-        script, sitting = self.exam.script(standing), self.exam.sitting
-        if script.total.status == "trial":
-            return _Folder()
-        is_decided = any(query.seen for query in (*script.queries, *script.settled))
-        decided = sitting.ledger.read(Decision, student=seat.student.id) if is_decided else []
-        answers = list(answers_in(script, standing.seat, Decisions(decided, seat.paper), sitting.exam.settings.decimal))
-        parts = (script.parts[each.part] for each in answers)
-        return _Folder(
-            answers,
-            {
-                each.id: Heading(script.numbers[each.id], each.question.title, each.part.key.needs_marker)
-                for each in parts
-            },
-            to_confirm=sum(is_for_scanning(script, query) for query in script.queries),
-            is_in_doubt=any(doubt.kind not in ("sitting", "late_answers") for doubt in script.doubts),
-        )
-
-    def _sort(self, folders: dict[str, _Folder]) -> None:
-        """Make again the piles that any changed folder has or had answers in."""
-        before = self._folders
-        pairs = ((before.get(student), folders.get(student)) for student in before.keys() | folders.keys())
-        stale = {part for old, new in pairs if old is not new for each in (old, new) if each for part in each.headings}
-        self._folders = folders
+    def _sort_into_piles(self, to_do: dict[str, ToDo]) -> None:
+        """Only the piles in which a changed student has or had an answer are made again."""
+        before, self._to_do = self._to_do, to_do
+        stale: set[str] = set()
+        for student in before.keys() | to_do.keys():
+            old, new = before.get(student), to_do.get(student)
+            if old is not new:
+                stale.update(old.headings if old else (), new.headings if new else ())
         if not stale:
             return
-        self._answers = {answer.token: answer for folder in folders.values() for answer in folder.answers}
-        found: dict[str, list[Answer]] = defaultdict(list)
+        self._answers = {answer.token: answer for each in to_do.values() for answer in each.answers}
+        found: dict[str, list[AnswerToMark]] = defaultdict(list)
         for answer in self._answers.values():
             found[answer.part].append(answer)
         piles = {part: pile for part, pile in self._piles.items() if part not in stale}
         for part in stale & found.keys():
-            heading = common_heading(folders[each.student].headings[part] for each in found[part])
+            heading = _common_heading(to_do[each.student].headings[part] for each in found[part])
             piles[part] = Pile.of(part, heading, found[part])
         self._piles = piles
 
 
-def common_heading(headings: Iterable[Heading]) -> Heading:
+def _common_heading(headings: Iterable[PartHeading]) -> PartHeading:
     """With no number if the papers number it differently."""
     first, *others = set(headings)
     return first._replace(number="") if others else first
 
 
 def desk_of(exam: Assessment) -> Desk:
-    """Up to date. An exam that was built again gets a new one."""
+    """The exam's desk, brought up to date. An exam that was built again gets a new one."""
     desks: dict[str, Desk] = current_app.extensions["desks"]
     desk = desks.setdefault(exam.slug, Desk(exam))
     if desk.exam is not exam:

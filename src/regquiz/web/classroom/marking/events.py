@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from regquiz.course.assessment import Assessment
 from regquiz.course.entries import Appeal, AppealAnswer
+from regquiz.course.following import WHOLE_EXAM
 from regquiz.grading.amendments import Amendment, Withdrawal
 from regquiz.grading.deadlines import LateAnswers
 from regquiz.model.exam import Seat
@@ -13,7 +14,7 @@ from regquiz.store.entries import Decision, PartMarks, Pick, Response, Retractio
 from regquiz.store.ledger import Entry, Recorded
 
 _KINDS = (Response, LateAnswers, Retraction, Pick, Decision, PartMarks, Amendment, Withdrawal, Appeal, AppealAnswer)
-_SAME_SPELL_SECONDS = 120
+_SAME_SPELL_SECONDS = 120  # saves that are closer together than this are shown as one
 
 
 class Event(NamedTuple):
@@ -28,7 +29,7 @@ class Event(NamedTuple):
 def events(exam: Assessment, seat: Seat, part: str, boxes: list[str]) -> list[Event]:
     """Oldest first, with whatever was undone. Of the saves made while a box was being typed, only the last is kept."""
     sitting, numbering = exam.sitting, Numbering(exam.copy(seat).paper)
-    names = {"", seat.student.id, *([seat.paper] if sitting.paper_seat(seat.paper).is_spare else [])}
+    names = [WHOLE_EXAM, *sitting.filing_names(seat)]
     found: list[Event] = []
     listed: set[int] = set()
     for record in sorted(each for name in names for each in sitting.ledger.read(*_KINDS, student=name, withdrawn=True)):

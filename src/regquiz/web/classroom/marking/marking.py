@@ -4,58 +4,26 @@ import re
 import time
 from collections import Counter
 from fractions import Fraction
-from typing import NamedTuple
 
 from flask import Blueprint, abort, redirect, request, send_file, url_for
 from werkzeug import Response
 
 from regquiz.course.assessment import Assessment, Standing
 from regquiz.errors import RegquizError
-from regquiz.grading.awards import award_text, credit_of
-from regquiz.grading.questions import MarkedPart
-from regquiz.kinds import BoxMark
 from regquiz.render.html import render
 from regquiz.store.entries import Decision
 from regquiz.web.classroom.access import course, for_anyone, for_instructors, for_staff, person
 from regquiz.web.classroom.marking import deciding, scans
-from regquiz.web.classroom.marking.answers import Answer
+from regquiz.web.classroom.marking.answers import AnswerToMark
 from regquiz.web.classroom.marking.desk import Desk, Sharing, desk_of
 from regquiz.web.classroom.marking.piles import Pile
+from regquiz.web.classroom.marking.results import BoxResult, box_results
 from regquiz.web.classroom.pages import done, page
 from regquiz.web.pages import from_script
 
 pages = Blueprint("marking", __name__)
 _HERE = "/staff/exams/<exam>/marking"
-
-
-class Judged(NamedTuple):
-    """An answer with its part and mark, as they stand."""
-
-    answer: Answer
-    standing: Standing
-    marked: MarkedPart
-    position: int  # of its box, in the part
-
-    @property
-    def box(self) -> BoxMark:
-        return self.marked.mark.boxes[self.position]
-
-    @property
-    def out_of(self) -> Fraction:
-        return self.marked.part.marks / self.marked.part.box_count
-
-    @property
-    def marks(self) -> Fraction:
-        return self.box.credit * self.out_of
-
-    def marks_from(self, decision: Decision) -> Fraction:
-        return credit_of(self.marked.part, decision) * self.out_of
-
-    def marks_field(self, decision: Decision | None) -> str:
-        """Empty if ticks can say it."""
-        if not decision or (decision.points and set(decision.points) <= {0, 1}):
-            return ""
-        return award_text(decision, self.marked.part, self.out_of)
+_GONE = "That answer no longer needs a marker: the student or an amendment may have changed it. Go back to Marking."
 
 
 @pages.get("/marking.js")
@@ -107,13 +75,13 @@ def listing(exam: Assessment) -> str | Response:
     pile = desk.pile(request.args.get("part", ""))
     if not pile:
         return _nothing_there(exam)
-    rows = [(_judged(exam, group[0]), len(group)) for group in pile.groups]
+    rows = [(group[0], _result(exam, group[0]), len(group)) for group in pile.groups]
     counts: Counter[str] = Counter()
     totals: dict[str, Fraction] = {}
-    for judged, size in rows:
-        if judged.answer.state == "marked":
-            counts[judged.answer.marker] += size
-            totals[judged.answer.marker] = totals.get(judged.answer.marker, 0) + size * judged.marks
+    for answer, result, size in rows:
+        if answer.state == "marked":
+            counts[answer.marker] += size
+            totals[answer.marker] = totals.get(answer.marker, 0) + size * result.marks
     markers = [(name, count, totals[name] / count) for name, count in counts.most_common()]
     return page("marking/list", exam=exam, pile=pile, rows=rows, markers=markers)
 
@@ -146,27 +114,21 @@ def show(exam: Assessment) -> str:
 @pages.post(f"{_HERE}/answer")
 @for_staff
 def decide(exam: Assessment) -> Response:
+    """The form's `seen` lists the identical answers that the page stood for, each with its last decision."""
     desk, form = desk_of(exam), request.form
     answer, _ = _asked_for(desk)
     seen = {token: int(known) for token, known in re.findall(r"(\w+):([0-9]{1,15})\b", form.get("seen", ""))}
     if answer.token not in seen:
         abort(400, "Not saved: the form is incomplete. Reload the page.")
-    others = (found[0] for token in seen if "alone" not in form and (found := desk.find(token)))
-    group = [answer, *(each for each in others if each.meaning == answer.meaning and each.token != answer.token)]
-    kept = (
-        each.entry for each in deciding.decisions_on(exam.sitting.ledger, answer) if str(each.id) == form.get("keep")
-    )
-    try:
-        part, decimal = _judged(exam, answer).marked.part, exam.sitting.exam.settings.decimal
-        decision = next(kept, None) or deciding.read_decision(form, answer, part, decimal)
-    except RegquizError as error:
-        abort(422, str(error).replace("read_as", "“Read as”"))
+    others = [] if "alone" in form else desk.answers(token for token in seen if token != answer.token)
+    group = [answer, *(each for each in others if each.meaning == answer.meaning)]
+    decision = _decision(exam, answer)
     if decision.credit and len({each.key for each in group}) > 1:
         abort(422, "Not saved: their keys differ, so one mark cannot fit them all. Give a reading, or “Only this one”.")
     deciding.store(exam, decision, seen, group, person().id)
     desk.catch_up()
-    now = (found[0] for each in group if (found := desk.find(each.token)))
-    if unsettled := next((each for each in now if each.state != "marked"), None):
+    as_they_stand = desk.answers(each.token for each in group)
+    if unsettled := next((each for each in as_they_stand if each.state != "marked"), None):
         return redirect(url_for(".show", exam=exam.slug, a=unsettled.token, appeal=_appeal()), 303)
     if _appeal():
         return done("The decision is saved. Now reply.", "appeals.show", exam=exam.slug, n=_appeal())
@@ -177,16 +139,15 @@ def decide(exam: Assessment) -> Response:
 @for_staff
 def whole_page(exam: Assessment) -> Response:
     answer, _ = _asked_for(desk_of(exam))
-    images = scans.whole_pages(exam, _judged(exam, answer).standing.seat, answer.box)
+    images = scans.whole_pages(exam, _standing(exam, answer).seat, answer.box)
     at = request.args.get("n", 0, type=int)
     if not (0 <= at < len(images) and images[at].is_file()):
         abort(404, "There is no image of that page.")
     return send_file(images[at], "image/jpeg", download_name="page.jpg")
 
 
-def _asked_for(desk: Desk) -> tuple[Answer, Pile]:
-    gone = "That answer no longer needs a marker: the student or an amendment may have changed it. Go back to Marking."
-    return desk.find(request.args.get("a", "")) or abort(404, gone)
+def _asked_for(desk: Desk) -> tuple[AnswerToMark, Pile]:
+    return desk.find(request.args.get("a", "")) or abort(404, _GONE)
 
 
 def _appeal() -> int | None:
@@ -198,10 +159,24 @@ def _nothing_there(exam: Assessment) -> Response:
     return done("Nothing in that part needs a marker now.", ".questions", exam=exam.slug)
 
 
-def _judged(exam: Assessment, answer: Answer) -> Judged:
-    standing = exam.standing(answer.student, time.time()) or abort(404, "That student no longer has a paper.")
-    marked = exam.script(standing).parts[answer.part]
-    return Judged(answer, standing, marked, marked.question.boxes(marked.part).index(answer.box))
+def _decision(exam: Assessment, answer: AnswerToMark) -> Decision:
+    """The earlier decision that the marker chose to keep, or else the one that they entered."""
+    for record in deciding.decisions_on(exam.sitting.ledger, answer):
+        if str(record.id) == request.form.get("keep"):
+            return record.entry
+    part, decimal = _result(exam, answer).part, exam.sitting.exam.settings.decimal
+    try:
+        return deciding.read_decision(request.form, answer, part, decimal)
+    except RegquizError as error:
+        abort(422, str(error).replace("read_as", "“Read as”"))  # the review sheet's column, and the form's label
+
+
+def _standing(exam: Assessment, answer: AnswerToMark) -> Standing:
+    return exam.standing(answer.student, time.time()) or abort(404, "That student no longer has a paper.")
+
+
+def _result(exam: Assessment, answer: AnswerToMark) -> BoxResult:
+    return exam.summary(box_results, _standing(exam, answer)).get(answer.box) or abort(404, _GONE)
 
 
 def _next_pile(desk: Desk, but: Pile | None = None) -> Pile | None:
@@ -213,10 +188,12 @@ def _next_pile(desk: Desk, but: Pile | None = None) -> Pile | None:
     return next(iter(own or [each for each in unfinished if not sharing.get(each.part)]), None)
 
 
-def _answer_panel(desk: Desk, answer: Answer, pile: Pile, saved: Answer | None) -> str:
+def _answer_panel(desk: Desk, answer: AnswerToMark, pile: Pile, saved: AnswerToMark | None) -> str:
     exam, marker = desk.exam, person().id
-    judged, held, position = _judged(exam, answer), desk.held_by_others(marker), pile.position(answer)
-    script, seat, question = exam.script(judged.standing), judged.standing.seat, judged.marked.question
+    standing, held = _standing(exam, answer), desk.held_by_others(marker)
+    script, seat = exam.script(standing), standing.seat
+    marked = script.parts[answer.part]
+    question = marked.question
     history = deciding.decisions_on(exam.sitting.ledger, answer)
     precedent, appeal = pile.precedent(answer), _appeal()
     return _panel(
@@ -224,8 +201,11 @@ def _answer_panel(desk: Desk, answer: Answer, pile: Pile, saved: Answer | None) 
         desk,
         pile,
         saved,
-        judged=judged,
-        group=[answer] if appeal else pile.groups[position],
+        answer=answer,
+        marked=marked,
+        position=question.boxes(marked.part).index(answer.box),
+        result=_result(exam, answer),
+        group=[answer] if appeal else pile.groups[pile.position(answer)],
         appeal=appeal,
         siblings=[script.parts[question.part_id(part)] for part in question.parts],
         decision=answer.decision or precedent,
@@ -242,8 +222,8 @@ def _answer_panel(desk: Desk, answer: Answer, pile: Pile, saved: Answer | None) 
     )
 
 
-def _panel(name: str, desk: Desk, pile: Pile, saved: Answer | None, **context: object) -> str:
-    """The page's script asks for just the panel."""
+def _panel(name: str, desk: Desk, pile: Pile, saved: AnswerToMark | None, **context: object) -> str:
+    """The page's script gets just the panel, and a browser without it the whole page."""
     template = f"marking/{name}" if from_script() else "marking/desk"
-    last = saved and _judged(desk.exam, saved)
-    return page(template, panel=name, exam=desk.exam, pile=pile, saved=last, **context)
+    saved_result = saved and _result(desk.exam, saved)
+    return page(template, panel=name, exam=desk.exam, pile=pile, saved=saved, saved_result=saved_result, **context)

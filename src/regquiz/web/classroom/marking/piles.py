@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from regquiz.store.entries import Decision
-from regquiz.web.classroom.marking.answers import Answer
+from regquiz.web.classroom.marking.answers import AnswerToMark
 
-_COMMENTS_WITH_KEYS = 9
+_COMMENTS_WITH_KEYS = 9  # the first that are offered have a keyboard shortcut each
 _MOST_COMMENTS = 200
 
 
-class Heading(NamedTuple):
+class PartHeading(NamedTuple):
     """What a part is called on one paper."""
 
     number: str
@@ -22,15 +22,15 @@ class Heading(NamedTuple):
 
 @dataclass(frozen=True)
 class Pile:
-    """Each of its `groups` is of identical answers that stand alike, and takes one decision."""
+    """Each of its `groups` holds identical answers that have been decided alike so far, and takes one decision."""
 
     part: str
-    heading: Heading
-    groups: Sequence[Sequence[Answer]]
+    heading: PartHeading
+    groups: Sequence[Sequence[AnswerToMark]]
 
     @classmethod
-    def of(cls, part: str, heading: Heading, answers: Iterable[Answer]) -> "Pile":
-        groups: dict[object, list[Answer]] = defaultdict(list)
+    def of(cls, part: str, heading: PartHeading, answers: Iterable[AnswerToMark]) -> "Pile":
+        groups: dict[object, list[AnswerToMark]] = defaultdict(list)
         for answer in sorted(answers, key=lambda each: each.place):
             groups[answer.likeness].append(answer)
         return cls(part, heading, list(groups.values()))
@@ -49,17 +49,20 @@ class Pile:
     def to_decide(self) -> int:
         return sum(group[0].state != "marked" for group in self.groups)
 
-    def position(self, answer: Answer) -> int:
+    def position(self, answer: AnswerToMark) -> int:
         return next(at for at, group in enumerate(self.groups) if any(each.token == answer.token for each in group))
 
-    def next_waiting(self, after: Answer | None, held: Collection[str]) -> Answer | None:
+    def next_waiting(self, after: AnswerToMark | None, held: Collection[str]) -> AnswerToMark | None:
         """The first after that one, and then from the top, whose meaning is not `held` by another marker."""
         free = [group[0] for group in self.groups if group[0].state != "marked" and group[0].meaning not in held]
         later = [each for each in free if after and each.place > after.place]
         return next(iter(later or free), None)
 
-    def neighbour(self, answer: Answer, step: int, marker: str, held: Collection[str]) -> Answer | None:
-        """One `step` along, passing over other markers' work unless that is what is being looked through."""
+    def neighbour(self, answer: AnswerToMark, step: int, marker: str, held: Collection[str]) -> AnswerToMark | None:
+        """The next answer if `step` is 1, or the one before if it is -1.
+
+        Colleagues' answers are passed over, unless this answer is one of theirs and their marking is being checked.
+        """
         at = self.position(answer)
         beyond = self.groups[at + 1 :] if step > 0 else reversed(self.groups[:at])
         for first, *_ in beyond:
@@ -68,18 +71,20 @@ class Pile:
                 return first
         return None
 
-    def precedent(self, answer: Answer) -> Decision | None:
+    def precedent(self, answer: AnswerToMark) -> Decision | None:
         """What an identical answer was given, if all such were given the same."""
         decided = [first for first, *_ in self.groups if first.meaning == answer.meaning and first.state == "marked"]
         if len(decided) != 1 or answer.state != "waiting" or answer.seen:
             return None
         (earlier,) = decided
-        return (
-            earlier.decision if earlier.key == answer.key or (earlier.decision and earlier.decision.read_as) else None
-        )
+        is_reading = earlier.decision and earlier.decision.read_as  # which fits any key, as marks do not
+        return earlier.decision if is_reading or earlier.key == answer.key else None
 
     def comments(self, variant: str) -> list[str]:
-        """The lines written under this rubric. The commonest lead, oldest first so that they keep their keys."""
+        """The lines of the comments made under this rubric, the commonest first.
+
+        Those with a shortcut are in the order of their first use, so that a line's shortcut seldom changes.
+        """
         decided = sorted(
             (first.seen, first.decision.comment)
             for first, *_ in self.groups
