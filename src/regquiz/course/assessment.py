@@ -134,7 +134,8 @@ class Assessment:
         version, shelf = self._version(standing), _shelf(self.sitting, standing.student)
         kept_version, script = shelf.kept
         if script is None or kept_version != version:
-            script = mark_script(self.copy(standing.seat), self.sitting.file(standing.seat), standing.now)
+            file = self.sitting.file(standing.seat)
+            script = mark_script(self.copy(standing.seat), file, standing.now, earlier=script)
             shelf.kept = version, script
         return script
 

@@ -6,15 +6,13 @@ from dataclasses import replace
 from regquiz.collect.identity import fold
 from regquiz.course.entries import Release
 from regquiz.course.work import WORK_KINDS, Work
-from regquiz.grading.amendments import Amendment, Withdrawal
 from regquiz.grading.deadlines import Schedule
-from regquiz.grading.sitting import Sitting
+from regquiz.grading.sitting import MARKING_KINDS, Sitting
 from regquiz.model.exam import Seat, Student
 from regquiz.store.entries import Assignment
 from regquiz.store.ledger import Ledger
 
-RULE_KINDS = (Amendment, Withdrawal, Schedule)  # the entries for a whole exam that can change its marks
-WHOLE_EXAM = ""  # the name under which those are filed, in place of a student's id
+WHOLE_EXAM = ""  # what an entry that concerns everybody has in place of a student's id
 
 
 class Follower:
@@ -28,7 +26,7 @@ class Follower:
         self.students: dict[str, Student] = {}  # likewise
         self._undo_count = 0
         self._last_assignment = 0  # its entry's id
-        self._rules: list[int] = []  # their entries' ids
+        self._rules: list[int] = []  # the ids of the whole exam's entries that bear on marks
         self._has_real_answers = False
         self._changes: Counter[str] = Counter()  # by the name that entries are filed under
         self._work: dict[str, tuple[int, Work]] = {}  # by that name too, with the id of the last entry taken in
@@ -81,7 +79,7 @@ class Follower:
         schedules, releases = self._ledger.read(Schedule), self._ledger.read(Release)
         self.schedule = schedules[-1].entry if schedules else Schedule()
         self.release = releases[-1].entry if releases else Release()
-        rules = [each.id for each in self._ledger.read(*RULE_KINDS, student=WHOLE_EXAM)]
+        rules = [each.id for each in self._ledger.read(*MARKING_KINDS, student=WHOLE_EXAM)]
         if rules != self._rules:
             self._rules = rules
             self._changes[WHOLE_EXAM] += 1

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from flask import current_app
 
 from regquiz.course.assessment import Assessment, Standing
-from regquiz.course.following import RULE_KINDS, WHOLE_EXAM
+from regquiz.course.following import WHOLE_EXAM
 from regquiz.grading.amendments import Amendment
 from regquiz.grading.decisions import Decisions
+from regquiz.grading.sitting import MARKING_KINDS
 from regquiz.model.exam import Seat
 from regquiz.store.entries import Decision
 from regquiz.store.ledger import Entry
@@ -153,7 +154,7 @@ class Desk:
 
     def _rules_in_force(self) -> list[int]:
         """The ids of the whole exam's entries that can change which answers wait. A rubric point's value cannot."""
-        records = self.exam.sitting.ledger.read(*RULE_KINDS, student=WHOLE_EXAM)
+        records = self.exam.sitting.ledger.read(*MARKING_KINDS, student=WHOLE_EXAM)
         return [
             each.id for each in records if not (isinstance(each.entry, Amendment) and each.entry.action == "rubric")
         ]

@@ -39,7 +39,7 @@ def changes(exam: Assessment, entry: Amendment | Withdrawal, amendment: Amendmen
             continue
         file = exam.sitting.file(standing.seat)
         file = replace(file, entries=[*file.entries, tried])
-        after = mark_script(exam.copy(standing.seat), file, moment, before.answers)
+        after = mark_script(exam.copy(standing.seat), file, moment, earlier=before)
         if (parts := _changed_parts(before, after)) or before.total != after.total:
             reopens = bool({each.box for each in after.queries} - {each.box for each in before.queries})
             found.append(StudentChange(before.total, after.total, parts, reopens))
