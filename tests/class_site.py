@@ -13,7 +13,7 @@ from course_files import fixed_exam, table, write
 
 from regquiz import build
 from regquiz.course.folder import Course
-from regquiz.course.links import as_person, private_links
+from regquiz.course.links import private_links
 from regquiz.web.classroom.app import create_app
 
 STUDENTS = [
@@ -66,8 +66,7 @@ class Site:
 
     def link(self, who):
         """`who` is a student's id or a member of staff's name."""
-        people = [*self.course.staff(), *map(as_person, self.course.students())]
-        return private_links(self.course, [next(each for each in people if each.id == who)])[0]
+        return private_links(self.course, [each for each in self.course.people() if each.id == who])[0]
 
     def visitor(self, who=None):
         visitor = Visitor(self.app.test_client())

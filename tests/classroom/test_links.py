@@ -78,6 +78,18 @@ def test_the_roster_may_be_a_platforms_export(root):
     assert list(by_id(root / "links.csv")["007"].values())[1:3] == ["'=A B", "a@b.org"]
 
 
+def test_the_course_file_says_how_to_read_the_roster_even_while_the_site_runs(root, site):
+    (root / "roster.csv").write_bytes("Kód,Číslo,Jméno\nx,41,Jiří\ny,42,Růžena\n".encode("windows-1250"))
+    instructor = site.visitor("Instructor")
+    assert "roster_columns" in instructor.read("/")
+    settings = 'roster_encoding = "windows-1250"\nroster_columns = {id = "Číslo", name = "Jméno"}'
+    write(root / "course.toml", settings)
+    assert "roster_columns" not in instructor.read("/")
+    assert "Jiří 41" in instructor.read("/staff/people")
+    links(root, root / "links.csv")
+    assert by_id(root / "links.csv")["42"]["name"] == "Růžena"
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -85,6 +97,8 @@ def test_the_roster_may_be_a_platforms_export(root):
         ('marker = ["A"]', "Did you mean 'markers'"),
         ('timezone = "London"', "no time zone"),
         ('roster = "missing.csv"', "missing.csv"),
+        ('roster_encoding = "klingon"', "klingon"),
+        ('roster_columns = {shoe = "Size"}', "cannot name 'shoe'.*roster_columns"),
         ('address = "https://example.edu/quiz"', "no path"),
         ('markers = ["Instructor"]', "twice"),
         ('[[components]]\nexams = ["a"]\nweight = 1\ndrop_lowst = 1', "component 1.*Did you mean 'drop_lowest'"),
@@ -97,6 +111,7 @@ def test_the_roster_may_be_a_platforms_export(root):
 )
 def test_a_faulty_course_file_is_explained(tmp_path, text, words):
     write(tmp_path / "course.toml", text)
+    write(tmp_path / "roster.csv", "student_id\ns1\n")
     with pytest.raises(RegquizError, match=words):
         Course(tmp_path)
 

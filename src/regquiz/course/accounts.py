@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from regquiz.frozen import Frozen
+from regquiz.model.exam import Student
 from regquiz.store.ledger import Entry, Ledger
 
 Role = Literal["student", "marker", "instructor"]
@@ -31,6 +32,10 @@ class Person(Frozen, frozen=True):
     @property
     def shown_name(self) -> str:
         return self.name or self.id
+
+
+def as_person(student: Student) -> Person:
+    return Person("student", student.id, student.name)
 
 
 class Secret(Entry, frozen=True, tag="secret"):

@@ -35,6 +35,8 @@ class Component(Frozen, frozen=True, kw_only=True):
 class CourseFile(Frozen, frozen=True, kw_only=True):
     title: str = ""
     roster: str = ""
+    roster_columns: dict[str, str] = {}  # noqa: RUF012 - headings by role, as for --column; msgspec copies the default
+    roster_encoding: str | None = None
     timezone: str = ""
     address: str = ""  # by which students reach the site
     instructors: Annotated[tuple[Name, ...], msgspec.Meta(min_length=1)] = ("Instructor",)

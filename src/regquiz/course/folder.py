@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from regquiz.collect.identity import fold
 from regquiz.collect.roster import read_roster
-from regquiz.course.accounts import Accounts, Person
+from regquiz.course.accounts import Accounts, Person, as_person
 from regquiz.course.assessment import Assessment
 from regquiz.course.course_file import COURSE_FILE, CourseFile, read_course_file
 from regquiz.errors import RegquizError
@@ -20,6 +20,10 @@ from regquiz.store.folder import ExamFolder, exam_folders
 
 T = TypeVar("T")
 USUAL_PORT = 8643
+_ROSTER_SETTINGS = (
+    f'For a course, the options are settings in {COURSE_FILE}: --column is roster_columns = {{id = "HEADING"}},'
+    ' and --encoding is roster_encoding = "NAME".'
+)
 _Stamp = tuple[int, int, int] | None
 log = logging.getLogger("regquiz")
 
@@ -34,16 +38,20 @@ def _stamp(path: Path) -> _Stamp:
 
 
 class _Watched(Generic[T]):
-    """What a file says. A slip made while editing it must not stop an exam, so its last good reading stands."""
+    """What a file says. A slip made while editing it must not stop an exam, so its last good reading stands.
 
-    def __init__(self, path: Path, read: Callable[[Path], T]) -> None:
-        self._read, self._seen, self.problem = read, (path, _stamp(path)), ""
-        self._value = read(path)
+    It is read again whenever `version` gives something new.
+    """
 
-    def value(self, path: Path) -> T:
-        if (seen := (path, _stamp(path))) != self._seen:
+    def __init__(self, read: Callable[[], T], version: Callable[[], object]) -> None:
+        self._read, self._version = read, version
+        self._seen = version()
+        self._value, self.problem = read(), ""
+
+    def value(self) -> T:
+        if (seen := self._version()) != self._seen:
             try:
-                self._value, self.problem = self._read(path), ""
+                self._value, self.problem = self._read(), ""
             except RegquizError as error:
                 log.error("error: %s", error)
                 self.problem = str(error)
@@ -64,9 +72,11 @@ class Course:
         self._open: dict[str, tuple[_Stamp, Assessment]] = {}  # by slug
         self._listed: dict[str, Assessment] = {}  # by slug, as at the last search
         self._left_out: list[str] = []  # why, for each exam that is not listed
-        self._settings = _Watched(self.root / COURSE_FILE, read_course_file)
-        self._roster = _Watched(self.roster_file, self._read_roster)
-        if not ((self.root / COURSE_FILE).exists() or self.roster_file.exists() or any(exam_folders(self.root))):
+        course_file = self.root / COURSE_FILE
+        self._settings = _Watched(lambda: read_course_file(course_file), lambda: _stamp(course_file))
+        # The settings say which file the roster is, and how to read it.
+        self._roster = _Watched(self._read_roster, lambda: (self.settings, _stamp(self.roster_file)))
+        if not (course_file.exists() or self.roster_file.exists() or any(exam_folders(self.root))):
             raise RegquizError(
                 f"{root} is not a course: it has no {COURSE_FILE}, roster.csv or built exam. Give a course's folder,"
                 " or start one with `regquiz init`."
@@ -80,7 +90,7 @@ class Course:
         self.resources.close()
 
     def close_own_connections(self) -> None:
-        """This thread's. A server's threads would otherwise hold two open files each for every exam."""
+        """Close this thread's connections. Each of a server's threads would otherwise hold every ledger open."""
         for _, assessment in list(self._open.values()):
             assessment.sitting.ledger.close()
 
@@ -98,7 +108,7 @@ class Course:
 
     @property
     def settings(self) -> CourseFile:
-        return self._settings.value(self.root / COURSE_FILE)
+        return self._settings.value()
 
     @property
     def title(self) -> str:
@@ -123,7 +133,7 @@ class Course:
 
     def problems(self) -> list[str]:
         """What could not be read, for the instructor to put right."""
-        self.students()
+        self.students()  # reads whatever has changed
         return [each for each in (self._settings.problem, self._roster.problem, *self._left_out) if each]
 
     def assessments(self) -> list[Assessment]:
@@ -145,6 +155,7 @@ class Course:
         return list(listed.values())
 
     def assessment(self, slug: str) -> Assessment | None:
+        """The course's folders are searched only if the exam is new, or has been built again or removed."""
         known = self._listed.get(slug)
         if known and self._open[slug] == (_stamp(known.folder.key_file), known):
             return known
@@ -157,6 +168,9 @@ class Course:
     def student(self, student_id: str) -> Student | None:
         return self._students().get(fold(student_id))
 
+    def people(self) -> list[Person]:
+        return [*self.staff(), *map(as_person, self.students())]
+
     def staff(self) -> list[Person]:
         settings = self.settings
         markers = [*settings.markers, *(name for name in self.accounts.markers() if name not in settings.instructors)]
@@ -164,14 +178,21 @@ class Course:
         return instructors + [Person("marker", name) for name in dict.fromkeys(markers)]
 
     def _students(self) -> dict[str, Student]:
-        students = dict(self._roster.value(self.roster_file))
+        students = dict(self._roster.value())
         for assessment in self.assessments():
             students |= {key: each for key, each in assessment.students().items() if key not in students}
         return students
 
-    def _read_roster(self, path: Path) -> dict[str, Student]:
-        listed = read_roster(path).students if path.exists() or self.settings.roster else []
-        return {fold(each.id): each for each in listed}
+    def _read_roster(self) -> dict[str, Student]:
+        """A course needs no roster, unless its course file names one."""
+        path, settings = self.roster_file, self.settings
+        if not (settings.roster or path.exists()):
+            return {}
+        try:
+            roster = read_roster(path, settings.roster_columns, settings.roster_encoding)
+        except RegquizError as error:
+            raise RegquizError(f"{error} {_ROSTER_SETTINGS}") from None
+        return {fold(each.id): each for each in roster.students}
 
     def _opened(self, name: str, folder: ExamFolder) -> Assessment:
         """An exam that was built again, or replaced, is opened afresh."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from regquiz.course.accounts import Person
+from regquiz.course.accounts import Person, as_person
 from regquiz.course.course_file import address_problem
 from regquiz.course.folder import Course
 from regquiz.errors import RegquizError
@@ -13,10 +13,6 @@ from regquiz.model.exam import Student
 from regquiz.store.outputs import Output
 
 SIGN_IN_PATH = "/enter"
-
-
-def as_person(student: Student) -> Person:
-    return Person("student", student.id, student.name)
 
 
 def link_to(address: str, token: str) -> str:

@@ -8,8 +8,7 @@ import time
 from flask import Blueprint, Response, current_app, redirect, request, url_for
 from werkzeug import Response as Reply
 
-from regquiz.course.accounts import Person
-from regquiz.course.links import SIGN_IN_PATH, as_person
+from regquiz.course.links import SIGN_IN_PATH
 from regquiz.render.html import render
 from regquiz.web.classroom import staff, students
 from regquiz.web.classroom.access import cookie_name, course, for_anyone, sign_in, visitor
@@ -67,7 +66,7 @@ def present_link() -> Reply | tuple[str, int]:
         response = sign_in(course().staff()[0])
         response.set_cookie(f"{cookie_name()}-first", first.claim, httponly=True, samesite="Strict")
         return response
-    owner = _owner(token)
+    owner = course().accounts.owner(token, course().people())
     if owner is None:
         spend("wrong links", request.remote_addr or "", MOST_WRONG_LINKS)
         return enter("That link does not work. It may have been cut short, or replaced by a newer one."), 403
@@ -91,7 +90,3 @@ def leave() -> Reply:
 @for_anyone
 def script() -> Response:
     return Response(render("classroom/classroom.js"), mimetype="text/javascript")
-
-
-def _owner(token: str) -> Person | None:
-    return course().accounts.owner(token, [*course().staff(), *map(as_person, course().students())])

@@ -4,7 +4,7 @@ from flask import Blueprint, abort, request
 from werkzeug import Response
 
 from regquiz.course.accounts import Person
-from regquiz.course.links import as_person, private_links, students_table
+from regquiz.course.links import private_links, students_table
 from regquiz.web.classroom.access import course, for_instructors, person, sign_in
 from regquiz.web.classroom.pages import csv_download, done, page
 
@@ -65,6 +65,6 @@ def remove_marker() -> Response:
 
 
 def _named() -> Person:
-    everybody = [*course().staff(), *map(as_person, course().students())]
     wanted = request.args.get("account")
-    return next((each for each in everybody if each.account == wanted), None) or abort(404, "There is no such person.")
+    found = (each for each in course().people() if each.account == wanted)
+    return next(found, None) or abort(404, "There is no such person.")

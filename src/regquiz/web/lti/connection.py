@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from regquiz.course.accounts import Person
+from regquiz.course.accounts import Person, as_person
 from regquiz.course.folder import Course
-from regquiz.course.links import as_person
 from regquiz.errors import RegquizError
 from regquiz.model.exam import Student
 from regquiz.web.lti.launch import Launch
