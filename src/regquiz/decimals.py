@@ -1,6 +1,6 @@
 """Exact numbers from floats, and plain decimals from exact numbers.
 
-A class's papers print some hundred thousand numbers, so this works on whole numbers throughout.
+The arithmetic is on numerators and denominators, since a class's papers print too many numbers to use Fraction.
 """
 
 import math

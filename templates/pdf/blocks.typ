@@ -88,6 +88,6 @@
 
 {% set LAYOUTS = {
   "Division": division, "Section": section, "Frame": framed, "Panel": panel, "Folded": folded,
-  "Contents": screen_only, "Heading": heading, "Label": label, "Prose": prose, "Note": note, "Hint": hint,
-  "Bullets": bullets, "Scheme": scheme, "AnswerLine": answer_line, "Table": table, "Options": listed, "Boxes": areas,
+  "Contents": screen_only, "Heading": heading, "Label": label, "Prose": prose, "SmallPrint": note, "Hint": hint,
+  "Bullets": bullets, "Scheme": scheme, "AnswerLine": answer_line, "AnswerTable": table, "Options": listed, "AnswerBoxes": areas,
 } %}

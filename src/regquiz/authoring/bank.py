@@ -36,6 +36,11 @@ class Family:
         script = self.path.with_suffix(".py")
         return script if script.is_file() else None
 
+    @property
+    def program_path(self) -> Path:
+        """The file that makes its answers: the Python file, or the Markdown if there is none."""
+        return self.script or self.path
+
     @cached_property
     def _source(self) -> tuple[FrontMatter, str]:
         return split_front_matter(self.path, read_text(self.path))

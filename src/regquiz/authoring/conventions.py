@@ -22,14 +22,14 @@ _GREEK_SYMBOLS = [name for name in GREEK if name.islower() and name != "pi"]
 _ALLOWED = {"strength": [*_GREEK_SYMBOLS, "k"], "weight": [*_GREEK_SYMBOLS, "w", "b"], "rows": ["n", "N", "m", "M"]}
 
 
-class Scaling(Frozen, frozen=True):
+class Coefficients(Frozen, frozen=True):
     """The coefficients of the RSS and of λ × penalty, as a file gives them."""
 
     error: Coefficient = "1"
     penalty: Coefficient = "1"
 
 
-class Objective(Scaling, frozen=True):
+class Objective(Coefficients, frozen=True):
     """One method's objective. Its LaTeX is written with λ and n, like the question that it goes into.
 
     The *plain* strength is the one that gives the same fit in RSS + strength × penalty, which the solver minimises.
@@ -181,8 +181,8 @@ class ConventionTable(Frozen, frozen=True, kw_only=True):
     rows: str = ""
     error: Coefficient | None = None
     penalty: Coefficient | None = None
-    ridge: Scaling | None = None
-    lasso: Scaling | None = None
+    ridge: Coefficients | None = None
+    lasso: Coefficients | None = None
 
 
 ConventionSetting: TypeAlias = str | dict[str, Any]
@@ -243,7 +243,7 @@ def _from_table(given: ConventionTable | dict[str, Any]) -> Convention:
         raise RegquizError(f"the strength and the weights are both {symbols['weight']!r}. Change one.")
     objectives = {}
     for method, own, usual in (("ridge", table.ridge, start.ridge), ("lasso", table.lasso, start.lasso)):
-        objective = Objective(**asdict(own or Scaling(table.error or usual.error, table.penalty or usual.penalty)))
+        objective = Objective(**asdict(own or Coefficients(table.error or usual.error, table.penalty or usual.penalty)))
         if "n" in objective.penalty and not objective.uses_rows:
             raise RegquizError(f"{method}'s penalty is divided by n, so its error must be too.")
         objectives[method] = objective

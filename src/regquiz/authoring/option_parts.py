@@ -98,7 +98,7 @@ class Selection(_WithOptions[Iterable[object]]):
     @property
     def answer(self) -> NDArray[Any]:
         """1 for each ticked option and 0 for the rest, for counts that follow through."""
-        ticks = [Expr(Fraction(at in self._answer), source=(self, at)) for at in range(len(self.options))]
+        ticks = [Expr(Fraction(1 if at in self._answer else 0), source=(self, at)) for at in range(len(self.options))]
         return np.array(ticks, dtype=object)
 
     def key(self, names: Names) -> SelectionKey:

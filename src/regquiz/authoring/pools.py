@@ -107,7 +107,7 @@ def deal(items: Sequence[PoolItem], source: str, kind: PoolKind) -> dict[Half, l
     if len(marks) != len(items):  # a loop or a condition made the items
         marks = [item.mark for item in items]
     halves: dict[Half, list[PoolItem]] = {"exam": [], "revision": []}
-    exam_lead: Counter[str] = Counter()
+    exam_lead: Counter[str] = Counter()  # by mark, how many more items the exam's half has than revision's
     by_tag: dict[str | None, Half] = {}
     for item, written in zip(items, marks, strict=True):
         mark = "" if kind == "ordering" else written
@@ -129,6 +129,7 @@ def _stands_alone(items: Sequence[PoolItem], count: int, kind: PoolKind) -> bool
     """Whether these items alone make enough different variants."""
 
     def at_once(some: Sequence[PoolItem]) -> int:
+        """How many can be shown together, since only one item with each tag may be."""
         return len({item.tag or item.text for item in some})
 
     if at_once(items) < count or len(items) < count + SPARE_IN_A_HALF:

@@ -11,7 +11,7 @@ from regquiz.authoring.filters import FILTERS, GLOBALS, settle_signs, show
 from regquiz.render.jinja import QuickEnvironment
 from regquiz.resources import QUESTION_BANK
 
-Prose = Callable[[Mapping[str, object]], str]
+FillProse = Callable[[Mapping[str, object]], str]
 
 # Jinja's trim_blocks would also eat the line break after a tag that ends a line of text, merging list items.
 _STATEMENT_LINE = re.compile(r"^[ \t]*((?:<%(?! *include)(?:(?!%>).)*%>|<#(?:(?!#>).)*#>)+)[ \t]*\n", re.MULTILINE)
@@ -39,7 +39,7 @@ def _environment(root: Path) -> Environment:
 
 
 @lru_cache(maxsize=2048)
-def compile_prose(source: str, root: Path) -> Prose:
+def compile_prose(source: str, root: Path) -> FillProse:
     """`root` is the bank's folder, from which files may be included."""
     if not re.search("<[<%#]", source):
         return lambda context: source

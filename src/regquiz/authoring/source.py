@@ -47,7 +47,7 @@ class FrontMatter(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 @dataclass
-class Section:
+class PartSource:
     """The Jinja source of one part."""
 
     prompt: str
@@ -76,13 +76,13 @@ def split_front_matter(path: Path, text: str) -> tuple[FrontMatter, str]:
         raise AuthoringError(f"{path}, front matter: {error}") from None
 
 
-def split_sections(path: Path, body: str) -> tuple[str, dict[str, Section]]:
+def split_sections(path: Path, body: str) -> tuple[str, dict[str, PartSource]]:
     """The stem, and each part's section in order."""
     body = fence_code(body)
     headings = [match for match in _HEADING_OR_CODE.finditer(body) if match[1]]
     if not headings or headings[0][1] != "##":
         raise AuthoringError(f"{path}: after the stem, start each part with a heading such as '## slope'.")
-    sections: dict[str, Section] = {}
+    sections: dict[str, PartSource] = {}
     seen: set[tuple[str, str]] = set()
     part = ""
     for heading, end in zip(headings, [match.start() for match in headings[1:]] + [len(body)], strict=True):
@@ -98,7 +98,9 @@ def split_sections(path: Path, body: str) -> tuple[str, dict[str, Section]]:
             if not _NAME.fullmatch(title):
                 raise AuthoringError(f"{place}: name a part with letters, digits and underscores only.")
             pool = _POOL_START.search(text)
-            sections[part] = Section(text[: pool.start()].strip(), text[pool.start() :]) if pool else Section(text)
+            sections[part] = (
+                PartSource(text[: pool.start()].strip(), text[pool.start() :]) if pool else PartSource(text)
+            )
         elif kind.lower() == "mistake" and name:
             if "<<" in caption or "<%" in caption or "$" in caption:
                 raise AuthoringError(f"{place}: a mistake's title is plain text. Put values and maths beneath it.")

@@ -101,7 +101,7 @@ class Composer:
     def papers(self, secret: str, owners: Mapping[str, Collection[str]]) -> dict[str, Paper]:
         """A paper for each owner, avoiding the variants whose fingerprints are listed for them.
 
-        Drawing one question for everybody, then the next, keeps its code in the processor's cache.
+        One question is drawn for everybody before the next, which is quicker than a paper at a time.
         """
         orders = {owner: self._labels(secret, owner) for owner in owners}
         drawn: dict[str, dict[str, Question]] = {owner: {} for owner in owners}

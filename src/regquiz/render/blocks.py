@@ -36,7 +36,7 @@ class Link(NamedTuple):
     anchor: str
 
 
-class Line(NamedTuple):
+class ListItem(NamedTuple):
     """An item of a list, perhaps with the marks that it earns and notes on awarding them."""
 
     text: str
@@ -115,7 +115,7 @@ class Prose(Block, frozen=True):
     text: str
 
 
-class Note(Block, frozen=True):
+class SmallPrint(Block, frozen=True):
     """One paragraph in smaller type."""
 
     text: str
@@ -128,14 +128,14 @@ class Hint(Block, frozen=True):
 
 
 class Bullets(Block, frozen=True):
-    lines: Sequence[Line]
+    lines: Sequence[ListItem]
 
 
 class Scheme(Block, frozen=True):
     """Lines with their marks in a column."""
 
     header: tuple[str, str]
-    lines: Sequence[Line]
+    lines: Sequence[ListItem]
 
 
 class AnswerLine(Block, frozen=True):
@@ -147,7 +147,7 @@ class AnswerLine(Block, frozen=True):
     leads: bool = False
 
 
-class Table(Block, frozen=True):
+class AnswerTable(Block, frozen=True):
     grid: AnswerGrid
 
 
@@ -157,7 +157,7 @@ class Options(Block, frozen=True):
     part: Part
 
 
-class Boxes(Block, frozen=True):
+class AnswerBoxes(Block, frozen=True):
     """A part's answer boxes. A format that has none shows `instead`."""
 
     part: Part

@@ -110,7 +110,7 @@ class BoxRow(NamedTuple):
     result: str
 
 
-class Outcome(NamedTuple):
+class PartFeedback(NamedTuple):
     """What one part earned. `rows` has one for each of several boxes, or of a vector's entries.
 
     `solved` is the part whose solution follows. It has no rubric where `points` shows that already.
@@ -168,7 +168,7 @@ def _loss(number: str, marked: _MarkedPart) -> Loss:
     return Loss(number, f"−{marks_text(marked.out_of - marked.marks)}")
 
 
-def outcome(marked: _MarkedPart, solutions: bool = True, scanned: bool = False) -> Outcome:
+def outcome(marked: _MarkedPart, solutions: bool = True, scanned: bool = False) -> PartFeedback:
     """Without `solutions`, whatever could point to the key is left out. A `scanned` part was handwritten."""
     mark, part = marked.mark, marked.part
     given = "From the scan" if scanned else "You typed"
@@ -195,7 +195,7 @@ def outcome(marked: _MarkedPart, solutions: bool = True, scanned: bool = False) 
     verdict, headline = mark.verdict, f"{VERDICTS[mark.verdict]}: {_out_of(marked.marks, marked.out_of)}"
     if marked.dropped:
         verdict, headline = "blank", "Not counted"
-    return Outcome(verdict, headline, rows, [fact for fact in facts if fact.text], header, points, solved)
+    return PartFeedback(verdict, headline, rows, [fact for fact in facts if fact.text], header, points, solved)
 
 
 def _answer(part: Part, mark: Mark, given: str) -> list[Fact]:

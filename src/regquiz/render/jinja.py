@@ -30,13 +30,13 @@ def escape(value: object) -> Markup:
 _escape_short = lru_cache(maxsize=4096)(markupsafe.escape)
 
 
-class _Compiler(CodeGenerator):
+class _QuickCompiler(CodeGenerator):
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
         super().visit_Template(node, frame)
         self.writeline(f"from {__name__} import escape")
 
 
-class _Context(Context):
+class _QuickContext(Context):
     def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         """Jinja inspects each function to see whether it wants the template's variables. Macros and methods don't."""
         if type(function) is Macro:
@@ -51,8 +51,8 @@ class _Context(Context):
 class QuickEnvironment(Environment):
     """A name that a template does not know is always an error. Set the globals before loading any template."""
 
-    code_generator_class = _Compiler
-    context_class = _Context
+    code_generator_class = _QuickCompiler
+    context_class = _QuickContext
 
     def __init__(self, **options: Any) -> None:
         super().__init__(undefined=StrictUndefined, **options)

@@ -40,6 +40,7 @@ _POWER = r"(?<=[\w)])\*\*(?=[\w(])"
 FIGURE = re.compile(r"!\[(?P<alt>[^\]]*)\]\((?P<figure>[\w-]+)\)")
 # Any number, or a feature's name such as x3, but not the one that starts an item of a numbered list.
 _NUMBER = r"(?<![\w&#])(?!(?<![^\n])\d+\. )[−x]?\d++(?:\.\d++)?+(?!_)"
+# Whatever is lifted out, as one group, so that splitting a text by it gives text and pieces in turn.
 _ANY_PIECE = re.sub(r"\?P<\w+>", "?:", "|".join([_NUMBER, SPANS, _MONEY, _POWER, FIGURE.pattern, SLOT.pattern]))
 _PIECES = re.compile(rf"(?=[`~*\\$!−x\d\U000f0000-\U000ffffd])({_ANY_PIECE})", re.DOTALL)
 # Words that start with a letter or a slot, and have none of Markdown's punctuation; perhaps after some in bold.
@@ -151,7 +152,8 @@ def _escape_products(skeleton: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _form(skeleton: str, inline: bool) -> str:
+def _format_string(skeleton: str, inline: bool) -> str:
+    """The skeleton's HTML, with {0}, {1} and so on for its slots."""
     html = skeleton_html(skeleton)
     if inline and html.startswith("<p>") and html.count("<p>") == 1 and html.endswith("</p>"):
         html = html[3:-4]
@@ -175,12 +177,12 @@ def to_html(
 ) -> str:
     """`maths(latex, display)` and `figure(name, alt)` return markup. With `inline`, a lone paragraph has no <p>."""
     skeleton, slots = outline(text)
-    fillings = [
-        slot.content
-        if slot.kind == "text"
-        else figure(slot.content, slot.alt)
-        if slot.kind == "figure"
-        else maths(slot.content, slot.kind == "display")
-        for slot in slots
-    ]
-    return _form(skeleton, inline).format(*fillings)
+    fillings = []
+    for slot in slots:
+        if slot.kind == "text":
+            fillings.append(slot.content)
+        elif slot.kind == "figure":
+            fillings.append(figure(slot.content, slot.alt))
+        else:
+            fillings.append(maths(slot.content, slot.kind == "display"))
+    return _format_string(skeleton, inline).format(*fillings)

@@ -14,7 +14,7 @@ from regquiz.model.paper import Question
 from regquiz.render.templates import fill, new_environment
 from regquiz.render.typst_engine import Project, compile_pdf, printable
 from regquiz.render.typst_markup import lines_needed, to_content
-from regquiz.render.typst_values import Source, expression
+from regquiz.render.typst_values import TypstCode, expression
 from regquiz.resources import TEMPLATES
 
 _IMPORTED = ("style.typ", "areas.typ")
@@ -62,11 +62,11 @@ def _finalize(_: Context, value: object) -> object:
     return value if isinstance(value, Markup | Undefined) else Markup(expression(value))
 
 
-def _md(text: str, question: Question | None = None) -> Source:
+def _md(text: str, question: Question | None = None) -> TypstCode:
     return to_content(text, question.figures if question else {})
 
 
-def _inline(text: str, question: Question | None = None) -> Source:
+def _inline(text: str, question: Question | None = None) -> TypstCode:
     return to_content(text, question.figures if question else {}, inline=True)
 
 

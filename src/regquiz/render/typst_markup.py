@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from regquiz.model.paper import Part
 from regquiz.render.markup import SLOT, Slot, outline, skeleton_html, slot_number
 from regquiz.render.typst_maths import parse_xhtml, to_maths
-from regquiz.render.typst_values import Source, argument, literal
+from regquiz.render.typst_values import TypstCode, argument, literal
 
 _BLOCKS = {"p", "ul", "ol", "table", "pre", "blockquote", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
 _WRAPPERS = {"strong": "strong", "em": "emph", "blockquote": "aside"} | {f"h{n}": "label-line" for n in range(1, 7)}
@@ -25,7 +25,7 @@ _LATEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _CHARACTERS_IN_A_LINE = 85
 
 
-def to_content(text: str, figures: Mapping[str, str], inline: bool = False) -> Source:
+def to_content(text: str, figures: Mapping[str, str], inline: bool = False) -> TypstCode:
     """With `inline`, a lone paragraph can run on within a line."""
     if "![" in text:
         return _Converter(text, figures).content(inline)
@@ -33,7 +33,7 @@ def to_content(text: str, figures: Mapping[str, str], inline: bool = False) -> S
 
 
 @lru_cache(maxsize=4096)
-def _without_figures(text: str, inline: bool) -> Source:
+def _without_figures(text: str, inline: bool) -> TypstCode:
     return _Converter(text, {}).content(inline)
 
 
@@ -58,11 +58,11 @@ class _Converter:
         skeleton, self.slots = outline(text)
         self.root, self.figures = _tree(skeleton), figures
 
-    def content(self, inline: bool) -> Source:
+    def content(self, inline: bool) -> TypstCode:
         lone = inline and len(self.root) == 1 and self.root[0].tag == "p"
         markup = _isolated(self.root[0], self._inside(self.root[0])) if lone else self._inside(self.root)
-        # Typst reuses a layout only for content from the same place in the source, and `prose` is always one place.
-        return Source(f"prose({argument(markup)})" if markup else "[]")
+        # Typst reuses a layout only if the content comes from the same line of source, and all `prose` does.
+        return TypstCode(f"prose({argument(markup)})" if markup else "[]")
 
     def _inside(self, node: Element) -> str:
         pieces = list(self._run(node.text))
@@ -187,7 +187,8 @@ def _words(text: str) -> str:
     """Spaces at either end stay markup, which Typst drops next to a block."""
     text = _SPACES.sub(" ", text)
     words = re.sub(r"(?<=\w)'", "’", text.strip(" "))
-    return f"{' ' * text.startswith(' ')}#{literal(words)};{' ' * text.endswith(' ')}" if words else text
+    before, after = " " if text.startswith(" ") else "", " " if text.endswith(" ") else ""
+    return f"{before}#{literal(words)};{after}" if words else text
 
 
 def _ems(latex: str) -> int:

@@ -11,7 +11,7 @@ _CONTROL = re.compile("[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\u
 
 
 @dataclass(frozen=True)
-class Source:
+class TypstCode:
     """A Typst expression made by this package. It is not a str, so that text cannot be joined on to it."""
 
     code: str
@@ -30,7 +30,7 @@ def argument(text: str) -> str:
 
 def expression(value: object) -> str:
     match value:
-        case Source():
+        case TypstCode():
             return value.code
         case str():
             return literal(value)

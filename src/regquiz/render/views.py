@@ -9,9 +9,10 @@ from regquiz.kinds import Option
 from regquiz.model.exam import Copy
 from regquiz.model.paper import Part, Question
 from regquiz.render.blocks import (
+    AnswerBoxes,
     AnswerLine,
+    AnswerTable,
     Block,
-    Boxes,
     Bullets,
     Contents,
     Division,
@@ -21,15 +22,14 @@ from regquiz.render.blocks import (
     Heading,
     Hint,
     Label,
-    Line,
     Link,
-    Note,
+    ListItem,
     Options,
     Panel,
     Prose,
     Scheme,
     Section,
-    Table,
+    SmallPrint,
 )
 from regquiz.render.wording import marking_notes, marks_phrase, mistake_line
 
@@ -60,7 +60,7 @@ def option_lists(part: Part) -> list[tuple[str, Sequence[Option]]]:
 def task(part: Part) -> list[Block]:
     """What follows a prompt where there are no boxes to fill in."""
     grid = part.key.grid()
-    return [Options(part), *([Table(grid)] if grid else []), Note(part.key.how_to_answer())]
+    return [Options(part), *([AnswerTable(grid)] if grid else []), SmallPrint(part.key.how_to_answer())]
 
 
 def answer(part: Part, leads: bool = False) -> list[Block]:
@@ -70,12 +70,12 @@ def answer(part: Part, leads: bool = False) -> list[Block]:
         return []
     accepted = key.accepted()
     if grid := key.grid(filled=True):
-        return [Label("Answer"), Table(grid), *([Note(accepted)] if accepted else [])]
+        return [Label("Answer"), AnswerTable(grid), *([SmallPrint(accepted)] if accepted else [])]
     return [AnswerLine("Answer", key.stated(), accepted, leads)]
 
 
 def rubric(part: Part) -> Bullets:
-    return Bullets([Line(text, marks_text(marks)) for marks, text in part.mark_scheme()])
+    return Bullets([ListItem(text, marks_text(marks)) for marks, text in part.mark_scheme()])
 
 
 def solution(part: Part, mistakes: bool = True) -> Panel:
@@ -85,7 +85,7 @@ def solution(part: Part, mistakes: bool = True) -> Panel:
     else:
         blocks = [*answer(part, leads=bool(part.solution)), *_working(part)]
     if mistakes and part.mistakes:
-        blocks += [Label("Common mistakes"), Bullets([Line(mistake_line(part, each)) for each in part.mistakes])]
+        blocks += [Label("Common mistakes"), Bullets([ListItem(mistake_line(part, each)) for each in part.mistakes])]
     return Panel(blocks)
 
 
@@ -93,14 +93,14 @@ def _working(part: Part) -> Iterator[Block]:
     if part.solution:
         yield Prose(part.solution)
     if explanations := part.key.explanations():
-        yield Bullets([Line(text) for text in explanations])
+        yield Bullets([ListItem(text) for text in explanations])
 
 
 def preview(title: str, questions: Sequence[Question], seed: str, solutions: bool) -> Document:
     """Questions as students see them, each part followed by its hint and solution."""
 
     def body(question: Question, part: Part) -> list[Block]:
-        blocks: list[Block] = [Boxes(part, task(part), room_to_work=not solutions)]
+        blocks: list[Block] = [AnswerBoxes(part, task(part), room_to_work=not solutions)]
         if solutions:
             blocks += [*([Hint(question, "Hint", part.hint)] if part.hint else []), solution(part)]
         return blocks
@@ -110,7 +110,7 @@ def preview(title: str, questions: Sequence[Question], seed: str, solutions: boo
         topics = groupby(sorted(questions, key=lambda question: question.topic), lambda question: question.topic)
         blocks.append(Contents([(topic, [Link(each.id, each.label) for each in group]) for topic, group in topics]))
     for each in questions:
-        facts = Note(f"{each.id} · {each.topic} · {each.mode} · {each.difficulty} · {each.minutes} minutes")
+        facts = SmallPrint(f"{each.id} · {each.topic} · {each.mode} · {each.difficulty} · {each.minutes} minutes")
         bodies = {part.name: body(each, part) for part in each.parts}
         blocks.append(Frame(each, None, bodies, [facts], each.label, to_write_on=not solutions))
     return Document(title, f"Seed {seed}", (title, f"Seed {seed}"), blocks)
@@ -125,7 +125,7 @@ def revision_sheet(notes: Sequence[Question], questions: Sequence[Question], see
 
     topics = [Section(each, each.title, "", [Prose(each.stem)], f"notes-{at}") for at, each in enumerate(notes, 1)]
     links = [*(Link(topic.title, topic.anchor) for topic in topics), Link("Questions", "questions")]
-    asked: list[Block] = [Note(_USING_SHEET)]
+    asked: list[Block] = [SmallPrint(_USING_SHEET)]
     hints: list[Block] = []
     solutions: list[Block] = []
     for number, question in enumerate(questions, 1):
@@ -159,7 +159,7 @@ def _question_and_answer(question: Question, number: int) -> Block:
     # A lone part needs no letter. Only a frame offers the data file and starters.
     lettered = len(question.parts) > 1 or bool(question.data) or question.asks_for_code
     model: list[Block] = []
-    scheme: list[Line] = []
+    scheme: list[ListItem] = []
     for part in question.parts:
         letter = f"({question.letter(part.name)})"
         model += [*([Label(letter)] if lettered else []), *_working(part), *answer(part)]
@@ -175,11 +175,11 @@ def _question_and_answer(question: Question, number: int) -> Block:
     return _section(question, number, [asked, *bodies[part.name], answers])
 
 
-def _awards(question: Question, part: Part) -> Sequence[Line]:
+def _awards(question: Question, part: Part) -> Sequence[ListItem]:
     if part.key.needs_marker:
         return rubric(part).lines
     text = "The table above" if part.key.grid() else part.key.stated()
-    return [Line(text, marks_text(part.marks), marking_notes(question, part))]
+    return [ListItem(text, marks_text(part.marks), marking_notes(question, part))]
 
 
 def _section(question: Question, number: int, blocks: Sequence[Block]) -> Section:

@@ -6,6 +6,7 @@ import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
@@ -25,10 +26,11 @@ DEFAULT_SEEDS = 200
 MOST_SEEDS = 100_000
 # Every variant's text and maths are checked. Plots and whole documents cost far more, and get the first few.
 WHOLE_DOCUMENTS = 2
-# At this mean, about one build in ten million would run out of draws.
+# A family may need this many draws for a variant, on average. About one build in ten million would then run out.
 MOST_MEAN_DRAWS = MOST_DRAWS / 25
-# Another preset gets one seed in so many: more where its scaling changes the keys than where only symbols change.
-_RESCALED, _RENAMED = 4, 20
+# The other conventions get a share of the seeds. One that changes the keys needs more than one that changes symbols.
+_SHARE_IF_RESCALED = Fraction(1, 4)
+_SHARE_IF_RENAMED = Fraction(1, 20)
 _FAULTS_KEPT = 5
 _HALVES: tuple[Half, Half] = ("revision", "exam")  # for even and for odd seeds
 
@@ -81,8 +83,8 @@ def sweep(family: Family, seeds: int) -> Checked:
         if result.faults or preset in swept:
             continue
         is_new_scaling = all((preset.ridge, preset.lasso) != (each.ridge, each.lasso) for each in swept)
-        share = _RESCALED if is_new_scaling and "scaling" in family.about.follows else _RENAMED
-        other = _sweep_one(replace(family, convention=preset), math.ceil(seeds / share), 0)
+        share = _SHARE_IF_RESCALED if is_new_scaling and "scaling" in family.about.follows else _SHARE_IF_RENAMED
+        other = _sweep_one(replace(family, convention=preset), math.ceil(seeds * share), 0)
         result.faults += [f"with --convention {name}, {fault}" for fault in other.faults]
         result.mistakes |= other.mistakes
         swept.append(preset)

@@ -18,6 +18,13 @@ class Cues(NamedTuple):
     reason: bool
     denial: bool
 
+    @property
+    def lean(self) -> int:
+        """1 for wording that is only hedged, −1 for wording that is only absolute, and otherwise 0."""
+        if self.hedge == self.absolute:
+            return 0
+        return 1 if self.hedge else -1
+
 
 _WORDS = {
     "hedge": "can(?! only| never)|could|may|might|often|usually|typically|generally|sometimes|tends?|likely|probably"
@@ -34,8 +41,8 @@ _PATTERNS = {name: re.compile(rf"\b(?:{words})\b", re.IGNORECASE) for name, word
 STRATEGIES: dict[str, Callable[[Cues], int]] = {
     "hedged wording, such as can or may": lambda cues: cues.hedge,
     "no absolute, such as always or only": lambda cues: not cues.absolute,
-    "hedges and not absolutes": lambda cues: cues.hedge - cues.absolute,
-    "absolutes and not hedges": lambda cues: cues.absolute - cues.hedge,
+    "hedges and not absolutes": lambda cues: cues.lean,
+    "absolutes and not hedges": lambda cues: -cues.lean,
     "a caveat, such as but or unless": lambda cues: cues.caveat,
     "a reason, such as because": lambda cues: cues.reason,
     "a denial, such as not": lambda cues: cues.denial,
@@ -71,8 +78,7 @@ def _matching_score(keys: Sequence[MatchingKey]) -> Iterator[tuple[str, float]]:
     luck = 0.0
     for key in keys:
         for item, answer in zip(key.to_match, key.words_of(key.answer), strict=True):
-            cues = cues_in(item.text)
-            if lean := cues.hedge - cues.absolute:
+            if lean := cues_in(item.text).lean:
                 answers[lean][answer] += 1
             else:
                 luck += 1 / len(key.options)
