@@ -7,6 +7,7 @@ from regquiz import amend, assign, build, grade, withdraw
 from regquiz.grading.answers import Answers
 from regquiz.grading.script import mark_script
 from regquiz.grading.sitting import Sitting
+from regquiz.reports.results import current_results
 from regquiz.store.folder import ExamFolder
 
 SLOPE = "ridge-one-feature.slope"
@@ -45,3 +46,10 @@ def test_a_script_of_other_answers_or_another_paper_is_not_used(out, tmp_path):
     assert second.total.marks == second.total.out_of
     assign(out, "a", "b")
     assert marked(out, earlier=second).total.marks == marked(out).total.marks < second.total.marks
+
+
+def test_results_can_be_asked_for_some_students_only(out):
+    with Sitting.open(ExamFolder(out)) as sitting:
+        assert [(each.total.student.id, each.total.status) for each in current_results(sitting, only={"b"})] == [
+            ("b", "absent")
+        ]

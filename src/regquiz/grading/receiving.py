@@ -93,7 +93,7 @@ def _trial_origins(
         elif likeness is Likeness.CLOSE and not real:
             what = (
                 "most of its rows are exactly the exam's own answers, but it counts as real. If it was only a trial,"
-                " take it back with `regquiz undo DIR` before real answers come in."
+                " take it back with `regquiz undo DIR NUMBER`. `regquiz log DIR` shows its number."
             )
             notices.append(notice("trial", origin, what))
     return origins

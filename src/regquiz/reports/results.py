@@ -23,10 +23,10 @@ from regquiz.store.totals import read_totals
 _SUFFIXES = (".html", ".pdf")
 
 
-def current_results(sitting: Sitting, workers: int | None = None) -> list[Result]:
-    """As the ledger stands now. Nothing is written."""
+def current_results(sitting: Sitting, workers: int | None = None, only: Collection[str] | None = None) -> list[Result]:
+    """As the ledger stands now, for the class or `only` for the students with those ids. Nothing is written."""
     cache = ResultCache(sitting.folder, sitting.exam)
-    return [each.tabulated.result for each in _mark_class(sitting, cache, Path(), (), workers).values()]
+    return [each.tabulated.result for each in _mark_class(sitting, cache, Path(), (), workers, only).values()]
 
 
 def all_notices(sitting: Sitting, results: Sequence[Result], passing: Sequence[Notice]) -> list[Notice]:
@@ -59,7 +59,12 @@ def publish_results(
 
 
 def _mark_class(
-    sitting: Sitting, cache: ResultCache, new_pages: Path, suffixes: Sequence[str], workers: int | None
+    sitting: Sitting,
+    cache: ResultCache,
+    new_pages: Path,
+    suffixes: Sequence[str],
+    workers: int | None,
+    only: Collection[str] | None = None,
 ) -> dict[str, Cached]:
     """Students are marked again only if their entries or their feedback pages have changed.
 
@@ -72,7 +77,7 @@ def _mark_class(
         return {name: stamp(folder / name) for name in names}
 
     with sitting.ledger.snapshot():
-        seats = {seat.student.id: seat for seat in _listed(sitting)}
+        seats = {seat.student.id: seat for seat in _listed(sitting) if only is None or seat.student.id in only}
         file_digests = sitting.file_digests(seats.values())
         digests = {student_id: cache.digest(seat, file_digests[student_id]) for student_id, seat in seats.items()}
         marked = {}
