@@ -30,7 +30,7 @@ from werkzeug.test import TestResponse
 
 from regquiz.course.folder import Course
 from regquiz.course.links import private_links
-from regquiz.scanning.filing import all_pages
+from regquiz.scanning.lookup import all_pages
 from regquiz.web.classroom.app import create_app
 from regquiz.web.practice import app as practice_site
 from regquiz.web.practice.history import History

@@ -87,7 +87,7 @@ def simulate(folder: Path, students: int, condition: str, hands: list | None, se
             typed.append({"student_id": student})
             for box, key in keys.items():
                 areas = [area for _, area in booklet.areas(box)]
-                if text := _answer(key, areas, rng):
+                if text := simulated_answer(key, areas, rng):
                     booklet.answer(box, text)
                     typed[-1][box] = f"({text})" if areas[0].entry else text
                     kinds[student, box] = areas[0].kind
@@ -101,7 +101,7 @@ def simulate(folder: Path, students: int, condition: str, hands: list | None, se
     return exam, kinds
 
 
-def _answer(key: str, areas: list, rng: random.Random) -> str:
+def simulated_answer(key: str, areas: list, rng: random.Random) -> str:
     """Seven in ten are right. A wrong number has the other sign, has one digit changed, or is unrelated."""
     if areas[0].kind == "tick":
         return key if rng.random() < 0.7 else rng.choice(areas).option

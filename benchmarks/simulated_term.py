@@ -15,7 +15,7 @@ from pathlib import Path
 
 from harness import EXAMS, regquiz, roster
 from msgspec.structs import replace
-from scanning import _answer as simulated_answer
+from scanning import simulated_answer
 
 from regquiz.course import releasing
 from regquiz.course.assessment import Assessment
@@ -27,7 +27,8 @@ from regquiz.grading.deadlines import HandedIn, LateAnswers, Schedule, Started
 from regquiz.grading.sitting import Sitting
 from regquiz.model.exam import Seat
 from regquiz.model.marking import right_answers
-from regquiz.scanning.filing import all_pages, file_pages
+from regquiz.scanning.filing import file_pages
+from regquiz.scanning.lookup import all_pages, with_readings
 from regquiz.scanning.pictures import image_file
 from regquiz.store.entries import Response
 from regquiz.store.folder import ExamFolder
@@ -125,7 +126,7 @@ def _scan_midterm(folder: ExamFolder, students: list[str]) -> None:
 
     with Sitting(folder) as sitting, sitting.ledger.writing("scan", "benchmark") as batch:
         copies = []
-        for page in all_pages(sitting.ledger):
+        for page in with_readings(sitting.ledger, all_pages(sitting.ledger)):
             for student in students:
                 copies.append(replace(page, id=f"{page.id}{student}", student=student, script=student))
                 os.link(image_file(folder, page), image_file(folder, copies[-1]))

@@ -40,10 +40,10 @@ if TYPE_CHECKING:
     from regquiz.exams.history import log as log
     from regquiz.exams.history import pick as pick
     from regquiz.exams.history import undo as undo
+    from regquiz.exams.scan import scan as scan
     from regquiz.exports.lms.exporting import export as export
     from regquiz.exports.printing.moderation import moderation_pack as moderation_pack
     from regquiz.exports.printing.pack import print_pack as print_pack
-    from regquiz.scanning.command import scan as scan
     from regquiz.study.preview import gallery as gallery
     from regquiz.study.preview import show as show
     from regquiz.study.qa import qa as qa
@@ -77,7 +77,7 @@ _HOMES = {
     "web.practice.server": ["serve"],
     "exports.printing.moderation": ["moderation_pack"],
     "exports.printing.pack": ["print_pack"],
-    "scanning.command": ["scan"],
+    "exams.scan": ["scan"],
     "study.qa": ["qa"],
     "study.sheets": ["sheet"],
     "exams.amend": ["amend", "withdraw"],

@@ -10,8 +10,9 @@ from lxml import html
 
 import regquiz
 from regquiz.cli import main
+from regquiz.course.assessment import Assessment
 from regquiz.store.entries import Response
-from regquiz.web.classroom.confirming import desk
+from regquiz.web.classroom.confirming import dealing
 
 SCRIPTS = "/staff/exams/quiz/scripts"
 
@@ -109,7 +110,7 @@ def test_of_many_saves_at_once_exactly_one_is_kept(scanned):
 
 
 def test_two_people_are_dealt_different_cards_until_none_is_left(scanned, monkeypatch):
-    monkeypatch.setattr(desk, "HAND", 2)
+    monkeypatch.setattr(dealing, "HAND", 2)
     one, other = scanned.visitor("Marker A"), scanned.visitor("Marker B")
     mine, theirs = cards(one, "confirm"), cards(other, "confirm")
     assert mine and theirs and not mine.keys() & theirs.keys()
@@ -120,6 +121,23 @@ def test_two_people_are_dealt_different_cards_until_none_is_left(scanned, monkey
             save(other, card, keep="on")
         theirs = cards(other, "confirm")
     assert "Boxes to confirm 0" in one.read(SCRIPTS)
+
+
+def test_a_class_too_large_for_the_cache_of_scripts_is_not_marked_again_for_each_page(scanned, monkeypatch):
+    marked = []
+
+    def never_kept(exam, standing):
+        marked.append(standing.student)
+        return exam.sitting.script(standing.seat)
+
+    monkeypatch.setattr(Assessment, "script", never_kept)
+    monkeypatch.setattr(dealing, "HAND", 1)
+    marker = scanned.visitor("Marker A")
+    marker.read(SCRIPTS)
+    marked.clear()
+    save(marker, cards(marker, "confirm")["s1", "1a"], "3/7")
+    marker.read(SCRIPTS)
+    assert set(marked) == {"s1"}
 
 
 def test_text_that_cannot_be_read_is_kept_only_on_request_and_then_goes_to_a_marker(scanned):
@@ -133,7 +151,7 @@ def test_text_that_cannot_be_read_is_kept_only_on_request_and_then_goes_to_a_mar
 
 
 def test_an_audit_draws_only_automatic_readings_and_counts_its_corrections(scanned, monkeypatch):
-    monkeypatch.setattr(desk, "AUDIT", 1000)
+    monkeypatch.setattr(dealing, "AUDIT", 1000)
     marker = scanned.visitor("Marker A")
     sample = cards(marker, "audit")
     assert not sample.keys() & cards(marker, "confirm").keys()

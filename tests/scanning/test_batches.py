@@ -18,9 +18,11 @@ import regquiz
 from regquiz.cli import main
 from regquiz.errors import RegquizError
 from regquiz.model import codec
-from regquiz.scanning import extra, reader, sources
-from regquiz.scanning.pages import name_script, page_problems, place_page, set_aside
+from regquiz.scanning import extra, inputs, reader
+from regquiz.scanning.lookup import all_pages, pages_of
+from regquiz.scanning.problems import page_problems
 from regquiz.scanning.records import REASONS, ScannedPage
+from regquiz.scanning.sorting import name_script, place_page, set_aside
 from regquiz.store.entries import Response
 
 
@@ -32,7 +34,7 @@ def confirm(scripts, **answers):
 
 def problems(scripts):
     with scripts.sitting() as sitting:
-        return page_problems(sitting)
+        return page_problems(sitting, all_pages(sitting.ledger))
 
 
 def without_codes(booklet, number):
@@ -132,7 +134,8 @@ def test_a_page_with_no_marks_can_be_placed_but_is_read_by_a_person(scripts):
 def test_another_exams_page_is_foreign(scripts, printed):
     other = printed("answer_sheet = true")
     done = scripts.scan(Booklet(type(scripts.folder)(other), layouts(other)["ann"]).pages[1])
-    assert (done.problems.foreign, scripts.script().total.status) == (done.pages, "absent")
+    assert [page.id for page in done.problems.foreign] == [done.pages[0].id]
+    assert scripts.script().total.status == "absent"
 
 
 def test_a_spare_is_matched_to_its_student(scripts, right):
@@ -144,6 +147,37 @@ def test_a_spare_is_matched_to_its_student(scripts, right):
     assert problems(scripts).missing == {"bob": [3]}
     assert not scripts.scan(booklet.pages[3]).problems.need_a_person
     assert (scripts.texts("bob"), scripts.script("bob").total.status) == (right, "marked")
+
+
+@pytest.mark.parametrize("scan_first", [True, False])
+def test_students_who_swapped_papers_each_get_what_they_wrote(scripts, right, scan_first):
+    by_ann, by_bob = scripts.booklet("bob"), scripts.booklet("ann", right=False, slope="40")
+    steps = [
+        lambda: scripts.scan(*by_ann.pages.values(), *by_bob.pages.values()),
+        lambda: [regquiz.assign(scripts.root, *pair) for pair in (("ann", "bob"), ("bob", "ann"))],
+    ]
+    for step in steps if scan_first else reversed(steps):
+        step()
+    assert (scripts.texts("ann"), scripts.texts("bob")) == (right, {"slope": "40"})
+    assert not (problems(scripts).need_a_person or scripts.script("ann").doubts or scripts.script("bob").doubts)
+
+
+def test_an_absent_student_is_not_marked_on_their_sheet_if_another_sat_it(scripts, right):
+    scripts.scan(*scripts.booklet("bob").pages.values())
+    regquiz.assign(scripts.root, "ann", "bob")
+    assert (scripts.texts("ann"), scripts.script("bob").total.status) == (right, "absent")
+    regquiz.assign(scripts.root, "ann", "ann")
+    assert (scripts.texts("bob"), scripts.script("ann").total.status) == (right, "absent")
+
+
+def test_two_students_with_their_own_prints_of_one_paper_keep_their_own_pages(scripts, right):
+    regquiz.assign(scripts.root, "cy", "bob")
+    regquiz.print_pack(scripts.root, workers=1)
+    scripts.scan(scripts.booklet("cy", slope="40").pages[2], scripts.booklet("bob").pages[2])
+    assert [scripts.texts(each)["slope"] for each in ("cy", "bob")] == ["40", "2.5"]
+    with scripts.sitting() as sitting:
+        assert [page.student for page in pages_of(sitting, sitting.find("cy"))] == ["cy"]
+    assert not problems(scripts).repeated
 
 
 def test_numbered_copies_of_a_version_stay_apart_in_any_order(make_scripts, right):
@@ -217,9 +251,9 @@ def test_bad_files_are_refused_by_name_and_the_rest_are_read(scripts, tmp_path, 
 
 def test_limits_on_a_files_size_and_on_images_inside_a_pdf(scripts, tmp_path, monkeypatch):
     path = save_pdf(tmp_path / "scans.pdf", [Image.new("L", (2000, 3000), 255)])
-    monkeypatch.setattr(sources, "MAX_PIXELS", 5_000_000)
+    monkeypatch.setattr(inputs, "MAX_PIXELS", 5_000_000)
     assert "more than 5 million pixels" in regquiz.scan(scripts.root, path).refused[0]
-    monkeypatch.setattr(sources, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(inputs, "MAX_FILE_BYTES", 100)
     assert "over the limit" in regquiz.scan(scripts.root, path).refused[0]
     with pytest.raises(RegquizError, match=r"nowhere\.pdf is not a file or a folder"):
         regquiz.scan(scripts.root, tmp_path / "nowhere.pdf")
@@ -234,7 +268,7 @@ def test_without_the_extra_it_says_what_to_install(scripts, monkeypatch):
 def test_grading_a_scanned_exam_needs_no_extra(scripts):
     scripts.scan(*scripts.booklet().pages.values())
     hide = f"import sys; sys.modules.update(dict.fromkeys({extra.MODULES}))"
-    code = f"{hide}; import regquiz, regquiz.scanning.pages; print(regquiz.grade(sys.argv[1]).totals['ann'].marks)"
+    code = f"{hide}; import regquiz, regquiz.scanning.sorting; print(regquiz.grade(sys.argv[1]).totals['ann'].marks)"
     assert subprocess.run([sys.executable, "-c", code, scripts.root], capture_output=True, text=True).stdout == "7\n"
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from regquiz.cli.options import Commands, Options, add_command, add_workers, count, workers
 
 if TYPE_CHECKING:
-    from regquiz.scanning.pages import PageProblems
+    from regquiz.scanning.problems import PageProblems
 
 
 def add_commands(commands: Commands) -> None:
@@ -24,7 +24,7 @@ def scan(options: Options) -> int:
 
     With no FILE, it only lists. A run that was stopped goes on where it left off.
     """
-    from regquiz.scanning.command import scan
+    from regquiz.exams.scan import scan
 
     done = scan(options.folder, options.files, workers=workers(options))
     if done.pages:
@@ -38,7 +38,7 @@ def scan(options: Options) -> int:
     _print_problems(done.problems)
     if done.waiting:
         answers, students = count(sum(done.waiting.values()), "answer"), count(len(done.waiting), "student")
-        print(f"To confirm: {answers} of {students}, whose totals are provisional until then.")
+        print(f"To confirm, or on missing pages: {answers} of {students}, whose totals are provisional until then.")
     if done.waiting or done.problems.need_a_person:
         print("Settle these under Paper scripts in `regquiz classroom`.")
     if done.pages:

@@ -13,6 +13,7 @@ from regquiz.files.writing import move_into, staging, write_staged
 from regquiz.grading.assigning import make_assignment
 from regquiz.grading.sitting import Sitting
 from regquiz.model.exam import Seat, Student
+from regquiz.scanning.owners import add_assignment
 from regquiz.store.folder import ExamFolder
 
 
@@ -46,7 +47,7 @@ def assign(
             assignment = make_assignment(sitting, student, paper, details)
             current = sitting.seat(assignment.student)
             if not current or current.paper != assignment.paper or (details and current.student != details):
-                batch.add(assignment)
+                add_assignment(sitting, batch, assignment)
         seat = sitting.find(assignment.student)
         handout = _hand_out(sitting, seat) if assignment.details and not dry_run else None
         return Assigned(seat, handout, hold.regrade_if_begun(batch.number, workers))

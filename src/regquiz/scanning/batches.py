@@ -11,12 +11,13 @@ from regquiz.errors import RegquizError
 from regquiz.files.writing import explaining_write_errors, folder_lock, sweep_temporaries, write_atomic
 from regquiz.grading.sitting import Sitting
 from regquiz.parallel import run_all
-from regquiz.scanning.filing import all_pages, file_pages
-from regquiz.scanning.pages import with_owners
+from regquiz.scanning.filing import file_pages
+from regquiz.scanning.inputs import InputPage, list_pages, load
+from regquiz.scanning.lookup import all_pages
+from regquiz.scanning.owners import with_owners
 from regquiz.scanning.pictures import image_file, scans_folder
 from regquiz.scanning.reader import PageReader
 from regquiz.scanning.records import ScannedPage
-from regquiz.scanning.sources import Source, list_pages, load
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,11 @@ def take_in(sitting: Sitting, paths: Sequence[Path], workers: int | None) -> Tak
         sources = list_pages(paths, unfinished, notices)
         refused = [each.message for each in notices if each.serious]
         known = {page.id: page for page in all_pages(sitting.ledger)}
+        # A page whose image has been lost is read again, which restores the image.
         due = [each for each in sources if each.id not in known or not image_file(folder, known[each.id]).exists()]
 
         sitting.ledger.close()  # a connection must not be carried into a worker
-        job = _Job(PageReader(folder, sitting.exam), unfinished)
+        job = _ReadPage(PageReader(folder, sitting.exam), unfinished)
         pages = []
         for result in run_all(job, due, "Reading pages", workers=workers, worth_a_worker=3):
             if isinstance(result, str):
@@ -53,7 +55,7 @@ def take_in(sitting: Sitting, paths: Sequence[Path], workers: int | None) -> Tak
         with sitting.ledger.writing("scan", some_of([str(path) for path in paths], 3)) as batch:
             pages = with_owners(sitting, pages)
             file_pages(sitting, batch, pages)
-        # An earlier run over other files may have been killed too, and can still resume.
+        # Only this run's files are cleared. Any others are from a run that was killed, and let it resume.
         for source in sources:
             job.saved_reading(source).unlink(missing_ok=True)
             if source.path.parent == unfinished:
@@ -64,11 +66,11 @@ def take_in(sitting: Sitting, paths: Sequence[Path], workers: int | None) -> Tak
 
 
 @dataclass(frozen=True)
-class _Job:
+class _ReadPage:
     reader: PageReader
     unfinished: Path
 
-    def __call__(self, source: Source) -> list[ScannedPage] | str:
+    def __call__(self, source: InputPage) -> list[ScannedPage] | str:
         """The pages that the image shows, or why it cannot be opened."""
         saved = self.saved_reading(source)
         try:
@@ -83,5 +85,5 @@ class _Job:
         write_atomic(saved, msgspec.json.encode(pages))
         return pages
 
-    def saved_reading(self, source: Source) -> Path:
+    def saved_reading(self, source: InputPage) -> Path:
         return self.unfinished / f"{source.id}.json"

@@ -15,8 +15,8 @@ from regquiz.scanning.records import CellReading, Doubt
 from regquiz.scanning.writing import Writing
 from regquiz.store.rivals import Rivals
 
-_LEAST_SPAN = 0.45  # of a tick box's side; less is where a pen rested
-_FILLED = 0.8  # of its inside
+_LEAST_SPAN = 0.45  # a tick reaches across this share of its box; a smaller mark is where a pen rested
+_FILLED = 0.8  # a box with ink on this share of its inside is filled in
 # How near stray ink must be to concern a box, across and down, in points.
 _NEAR_ANSWER = (16, 9)
 _NEAR_EMPTY = (150, 22)
@@ -63,8 +63,11 @@ def _read_ticks(ink: Ink, areas: Sequence[Area], key: Key) -> tuple[Rivals, Doub
     reading = Rivals("; ".join(ticked))
     if any(map(ink.is_obscured, areas)):
         return reading, "obscured"
-    if len(ticked) > 1 and (key.widget != "tick" or NONE_OF_THESE in ticked):
-        return Rivals(min(ticked, key=ticked.__getitem__) if key.widget != "tick" else reading.text), "two answers"
+    if len(ticked) > 1 and key.widget != "tick":
+        # Only one may be chosen. The lightest is proposed, since the others may have been scribbled out.
+        return Rivals(min(ticked, key=ticked.__getitem__)), "two answers"
+    if len(ticked) > 1 and NONE_OF_THESE in ticked:
+        return reading, "two answers"
     # A box that is filled in among lightly ticked ones was probably scribbled out.
     if ticked and max(ticked.values()) > max(_FILLED, 1.6 * min(ticked.values())):
         return reading, "unclear tick"

@@ -1,7 +1,8 @@
 """From the recogniser's frames to a number and its rivals. Nothing here knows the key.
 
-A reading's cost is minus the logarithm of its likelihood, averaged over several views of the same ink. The limits
-below were set by measuring on handwriting; docs/scanning.md says how.
+A reading's *cost* is minus the logarithm of its likelihood, averaged over several views of the same ink. The cheapest
+reading is taken, and the other cheap ones are its rivals. The limits below were set by measuring on handwriting;
+docs/scanning.md says how.
 """
 
 import re
@@ -15,19 +16,24 @@ from regquiz.scanning.recogniser import ALPHABET, Frames
 from regquiz.store.rivals import Rivals
 
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(/-?\d+(\.\d+)?)?")
+# From each character to its column in `Frames.chances`. A space stands for nothing, which is column 0.
 _COLUMNS = bytes.maketrans(f" {ALPHABET}".encode(), bytes(range(1 + len(ALPHABET))))
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-# Costs that are added to readings by their form alone. The recogniser overlooks points more often than it invents them.
-_HABITS = ((re.compile(r"[^.]*$"), 1.5), (re.compile(r"-?0\d"), 4.0), (re.compile(r".*\.$|-?\."), 3.0))
-# And for each of these characters, which it sees too seldom or too often.
-_BIAS = {".": -1.0, "/": -3.0, "0": -0.7, "1": -0.7, "2": -0.5, "4": -1.5, "7": 1.0}
+# Costs that are added to a reading for its form alone.
+_FORM_COSTS = (
+    (re.compile(r"[^.]*$"), 1.5),  # no point: the recogniser overlooks points more often than it invents them
+    (re.compile(r"-?0\d"), 4.0),  # a leading zero
+    (re.compile(r".*\.$|-?\."), 3.0),  # a point at either end
+)
+# And for each of these characters, which the recogniser sees too seldom (negative) or too often (positive).
+_CHARACTER_COSTS = {".": -1.0, "/": -3.0, "0": -0.7, "1": -0.7, "2": -0.5, "4": -1.5, "7": 1.0}
 
 # How much more than the best reading a rival may cost.
 _CLOSE = 0.25
 _CLOSE_SIGN = 2.0  # a minus sign may have run into the first digit
 _REMOTE = 6.5
-_REMOTE_SIGN = 5.0  # it is seldom missed otherwise, or imagined
-_IF_UNCLEAR = 7.0  # at most this much more, as the best reading gets less clear
+_REMOTE_SIGN = 5.0  # a minus sign is seldom missed in any other way, and seldom imagined
+_IF_UNCLEAR = 7.0  # the limits grow by up to this much as the best reading gets less clear
 # What each character may really be, however sure the recogniser is: some hands write them no differently.
 _MISTAKEN_FOR = {
     "0": "6",
@@ -41,10 +47,10 @@ _MISTAKEN_FOR = {
     "8": "02",
     "9": "47",
 }
-_ILLEGIBLE = 1.8  # the cost of the best reading itself
-_ABSURD = 24.0  # and the cost past which a reading is not worth keeping
+_ILLEGIBLE = 1.8  # if even the best reading costs more, the ink might be any number
+_ABSURD = 24.0  # a reading that costs more is not kept at all
 _MOST_RIVALS = 80
-_LEADERS = 5  # the readings whose own neighbours are tried too
+_LEADERS = 5  # so many of the best readings have their own neighbours tried too
 
 
 def decode(views: Sequence[Frames]) -> Rivals | None:
@@ -61,7 +67,7 @@ def decode(views: Sequence[Frames]) -> Rivals | None:
     best = min(costs, key=costs.__getitem__)
 
     foreign = float(np.mean([view.foreign.max() for view in views]))
-    misfit = max(0.0, costs[best] - _habit_cost(best))
+    misfit = max(0.0, costs[best] - _prior_cost(best))
     unclear = _IF_UNCLEAR * min(1.0, np.sqrt(misfit + foreign / 4))
     limit = costs[best] + _REMOTE + _IF_UNCLEAR
     others = sorted((text for text in costs if costs[text] < limit and text != best), key=costs.__getitem__)
@@ -83,7 +89,7 @@ def _remote_limit(best: str, rival: str, unclear: float) -> float:
 
 
 def _with_like_characters(text: str) -> list[str]:
-    """With one of them changed, or with a second upright stroke that ran into a 1."""
+    """The text with one character changed to a look-alike, or with a 1 doubled, since two can run together."""
     changes = (
         text[:at] + other + text[at + 1 :]
         for at, character in enumerate(text)
@@ -114,9 +120,9 @@ def _neighbours(text: str) -> Iterator[str]:
                     yield neighbour
 
 
-def _habit_cost(text: str) -> float:
-    by_form = sum(cost for form, cost in _HABITS if form.match(text))
-    return by_form + sum(cost * text.count(character) for character, cost in _BIAS.items())
+def _prior_cost(text: str) -> float:
+    by_form = sum(cost for form, cost in _FORM_COSTS if form.match(text))
+    return by_form + sum(cost * text.count(character) for character, cost in _CHARACTER_COSTS.items())
 
 
 def _costs(views: Sequence[Frames], texts: set[str]) -> dict[str, float]:
@@ -124,17 +130,21 @@ def _costs(views: Sequence[Frames], texts: set[str]) -> dict[str, float]:
         return {}
     costs = -np.log(likelihoods([view.chances for view in views], ordered) + 1e-40).mean(axis=0)
     return {
-        text: cost + _habit_cost(text) for text, cost in zip(ordered, costs.tolist(), strict=True) if cost < _ABSURD
+        text: cost + _prior_cost(text) for text, cost in zip(ordered, costs.tolist(), strict=True) if cost < _ABSURD
     }
 
 
 def likelihoods(views: Sequence[NDArray[np.float64]], texts: Sequence[str]) -> NDArray[np.float64]:
-    """Of each text in each view, summed over every way of laying it along the frames: the forward pass of CTC."""
+    """Of each text in each view, summed over every way of laying it along the frames.
+
+    This is the forward pass of connectionist temporal classification (CTC), run for all the texts at once.
+    """
     # Each text's states are its characters, with a gap before, between and after them.
     longest = max(map(len, texts))
     spelt = "".join(text.ljust(longest) for text in texts).encode().translate(_COLUMNS)
     states = np.zeros((2 * longest + 1, len(texts)), np.intp)
     states[1::2] = np.frombuffer(spelt, np.uint8).reshape(len(texts), longest).T
+    # A path may skip the gap between two characters only if they differ.
     needs_no_gap = states[2:] != states[:-2]
     ends, columns = np.array([2 * len(text) for text in texts]), np.arange(len(texts))
     totals = []

@@ -1,39 +1,18 @@
 """Putting scanned pages into the ledger, together with the answers that they give."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from regquiz.grading.answers import unretracted
 from regquiz.grading.sitting import Sitting
-from regquiz.kinds import Key
-from regquiz.model.exam import Seat
-from regquiz.model.layout import Layout
 from regquiz.model.paper import Paper
-from regquiz.scanning.records import REASONS, CellReading, Doubt, ScannedPage
+from regquiz.scanning.box_readings import BoxReading, box_readings
+from regquiz.scanning.lookup import all_pages, filed_under, latest, with_readings
+from regquiz.scanning.records import REASONS, ScannedPage
 from regquiz.store.entries import Response, Retraction
-from regquiz.store.folder import ExamFolder
-from regquiz.store.layouts import read_layout
-from regquiz.store.ledger import Batch, Ledger
-from regquiz.store.rivals import Rivals, joined
-
-_SCANS_COMPARED = 4  # of one page
-
-
-class BoxReading(NamedTuple):
-    """What the scans say of one box. `doubt` concerns it as a whole; each cell may have one of its own."""
-
-    text: str
-    cells: tuple[CellReading, ...]
-    pages: tuple[ScannedPage, ...]
-    doubt: Doubt | None = None
-
-    @property
-    def first_doubt(self) -> Doubt | None:
-        return self.doubt or next((cell.doubt for cell in self.cells if cell.doubt), None)
+from regquiz.store.ledger import Batch
+from regquiz.store.rivals import Rivals
 
 
 class _Said(NamedTuple):
@@ -47,96 +26,27 @@ class _Said(NamedTuple):
 _MISSING = _Said("", REASONS["page missing"])
 
 
-def all_pages(ledger: Ledger) -> list[ScannedPage]:
-    """Each as it now stands, in the order of scanning."""
-    return _latest(each.entry for each in ledger.read(ScannedPage))
-
-
-def pages_of(ledger: Ledger, seat: Seat) -> list[ScannedPage]:
-    """The pages that count for a student. Those of a spare stay filed under the spare's own name."""
-    records = sorted(each for name in {seat.student.id, seat.paper} for each in ledger.read(ScannedPage, student=name))
-    return [page for page in _latest(each.entry for each in records) if page.counts_for(seat)]
-
-
-def _latest(pages: Iterable[ScannedPage]) -> list[ScannedPage]:
-    return list({page.id: page for page in pages}.values())
-
-
-def layouts_of(folder: ExamFolder, pages: Iterable[ScannedPage]) -> dict[str, Layout]:
-    ids = dict.fromkeys(page.code.layout for page in pages if page.code)
-    return {each: layout for each in ids if (layout := read_layout(folder, each))}
-
-
-def box_readings(folder: ExamFolder, paper: Paper, pages: Sequence[ScannedPage]) -> dict[str, BoxReading]:
-    """For each box that one student's pages show in full. Of a page that was scanned again, the last scan counts."""
-    scans: dict[str, list[tuple[ScannedPage, ...]]] = defaultdict(list)
-    for layout in layouts_of(folder, pages).values():
-        for box, numbers in page_numbers(layout).items():
-            each_page = ([page for page in pages if page.is_page(layout.id, number)] for number in numbers)
-            scans[box] += product(*(found[-_SCANS_COMPARED:] for found in each_page))
-    worked = {name for page in pages for name in page.worked}
-    readings = {}
-    for question in paper.questions:
-        for part in question.parts:
-            for box in filter(scans.get, question.boxes(part)):
-                *earlier, reading = (_put_together(box, part.key, scan) for scan in scans[box])
-                if any(_contradicts(each, reading) for each in earlier):
-                    reading = reading._replace(doubt="scans differ")
-                elif _is_empty(reading) and worked & {question.label, question.part_id(part)}:
-                    reading = reading._replace(doubt="working only")
-                readings[box] = reading
-    return readings
-
-
-def page_numbers(layout: Layout) -> dict[str, list[int]]:
-    """Where each box is. A long one may run over to the next page."""
-    found = defaultdict(list)
-    for number, page in enumerate(layout.pages, 1):
-        for box in dict.fromkeys(area.box for area in page.answer_areas):
-            found[box].append(number)
-    return found
-
-
-def _put_together(box: str, key: Key, pages: tuple[ScannedPage, ...]) -> BoxReading:
-    cells = [cell for page in pages for cell in page.cells if cell.box == box]
-    if cells[0].entry is None:
-        text = "; ".join(cell.reading.text for cell in cells if cell.reading.text)
-        reading = cells[0].reading if len(cells) == 1 else Rivals(text)
-        cells = [CellReading(box, reading, next((cell.doubt for cell in cells if cell.doubt), None))]
-        return BoxReading(text, tuple(cells), pages)
-    cells.sort(key=lambda cell: cell.entry or 0)
-    if any(cell.reading.text for cell in cells):
-        cells = [cell if cell.reading.text or cell.doubt else replace(cell, doubt="entry missing") for cell in cells]
-    return BoxReading(joined(key, [cell.reading.text for cell in cells]), tuple(cells), pages)
-
-
-def _is_empty(reading: BoxReading) -> bool:
-    return not (reading.text or reading.first_doubt)
-
-
-def _contradicts(earlier: BoxReading, later: BoxReading) -> bool:
-    """A poor scan does not count against the better one that was made in its place."""
-    is_poor = earlier.first_doubt in ("obscured", "faint")
-    return not is_poor and (earlier.text != later.text or _is_empty(earlier) != _is_empty(later))
-
-
 def file_pages(sitting: Sitting, batch: Batch, changed: Sequence[ScannedPage]) -> None:
     """Add new or altered pages to an intake that is being written, with a response for each student concerned."""
-    pages = {page.id: page for page in all_pages(sitting.ledger)}
-    owners = {(page.student, page.paper): None for page in (*(pages.get(each.id, each) for each in changed), *changed)}
-    for page in changed:
-        if (old := pages.get(page.id)) and old.student and old.student != page.student:
-            batch.add(replace(old, fault="set aside", cells=()))  # so that the old owner's entries alone say so
-        batch.add(page)
-        pages[page.id] = page
-    counting = defaultdict(list)
-    for page in pages.values():
-        if not page.fault:
-            counting[page.student, page.paper].append(page)
+    if not changed:
+        return
     fresh = {page.id for page in changed}
-    for student, paper in owners:
-        if student:
-            batch.add(*_responses(sitting, student, paper, counting[student, paper], fresh))
+    before = with_readings(sitting.ledger, [page for page in all_pages(sitting.ledger) if page.id in fresh])
+    owners = {page.id: page.student for page in changed}
+    # A student's pages are found from their own entries alone, so one that goes to another is set aside there.
+    given_up = [page.set_aside() for page in before if page.student not in ("", owners[page.id])]
+    batch.add(*given_up, *changed)
+    added = defaultdict(list)
+    for page in (*given_up, *changed):
+        added[page.student].append(page)
+    for student, paper in dict.fromkeys((page.student, page.paper) for page in (*before, *changed) if page.student):
+        pages = latest([*filed_under(sitting.ledger, [student]), *added[student]])
+        batch.add(*_responses(sitting, student, paper, [page for page in pages if page.counts_on(paper)], fresh))
+
+
+def boxes_on_paper(paper: Paper) -> list[str]:
+    """The answer to a coding question is handed in as a file, so its box is not among them."""
+    return [box for each in paper.questions for part in each.parts if not part.key.call for box in each.boxes(part)]
 
 
 def _responses(
@@ -157,8 +67,7 @@ def _responses(
     }
     paper = sitting.copy(seat).paper
     readings = box_readings(sitting.folder, paper, pages)
-    # A function is handed in as a file, so no page is awaited for it.
-    boxes = [box for each in paper.questions for part in each.parts if not part.key.call for box in each.boxes(part)]
+    boxes = boxes_on_paper(paper)
     said = {}
     for box in boxes:
         reading = readings.get(box)
@@ -182,6 +91,5 @@ def _said(reading: BoxReading) -> _Said:
     if doubt := reading.first_doubt:
         return _Said(reading.text, REASONS[doubt])
     rivals = tuple(cell.reading for cell in reading.cells)
-    return _Said(
-        reading.text, None, rivals if any(each.close or each.remote or each.illegible for each in rivals) else None
-    )
+    has_rivals = any(each.close or each.remote or each.illegible for each in rivals)
+    return _Said(reading.text, alternatives=rivals if has_rivals else None)

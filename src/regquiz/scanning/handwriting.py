@@ -8,8 +8,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from regquiz.model.layout import Rect, around
-from regquiz.model.paper import Paper
-from regquiz.scanning.filing import box_readings, layouts_of
+from regquiz.model.paper import Paper, part_id_of
+from regquiz.scanning.box_readings import box_readings
+from regquiz.scanning.lookup import layouts_of
 from regquiz.scanning.records import ScannedPage
 from regquiz.store.folder import ExamFolder
 
@@ -35,7 +36,6 @@ def handwriting(
         return {}
     from regquiz.scanning.pictures import crop, image_file, open_image  # Pillow is slow to load
 
-    part_of = {box: each.part_id(part) for each in paper.questions for part in each.parts for box in each.boxes(part)}
     layouts = layouts_of(folder, pages)
     counting = {page.id: page for reading in box_readings(folder, paper, pages).values() for page in reading.pages}
     pictures = defaultdict(list)
@@ -43,9 +43,10 @@ def handwriting(
         assert page.code
         layout, rects = layouts[page.code.layout], defaultdict(list)
         for area in layout.pages[page.code.page - 1].answer_areas:
-            if parts is None or part_of[area.box] in parts:
+            part_id = part_id_of(area.box)
+            if parts is None or part_id in parts:
                 label = _BESIDE_TICKS if area.kind == "tick" else 0
-                rects[part_of[area.box]].append(replace(area.rect, width=area.rect.width + label))
+                rects[part_id].append(replace(area.rect, width=area.rect.width + label))
         if not (rects and image_file(folder, page).exists()):  # a lost image is no reason to withhold the marks
             continue
         image = open_image(folder, page)

@@ -5,25 +5,29 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from regquiz.model.layout import Area, Rect
 from regquiz.scanning.pictures import pixels
 from regquiz.scanning.recogniser import Floats
 from regquiz.scanning.straightening import Grey, share_found
 
-# Darkness runs from 0 for paper to 255 for black, and amounts of ink are counted in pixels.
-_INK = 42
-_FAINT = 16
-_SPECK = 5
-_STROKE = 18
-_DOT_REACH = 51
+# Darkness runs from 0 for paper to 255 for black.
+_INK = 42  # anything darker is ink
+_FAINT = 16  # anything this much darker than the paper around it may be hard pencil
+# Amounts of ink, in pixels.
+_SPECK = 5  # a smaller piece is dust
+_STROKE = 18  # a smaller piece is a dot, which counts only if it is near a stroke
 _LEAST_STRAY = 25
 _LEAST_WORKING = 200
+_DOT_REACH = 51  # the side of the square around a dot in which that stroke must be, in pixels
 # How far ink may run over an area's border, across and down, in points.
 _OVERRUN = {"write": (2.0, 3.5), "tick": (5.5, 5.5), "working": (3.0, 3.0), "identity": (6.0, 6.0)}
 
 
 class Ink:
+    """`page` is the straightened scan, and `blank` the same page as it was printed."""
+
     def __init__(self, page: Grey, blank: Grey, areas: Sequence[Area]) -> None:
         self._page, self._blank, self._areas = page, blank, areas
         self._darkness = cv2.bitwise_not(page)
@@ -37,16 +41,21 @@ class Ink:
         found = _without_specks(self._found[window])
         if not found.any():
             return None
-        # On the border, ink is what is darker than the border is elsewhere, or what joins a stroke's two ends.
+        solid = (found > 0) | (near_print & self._ink_over_print(window, found))
+        fringe = (cv2.dilate(solid.astype(np.uint8), _square(3)) > 0) & ~near_print
+        return np.where(solid | fringe, darkness / 255, 0).astype(np.float32)
+
+    def _ink_over_print(self, window: tuple[slice, slice], found: Grey) -> NDArray[np.bool_]:
+        """On a box's border, ink is what is darker than the border is elsewhere, or what joins a stroke's two ends."""
+        darkness = self._darkness[window].astype(np.float32)
+        # The print as a scanner would blur it, and how dark this scanner has made it.
         printed = cv2.dilate(cv2.GaussianBlur(cv2.bitwise_not(self._blank[window]), (0, 0), 0.8), _square(3))
         peak = cv2.dilate(darkness, _square(3))
         strength = np.median(peak[printed > 80] / printed[printed > 80]) if (printed > 80).any() else 1
-        extra = np.where(near_print, darkness - strength * printed, 0)
+        is_darker = darkness - strength * printed > _INK
         touching = cv2.dilate(found, _square(11)) > 0
         joining = cv2.morphologyEx(found, cv2.MORPH_CLOSE, np.ones((9, 1), np.uint8), borderValue=0) > 0
-        solid = (found > 0) | (near_print & ((extra > _INK) & touching | joining & (darkness > _INK)))
-        fringe = (cv2.dilate(solid.astype(np.uint8), _square(3)) > 0) & ~near_print
-        return np.where(solid | fringe, darkness / 255, 0).astype(np.float32)
+        return np.asarray((is_darker & touching) | (joining & (darkness > _INK)))
 
     def share_of(self, area: Area) -> float:
         """How much of the inside of a tick box is inked."""
@@ -89,7 +98,7 @@ class Ink:
 
     @cached_property
     def _usual_border(self) -> float:
-        """A black-and-white scan may lose part of every border."""
+        """Borders are compared with the best on the page, since a black-and-white scan may lose part of every one."""
         return max(self._border_found(area) for area in self._areas if area.kind in ("write", "tick"))
 
     def _border_found(self, area: Area) -> float:
@@ -105,7 +114,7 @@ def is_blank_page(image: Grey) -> bool:
 
 
 def _without_specks(found: Grey) -> Grey:
-    """A dot counts only if it is near a stroke."""
+    """Leaves out dust, and any dot that is far from a stroke."""
     if not found.any():
         return found
     _, labels, stats, _ = cv2.connectedComponentsWithStats(found)

@@ -122,7 +122,7 @@ def _measure(points: Coordinates, chord: Coordinates, bow: float, pen: float, he
 
 def _turned(vectors: Coordinates) -> Coordinates:
     """Through a right angle."""
-    return vectors[..., ::-1] * np.array([-1, 1])
+    return np.stack([-vectors[..., 1], vectors[..., 0]], axis=-1)
 
 
 def _arch(share: NDArray[np.floating]) -> NDArray[np.floating]:

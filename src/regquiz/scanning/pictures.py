@@ -8,7 +8,7 @@ from PIL import Image
 from regquiz.errors import RegquizError
 from regquiz.files.writing import open_atomic
 from regquiz.model.layout import Rect
-from regquiz.scanning.records import ScannedPage
+from regquiz.scanning.records import FiledPage
 from regquiz.store.folder import ExamFolder
 
 PIXELS_PER_POINT = 200 / 72
@@ -18,18 +18,18 @@ def scans_folder(folder: ExamFolder) -> Path:
     return folder.staff / "scans"
 
 
-def image_file(folder: ExamFolder, page: ScannedPage) -> Path:
+def image_file(folder: ExamFolder, page: FiledPage) -> Path:
     """A JPEG. A page that is placed by hand gets a new file, so that the placing can be undone."""
     placing = f"-{page.code.text}" if page.code and page.is_straight else ""
     return scans_folder(folder) / f"{page.id}{placing}.jpg"
 
 
-def keep_image(folder: ExamFolder, page: ScannedPage, image: Image.Image) -> None:
+def keep_image(folder: ExamFolder, page: FiledPage, image: Image.Image) -> None:
     with open_atomic(image_file(folder, page)) as stream:
         image.save(stream, "JPEG", quality=60)
 
 
-def open_image(folder: ExamFolder, page: ScannedPage) -> Image.Image:
+def open_image(folder: ExamFolder, page: FiledPage) -> Image.Image:
     path = image_file(folder, page)
     try:
         with Image.open(path) as image:

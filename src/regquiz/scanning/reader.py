@@ -15,7 +15,7 @@ from regquiz.model.layout import Layout, PageCode
 from regquiz.scanning.boxes import NOTHING, read_boxes
 from regquiz.scanning.ink import Ink, is_blank_page
 from regquiz.scanning.pictures import PIXELS_PER_POINT, keep_image
-from regquiz.scanning.records import CellReading, Fault, ScannedPage
+from regquiz.scanning.records import CellReading, Fault, FiledPage, ScannedPage
 from regquiz.scanning.straightening import Grey, evenly_lit, find_codes, has_corner_marks, straightened
 from regquiz.store.folder import ExamFolder
 from regquiz.store.layouts import blank_pdf, read_layout
@@ -34,31 +34,34 @@ class PageReader:
         """An image may show two pages, as an open booklet does."""
         cv2.setNumThreads(1)  # each core has a process of its own
         if min(original.size) < _LEAST_SIDE:
-            return [self._unplaced(page, original, "unreadable")]
+            return [self._keep_unplaced(page, original, "unreadable")]
         image = evenly_lit(np.asarray(original))
         codes = find_codes(image)
         if not codes:
-            return [self._unplaced(page, original, "blank" if is_blank_page(image) else "unreadable")]
+            return [self._keep_unplaced(page, original, "blank" if is_blank_page(image) else "unreadable")]
 
         placed: list[ScannedPage] = []
-        ours = None
+        our_code = None  # of a page that this exam printed
         for code, corners in sorted(codes.items(), key=lambda item: item[0]):
             layout = read_layout(self.folder, code.layout)
             if layout and 1 <= code.page <= len(layout.pages):
-                ours, blank = code, self._blank(code)
+                our_code, blank = code, self._blank(code)
                 if (straight := straightened(image, blank, layout, corners)) is not None:
                     named = replace(page, id=f"{page.id}-{len(placed) + 1}") if placed else page
-                    placed.append(self._placed(named, straight, blank, layout, code))
-        return placed or [self._unplaced(replace(page, code=ours), original, "unreadable" if ours else "foreign")]
+                    placed.append(self._read_straightened(named, straight, blank, layout, code))
+        return placed or [
+            self._keep_unplaced(replace(page, code=our_code), original, "unreadable" if our_code else "foreign")
+        ]
 
-    def place(self, page: ScannedPage, original: Image.Image, layout: Layout, code: PageCode) -> ScannedPage:
+    def place(self, filed: FiledPage, original: Image.Image, layout: Layout, code: PageCode) -> ScannedPage:
         """Read it as the page that a person says it is. If it cannot be straightened, every box waits for them."""
-        page = ScannedPage(page.id, page.source)
+        page = ScannedPage(filed.id, filed.source)
         if min(original.size) >= _LEAST_SIDE:
             image, blank = evenly_lit(np.asarray(original)), self._blank(code)
-            if (straight := straightened(image, blank, layout, find_codes(image).get(code, ()))) is not None:
-                return self._placed(page, straight, blank, layout, code)
-            if has_corner_marks(image) and code not in find_codes(image):
+            corners = find_codes(image).get(code, [])
+            if (straight := straightened(image, blank, layout, corners)) is not None:
+                return self._read_straightened(page, straight, blank, layout, code)
+            if has_corner_marks(image) and not corners:
                 raise RegquizError(
                     f"{page.source} does not look like page {code.page} of that paper. Check the student and the page."
                 )
@@ -68,7 +71,9 @@ class PageReader:
         keep_image(self.folder, page, original)
         return page
 
-    def _placed(self, page: ScannedPage, image: Grey, blank: Grey, layout: Layout, code: PageCode) -> ScannedPage:
+    def _read_straightened(
+        self, page: ScannedPage, image: Grey, blank: Grey, layout: Layout, code: PageCode
+    ) -> ScannedPage:
         printed = layout.pages[code.page - 1]
         ink = Ink(image, blank, printed.areas)
         cells = read_boxes(ink, printed, self.folder.read_paper(self.exam, layout.paper), self.exam.settings.decimal)
@@ -78,7 +83,7 @@ class PageReader:
         keep_image(self.folder, page, Image.fromarray(cv2.convertScaleAbs(image, alpha=255 / 243)))
         return page
 
-    def _unplaced(self, page: ScannedPage, original: Image.Image, fault: Fault) -> ScannedPage:
+    def _keep_unplaced(self, page: ScannedPage, original: Image.Image, fault: Fault) -> ScannedPage:
         page = replace(page, fault=fault)
         keep_image(self.folder, page, original)
         return page

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 ALPHABET = "0123456789.-/"
 LINE_HEIGHT = 48  # pixels
 _MODEL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
+# Its other characters that count in full as one of ALPHABET, and those that count a little.
 _SPELLINGS = {".": ",·。，、", "-": "—–−一_~－"}
 _LOOKALIKES = {"0": "OoD〇○°Q", "1": "lI|i∧Λʌ!", "2": "Zz", "5": "Ss", "6": "bG", "8": "B", "9": "gq"}
 _LOOKALIKE_WEIGHT = 0.1
-# What turns a number into a formula or a remark, and seldom is a badly written digit.
+# These turn a number into a formula or a remark, and are seldom a badly written digit.
 _SIGNS = "+=×*%()[]√π≈÷±²³∞?;eExX"
 
 Floats = NDArray[np.float32]
@@ -26,7 +27,7 @@ class Frames(NamedTuple):
     chances: NDArray[np.float64]  # of nothing, then of each of ALPHABET, if the line is taken to be a number
     foreign: Floats  # the chance of any character outside ALPHABET
     unlike: Floats  # of one that does not even resemble those
-    signs: Floats
+    signs: Floats  # of one that would make the line a formula or a remark
 
 
 def recognise(line: Floats) -> Frames:
@@ -52,13 +53,14 @@ def _model() -> tuple[onnxruntime.InferenceSession, NDArray[np.intp], Floats]:
     session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
     characters = ["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
+    # The columns are nothing, each of ALPHABET, and then these three totals.
     proper, lookalike, signs = range(1 + len(ALPHABET), 4 + len(ALPHABET))
     folding = np.zeros((len(characters), signs + 1), np.float32)
 
     def rows(spellings: str) -> list[int]:
         return [row for row, character in enumerate(characters) if character and character in spellings]
 
-    folding[np.ix_([0, -1], [0, proper])] = 1
+    folding[np.ix_([0, -1], [0, proper])] = 1  # no character, and a space
     for column, character in enumerate(ALPHABET, 1):
         folding[np.ix_(rows(character + _SPELLINGS.get(character, "")), [column, proper])] = 1
         for row in rows(_LOOKALIKES.get(character, "")):

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from regquiz.frozen import Frozen
-from regquiz.model.exam import Seat
 from regquiz.model.layout import PageCode
 from regquiz.store.ledger import Entry
 from regquiz.store.rivals import Rivals
@@ -52,8 +53,8 @@ class CellReading(Frozen, frozen=True):
     entry: int | None = None
 
 
-class ScannedPage(Entry, frozen=True, tag="scanned page"):
-    """One side of one sheet. A later entry with the same `id` takes its place.
+class FiledPage(Entry, frozen=True, tag="scanned page", forbid_unknown_fields=False):
+    """A stored ScannedPage, opened without its readings. They take nearly all the room, and lists of pages need none.
 
     A page that was placed has a `code`. It has a `student` too, unless it is of an unnamed version and nobody has yet
     said whose `script` it is. A page with a `fault` does not count.
@@ -66,12 +67,25 @@ class ScannedPage(Entry, frozen=True, tag="scanned page"):
     by_hand: bool = False  # a person, and not its code, said which page it is
     script: str = ""
     is_straight: bool = False  # its image lies exactly over the printed page
-    cells: tuple[CellReading, ...] = ()
-    worked: tuple[str, ...] = ()  # the parts, or questions, whose space for working has ink in it
     fault: Fault | None = None
 
-    def counts_for(self, seat: Seat) -> bool:
-        return not self.fault and self.paper == seat.paper and self.student in (seat.student.id, seat.paper)
+    @property
+    def is_unplaced(self) -> bool:
+        """Whether a person has yet to say which page it is, or to set it aside."""
+        return self.fault in ("unreadable", "foreign")
+
+    def counts_on(self, paper: str) -> bool:
+        return not self.fault and self.paper == paper
 
     def is_page(self, layout_id: str, number: int) -> bool:
         return self.code is not None and (self.code.layout, self.code.page) == (layout_id, number)
+
+
+class ScannedPage(FiledPage, frozen=True, tag="scanned page", forbid_unknown_fields=True):
+    """One side of one sheet. A later entry with the same `id` takes its place."""
+
+    cells: tuple[CellReading, ...] = ()
+    worked: tuple[str, ...] = ()  # the parts, or questions, whose space for working has ink in it
+
+    def set_aside(self) -> "ScannedPage":
+        return replace(self, fault="set aside", cells=())

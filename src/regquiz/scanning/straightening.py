@@ -16,9 +16,9 @@ Points = NDArray[np.float32]
 
 _QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 _COARSE = 8  # the guesses at a page's position are compared at this reduction
-_LEAST_LIKENESS = 0.3
-_LEAST_PRINT_FOUND = 0.7
-_BEND_DEGREE = 4
+_LEAST_LIKENESS = 0.3  # the correlation between the scan and the print, under the best guess
+_LEAST_PRINT_FOUND = 0.7  # the share of the print that must show in the straightened scan
+_BEND_DEGREE = 4  # of the polynomial that describes a curled page
 
 
 def evenly_lit(image: Grey) -> Grey:
@@ -31,9 +31,9 @@ def evenly_lit(image: Grey) -> Grey:
 
 def find_codes(image: Grey) -> dict[PageCode, list[Points]]:
     """The corners of each page code in sight, clockwise from its own top left."""
-    for scale, version in _versions(image):
+    for scale, enhanced in _enhancements(image):
         found: dict[PageCode, list[Points]] = {}
-        for symbol in zxingcpp.read_barcodes(version, _QR, try_rotate=False, try_invert=False):
+        for symbol in zxingcpp.read_barcodes(enhanced, _QR, try_rotate=False, try_invert=False):
             if code := parse_page_code(symbol.text):
                 at = symbol.position
                 corners = [(each.x, each.y) for each in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
@@ -43,8 +43,11 @@ def find_codes(image: Grey) -> dict[PageCode, list[Points]]:
     return {}
 
 
-def _versions(image: Grey) -> Iterator[tuple[float, Grey]]:
-    """As it is; then enlarged and sharpened, for a small or soft scan; then smoothed, for a dithered one."""
+def _enhancements(image: Grey) -> Iterator[tuple[float, Grey]]:
+    """The image as it is; enlarged and sharpened, for a small or soft scan; and smoothed, for a dithered one.
+
+    Each comes with its scale.
+    """
     yield 1, image
     large = cv2.resize(image, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
     yield 2, cv2.addWeighted(large, 2.5, cv2.GaussianBlur(large, (0, 0), 3), -1.5, 0)
@@ -62,7 +65,7 @@ def straightened(image: Grey, blank: Grey, layout: Layout, codes: Sequence[Point
         return None
     guess = guesses[int(np.argmax(scores))]
     page = cv2.warpPerspective(image, guess, blank.shape[::-1], borderValue=255)
-    for _ in range(3):
+    for _ in range(3):  # a large bend is followed only in part at first
         page, moved = _unbent(page, blank)
         if moved < 4:
             break
@@ -92,14 +95,19 @@ def _solid_squares(image: Grey) -> Points:
             centres.append((x, y, np.sqrt(sides[0] * sides[1])))
     found = np.array(centres, np.float32).reshape(-1, 3)
     # The eyes of a page code are solid squares too, but are less than half as large.
-    third = np.sort(found[:, 2])[-3:].min(initial=np.inf)
-    return found[found[:, 2] > 0.6 * third, :2]
+    third_largest = np.sort(found[:, 2])[-3:].min(initial=np.inf)
+    return found[found[:, 2] > 0.6 * third_largest, :2]
 
 
 def _from_code(corners: Points, squares: Points, layout: Layout) -> Iterator[cv2.typing.MatLike]:
-    """A code says roughly where the marks are. One of them may be torn off, or under a staple."""
+    """Guesses at the transform from scan to print. A code says roughly where the corner marks are.
+
+    Some guesses use only three marks, since one may be torn off or under a staple.
+    """
     marks = _centres(layout.marks)
-    for place in layout.codes if len(squares) >= 3 else ():
+    if len(squares) < 3:
+        return
+    for place in layout.codes:
         rough = cv2.estimateAffinePartial2D(_corners(place), corners, ransacReprojThreshold=50)[0]
         expected = cv2.transform(marks[None], rough)[0]
         nearest = [np.argsort(np.linalg.norm(squares - mark, axis=1))[:2].tolist() for mark in expected]
@@ -117,8 +125,9 @@ def _from_outermost(squares: Points, layout: Layout, shape: Sequence[int]) -> It
     if len(squares) >= 4 and layout.marks:
         directions = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / np.array(shape[::-1])
         outermost = (squares @ directions.T).argmax(axis=0)
-        for turn in range(4) if len(set(outermost)) == 4 else ():
-            yield cv2.getPerspectiveTransform(squares[np.roll(outermost, turn)], _centres(layout.marks))
+        if len(set(outermost)) == 4:
+            for turn in range(4):
+                yield cv2.getPerspectiveTransform(squares[np.roll(outermost, turn)], _centres(layout.marks))
 
 
 def _reduced(image: Grey) -> Grey:
@@ -128,7 +137,7 @@ def _reduced(image: Grey) -> Grey:
 def _likeness(small: Grey, small_blank: Grey, guess: cv2.typing.MatLike) -> float:
     reduce = np.diag([1 / _COARSE, 1 / _COARSE, 1])
     laid = cv2.warpPerspective(small, reduce @ guess @ np.linalg.inv(reduce), small_blank.shape[::-1], borderValue=255)
-    # Levelled, so that the print counts for as much as the solid marks, which fit under every guess.
+    # The solid marks fit under every guess, so all dark pixels are made equally pale, and the text counts for as much.
     one, other = (np.maximum(each, 225).ravel().astype(np.float32) for each in (laid, small_blank))
     return float(np.corrcoef(one, other)[0, 1]) if one.std() and other.std() else 0.0
 
@@ -146,6 +155,7 @@ def _unbent(page: Grey, blank: Grey) -> tuple[Grey, float]:
     terms, shifts = _terms(starts[kept, 0] / size), 2 * (ends - starts)[kept, 0]
     if len(terms) < 2 * terms.shape[1]:
         return page, 0
+    # Least squares, again and again, each time with less weight on the corners that the last fit missed.
     weights = np.ones((len(terms), 1))
     for leeway in (8, 4, 2, 1, 1):
         bend = np.linalg.solve(

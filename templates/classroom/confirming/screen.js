@@ -1,12 +1,21 @@
-// Shows the page's cards one at a time. Nobody waits for a save: one that is refused brings its card back.
-// `one`, `all`, `ask` and `askJson` are the answer form's, which every page loads first.
+// Shows the page's cards one at a time. The next is shown while a save is on its way, and a refused save brings its card back.
+// `one`, `all`, `ask` and `askJson` come from the answer form's script, which every page loads first.
 "use strict";
 (() => {
   const FEW = 5; // cards left when more are fetched
   const KEPT = 30; // saved cards that Back can reach; each holds a picture
   const deck = one("#cards"), finished = one("#finished"), left = one("#left");
-  const todo = all("form", deck), saved = [], saving = new Set(), counted = new WeakSet();
-  let shown, halted = false, fetching = false, mayBeMore = "more" in deck.dataset, timer, lastSave = Promise.resolve();
+
+  const todo = all("form", deck); // the first is the one on the screen
+  const saved = []; // cards that have been accepted, for Back
+  const saving = new Set(); // those of them that the site has yet to answer
+  const counted = new WeakSet(); // cards that have been taken off the number left
+  let shown; // the card that was last given the cursor
+  let halted = false; // a save was refused, and typing is ignored until the person shows that they have noticed
+  let fetching = false;
+  let mayBeMore = "more" in deck.dataset && todo.length > 0;
+  let checkTimer;
+  let lastSave = Promise.resolve(); // saves are sent one at a time, in order
 
   const cellsOf = (card) => all('[name="cell"]', card);
   const numberOf = (card) => card.elements.box.value;
@@ -44,6 +53,7 @@
     show();
   }
 
+  // Shows how the site would read what has been typed.
   async function check(card) {
     const text = textOf(card), number = numberOf(card), line = one(".reading", card);
     const reply = text ? await askJson(card.dataset.read, { [number]: text }).catch(() => null) : null;
@@ -53,7 +63,7 @@
   }
 
   async function fetchMore() {
-    // With no cards in hand, the site is asked only once it has them all back, since its answer is then final.
+    // With no card to show, wait until every save is in. If the site then has no more, the work is done.
     if (fetching || !mayBeMore || (!todo.length && saving.size)) return;
     fetching = true;
     const held = [...todo, ...saving].map((card) => [card.dataset.student, numberOf(card)]);
@@ -116,8 +126,8 @@
   });
 
   deck.addEventListener("input", ({ target }) => {
-    clearTimeout(timer);
-    timer = setTimeout(check, 150, target.form);
+    clearTimeout(checkTimer);
+    checkTimer = setTimeout(check, 150, target.form);
   });
 
   function back() {
@@ -165,6 +175,5 @@
   one("#back").addEventListener("click", back);
   one("#skip").addEventListener("click", skip);
   one("#keys").hidden = !todo.length;
-  mayBeMore &&= todo.length > 0;
   show();
 })();

@@ -8,8 +8,8 @@ from werkzeug import Response
 from regquiz.course import releasing
 from regquiz.course.assessment import Assessment, Standing
 from regquiz.errors import RegquizError
-from regquiz.scanning.filing import pages_of
 from regquiz.scanning.handwriting import handwriting
+from regquiz.scanning.lookup import pages_of
 from regquiz.web.classroom.access import for_instructors, for_students, named_standing, own_standing, person
 from regquiz.web.classroom.pages import done, page
 
@@ -61,7 +61,7 @@ def _feedback(exam: Assessment, standing: Standing, problem: str = "", draft: st
         standing=standing,
         copy=copy,
         script=exam.script(standing),
-        handwriting=handwriting(exam.folder, copy.paper, pages_of(exam.sitting.ledger, standing.seat)),
+        handwriting=handwriting(exam.folder, copy.paper, pages_of(exam.sitting, standing.seat)),
         is_own=is_own,
         solutions=not is_own or releasing.sees_solutions(exam, standing),
         may_appeal=is_own and releasing.may_appeal(exam, standing),

@@ -9,7 +9,7 @@ from regquiz.course.assessment import Assessment, Standing
 from regquiz.render.html import render
 from regquiz.web.classroom.access import for_staff, named_standing, person
 from regquiz.web.classroom.confirming.cards import as_cells, as_text, cards_of
-from regquiz.web.classroom.confirming.desk import CardId, desk_of
+from regquiz.web.classroom.confirming.dealing import CardId, audit_sample, deal
 from regquiz.web.classroom.confirming.naming import as_shown, known_students
 from regquiz.web.classroom.confirming.saving import Task, save_box
 from regquiz.web.classroom.pages import done, page
@@ -26,7 +26,7 @@ _UNCLEAR = (
 @pages.get("/confirm")
 @for_staff
 def confirm(exam: Assessment) -> str:
-    cards, left = desk_of(exam).deal(exam, person().id, ())
+    cards, left = deal(exam, person().id, ())
     return page("confirming/screen", exam=exam, task="confirm", cards=cards, left=left)
 
 
@@ -34,14 +34,14 @@ def confirm(exam: Assessment) -> str:
 @for_staff
 def more(exam: Assessment) -> dict[str, object]:
     """The request lists the cards that the screen has yet to save."""
-    cards, left = desk_of(exam).deal(exam, person().id, decoded(set[CardId]))
+    cards, left = deal(exam, person().id, decoded(set[CardId]))
     return {"html": page("confirming/cards", exam=exam, task="confirm", cards=cards), "left": left}
 
 
 @pages.get("/audit")
 @for_staff
 def audit(exam: Assessment) -> str:
-    cards = desk_of(exam).sample(exam)
+    cards = audit_sample(exam)
     return page("confirming/screen", exam=exam, task="audit", cards=cards, left=len(cards))
 
 
@@ -80,13 +80,13 @@ def save(exam: Assessment) -> dict[str, object] | Response:
 
     reply: dict[str, object] = {"problem": _UNCLEAR}
     if "keep" in form or is_readable(parts[box], text, copy.settings.decimal):
-        outcome = save_box(exam, standing.seat, box, text, form.get("seen", 0, type=int), task, person().id)
-        reply = {"seen": outcome.seen, "text": outcome.text}
-        if outcome.rival is not None:
-            who = f"{outcome.rival} has just set it" if outcome.rival else "A scan or an undo has just set it"
-            reply["cells"] = as_cells(key, outcome.text)
+        saved = save_box(exam, standing.seat, box, text, form.get("seen", 0, type=int), task, person().id)
+        reply = {"seen": saved.seen, "text": saved.text}
+        if saved.set_meanwhile_by is not None:
+            who = f"{saved.set_meanwhile_by or 'A scan or an undo'} has just set it"
+            reply["cells"] = as_cells(key, saved.text)
             reply["problem"] = (
-                f"Your {_quoted(text)} for {number} was not saved. {who} to {_quoted(outcome.text)}."
+                f"Your {_quoted(text)} for {number} was not saved. {who} to {_quoted(saved.text)}."
                 " Accept that, or type yours again."
             )
     if from_script():
@@ -102,6 +102,7 @@ def script(exam: Assessment) -> Response:
 
 
 def _on_paper(exam: Assessment) -> Standing:
+    """The student whom the request names, if this person may change their answers."""
     standing = named_standing(exam)
     if standing.work.progress.started and person().role != "instructor":
         abort(403, f"{standing.student} answered on the site, so only an instructor may change their answers.")

@@ -8,12 +8,15 @@ from regquiz.course.assessment import Assessment, Standing
 from regquiz.grading.answers import Answers
 from regquiz.kinds import Key, VectorKey
 from regquiz.model.paper import Part, Question
-from regquiz.scanning.filing import BoxReading, box_readings, pages_of
+from regquiz.scanning.box_readings import BoxReading, box_readings
+from regquiz.scanning.filing import boxes_on_paper
+from regquiz.scanning.lookup import pages_of
 from regquiz.scanning.records import ScannedPage
 from regquiz.store.rivals import joined
 from regquiz.web.classroom.confirming.cuttings import Cutting, Scissors
 
-# In points. A changed answer is written beside its box, and a tick means nothing without its label.
+# How much of the page is shown around a box, across and down, in points. A changed answer is often written beside its
+# box, and a tick means nothing without its label.
 _MARGINS = (130, 36)
 
 
@@ -25,7 +28,7 @@ class Card(NamedTuple):
     part: Part
     position: int  # among its part's boxes
     cells: list[str]  # a vector's entries, or else the one text
-    stops: Collection[int]  # the cells to look at
+    stops: Collection[int]  # the cells at which the cursor stops
     seen: int  # the entry that set the box
     reason: str
     is_done: bool
@@ -39,11 +42,11 @@ class Card(NamedTuple):
 
     @property
     def columns(self) -> int:
-        return self.part.key.shape[-1] if isinstance(self.part.key, VectorKey) and self.cells[1:] else 1
+        return self.part.key.shape[-1] if isinstance(self.part.key, VectorKey) and len(self.cells) > 1 else 1
 
 
 def as_text(key: Key, cells: list[str]) -> str:
-    return joined(key, cells) if cells[1:] else cells[0]
+    return joined(key, cells) if len(cells) > 1 else cells[0]
 
 
 def as_cells(key: Key, text: str) -> list[str]:
@@ -54,33 +57,29 @@ def as_cells(key: Key, text: str) -> list[str]:
     return cells if len(cells) == len(key.values) and joined(key, cells) == text else [text]
 
 
-def real(answers: Answers) -> Answers:
-    """A trial's answers are the key's."""
+def without_trial(answers: Answers) -> Answers:
+    """A trial fills every box from the key, so it must not be shown as the student's."""
     return Answers(present=False) if answers.is_trial else answers
-
-
-def parts_on_paper(question: Question) -> list[Part]:
-    """A function is handed in as a file."""
-    return [part for part in question.parts if not part.key.call]
 
 
 def cards_of(exam: Assessment, standing: Standing, boxes: Collection[str] | None = None) -> Iterator[Card]:
     """In the paper's order. A written answer that was scanned has none, since it is marked from its picture."""
     paper, script, scissors = exam.copy(standing.seat).paper, exam.script(standing), Scissors(exam.folder)
-    answers = real(script.answers)
-    readings = box_readings(exam.folder, paper, pages_of(exam.sitting.ledger, standing.seat))
+    answers = without_trial(script.answers)
+    readings = box_readings(exam.folder, paper, pages_of(exam.sitting, standing.seat))
+    wanted = set(boxes_on_paper(paper) if boxes is None else boxes)
     for question in paper.questions:
-        for part in parts_on_paper(question):
+        for part in question.parts:
             for position, box in enumerate(question.boxes(part)):
                 reading = readings.get(box)
-                if (boxes is not None and box not in boxes) or (reading and part.key.needs_marker):
+                if box not in wanted or (reading and part.key.needs_marker):
                     continue
-                # Each student's words differ, so that markers are not offered the class's answers as one.
+                # Markers judge identical answers together, so these stand-in words differ for each student.
                 unread = f"See the script of {standing.student}" if part.key.needs_marker else ""
                 is_done = box in answers.texts and box not in script.unsure
                 cells = as_cells(part.key, answers.texts.get(box, "") or ("" if is_done else unread))
-                # Unless only some cells were in question, nothing has vouched for the rest.
-                stops = script.open_cells.get(box) if cells[1:] else None
+                # If only some cells could be read another way, the cursor stops at those. Otherwise it stops at all.
+                stops = script.open_cells.get(box) if len(cells) > 1 else None
                 yield Card(
                     student=standing.student,
                     code=standing.seat.code,

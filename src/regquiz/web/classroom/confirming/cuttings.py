@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from regquiz.errors import RegquizError
 from regquiz.model.layout import Area, Layout, Rect, around
-from regquiz.scanning.records import ScannedPage
+from regquiz.scanning.records import FiledPage
 from regquiz.store.folder import ExamFolder
 from regquiz.store.layouts import read_layout
 
@@ -15,7 +15,7 @@ from regquiz.store.layouts import read_layout
 class Cutting(NamedTuple):
     """`shown` is the part of the page in the picture, and `outlined` the part to look at. Both are in points."""
 
-    page: ScannedPage
+    page: FiledPage
     data_uri: str
     shown: Rect
     outlined: Rect
@@ -31,12 +31,12 @@ class Scissors:
         self._image = cache(partial(open_image, folder))
         self._layout = cache(partial(read_layout, folder))
 
-    def areas(self, page: ScannedPage) -> Sequence[Area]:
+    def areas(self, page: FiledPage) -> Sequence[Area]:
         layout = self._layout_of(page)
         return layout.pages[page.code.page - 1].areas if layout and page.code else ()
 
     def cut(
-        self, page: ScannedPage, outlined: Sequence[Rect], margins: tuple[int, int], also: Sequence[Rect] = ()
+        self, page: FiledPage, outlined: Sequence[Rect], margins: tuple[int, int], also: Sequence[Rect] = ()
     ) -> Cutting | None:
         """None if there is nowhere to cut, or the image is lost. A person can still work from the paper itself."""
         from regquiz.scanning.pictures import crop
@@ -55,5 +55,5 @@ class Scissors:
         whole = Rect(0, 0, layout.width, layout.height)
         return Cutting(page, f"data:image/jpeg;base64,{picture}", shown, around(outlined), whole)
 
-    def _layout_of(self, page: ScannedPage) -> Layout | None:
+    def _layout_of(self, page: FiledPage) -> Layout | None:
         return self._layout(page.code.layout) if page.code else None

@@ -5,21 +5,22 @@ from typing import Literal, NamedTuple
 from regquiz.course.assessment import Assessment
 from regquiz.grading.answers import count_answers, unretracted
 from regquiz.model.exam import Seat
+from regquiz.scanning.filing import boxes_on_paper
 from regquiz.store.entries import Response
-from regquiz.web.classroom.confirming.cards import parts_on_paper, real
+from regquiz.web.classroom.confirming.cards import without_trial
 
 Task = Literal["confirm", "audit", "type"]
 _SOURCES: dict[Task, str] = {"confirm": "confirmed a scan", "audit": "audited a scan", "type": "typed from paper"}
 # These origins are stored, so they must never change.
-_ORIGINS = _AGREED, _CORRECTED, _ON_SCREEN = "audit: agreed", "audit: corrected", "on screen"
+_AGREED, _CORRECTED, _ON_SCREEN = "audit: agreed", "audit: corrected", "on screen"
 
 
 class SavedBox(NamedTuple):
-    """The box as it now stands. With a `rival`, that person or scan had set it to something else meanwhile."""
+    """The box as it now stands."""
 
     text: str
-    seen: int
-    rival: str | None = None
+    seen: int  # the entry that set it
+    set_meanwhile_by: str | None = None  # if the save was refused: a person, or "" for a scan or an undo
 
 
 def save_box(exam: Assessment, seat: Seat, box: str, text: str, seen: int, task: Task, author: str) -> SavedBox:
@@ -27,7 +28,7 @@ def save_box(exam: Assessment, seat: Seat, box: str, text: str, seen: int, task:
     sitting, copy = exam.sitting, exam.copy(seat)
     with sitting.ledger.writing("staff", _SOURCES[task], author) as batch:
         file = sitting.file(seat)
-        answers = real(count_answers(copy, file))
+        answers = without_trial(count_answers(copy, file))
         current, set_by = answers.texts.get(box), answers.set_by.get(box, 0)
         responses = unretracted(file.entries)
         setter = next((each for each in responses if each.id == set_by), None)
@@ -36,15 +37,17 @@ def save_box(exam: Assessment, seat: Seat, box: str, text: str, seen: int, task:
             return SavedBox(current or "", set_by, setter.intake.author if setter and by_a_person else "")
         if current == text and by_a_person:
             return SavedBox(text, set_by)
-        origin = _ON_SCREEN if task != "audit" else _AGREED if current == text else _CORRECTED
-        # The other boxes must not count as blank while the script is half typed in, or if its scan is undone.
-        # A table or the site's form has already said all that there is to say of them.
-        boxes = [name for each in copy.paper.questions for part in parts_on_paper(each) for name in each.boxes(part)]
-        only_paper = all(each.entry.scanned or each.entry.origin in _ORIGINS for each in responses)
-        awaited = tuple(boxes) if only_paper else ()
+        audit_origin = _AGREED if current == text else _CORRECTED
+        origin = audit_origin if task == "audit" else _ON_SCREEN
+        # The other boxes are awaited, so that they do not count as blank while the script is half typed in, or if its
+        # scan is undone. That does not apply once a table or the site's form has given the whole script.
+        only_paper = all(
+            each.entry.scanned or each.entry.origin in (_AGREED, _CORRECTED, _ON_SCREEN) for each in responses
+        )
+        awaited = tuple(boxes_on_paper(copy.paper)) if only_paper else ()
         response = Response({box: text}, _SOURCES[task], origin, seat.code, awaited=awaited, student=seat.student.id)
         batch.add(response)
-    # Not the last entry, which may be somebody else's by now.
+    # The entry is found by its intake, since somebody else may have written a later one by now.
     stored = sitting.ledger.read(Response, student=seat.student.id, after=set_by)
     return SavedBox(text, next((each.id for each in stored if each.intake.number == batch.number), 0))
 

@@ -1,4 +1,4 @@
-"""`regquiz.scan`."""
+"""Reading scanned scripts into an exam, and saying what is left for a person."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,11 +6,12 @@ from pathlib import Path
 
 from regquiz.errors import RegquizError
 from regquiz.grading.sitting import Sitting
+from regquiz.reports.results import current_results
 from regquiz.scanning.extra import require_extra
-from regquiz.scanning.pages import PageProblems, page_problems
+from regquiz.scanning.lookup import all_pages
+from regquiz.scanning.problems import PageProblems, page_problems, pages_by_seat
 from regquiz.scanning.records import ScannedPage
 from regquiz.store.folder import ExamFolder
-from regquiz.store.layouts import all_layouts
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Scanned:
     refused: list[str]  # a message for each file or page that could not be opened
     intake: int | None  # its number for `undo`, if anything was new
     problems: PageProblems
-    waiting: dict[str, int]  # how many of each student's scanned boxes a person must confirm
+    waiting: dict[str, int]  # how many of each student's boxes are to be confirmed, or are on missing pages
 
 
 def scan(folder: str | Path, files: str | Path | Iterable[str | Path] = (), *, workers: int | None = None) -> Scanned:
@@ -30,14 +31,15 @@ def scan(folder: str | Path, files: str | Path | Iterable[str | Path] = (), *, w
     paths = [Path(files)] if isinstance(files, str | Path) else list(map(Path, files))
     with Sitting.open(ExamFolder(Path(folder))) as sitting:
         require_extra()
-        if not all_layouts(sitting.folder):
+        if not any(sitting.folder.layouts.glob("*.json")):
             raise RegquizError(
                 f"no paper of {folder} has a page code. Only papers from `regquiz print` can be scanned."
             )
-        from regquiz.scanning.batches import take_in
+        from regquiz.scanning.batches import take_in  # this needs the extra
 
         taken = take_in(sitting, paths, workers)
-        files_of = (sitting.file(seat) for seat in sitting.seats())
-        waiting = {file.seat.student.id: len(sitting.script(file.seat).unsure) for file in files_of if file.has_answers}
-        waiting = {student: count for student, count in waiting.items() if count}
-        return Scanned(taken.pages, taken.known, taken.refused, taken.intake, page_problems(sitting), waiting)
+        pages = all_pages(sitting.ledger)
+        scanned = {seat.student.id for seat, own in pages_by_seat(sitting, pages) if own}
+        results = current_results(sitting, workers, only=scanned)
+        waiting = {each.total.student.id: len(each.unsure) for each in results if each.unsure}
+        return Scanned(taken.pages, taken.known, taken.refused, taken.intake, page_problems(sitting, pages), waiting)

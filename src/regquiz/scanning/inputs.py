@@ -1,6 +1,7 @@
 """The pages in the files that a scanner or a phone made."""
 
 import hashlib
+import math
 import shutil
 import warnings
 from collections.abc import Iterator, Sequence
@@ -22,10 +23,10 @@ MAX_PAGES = 20_000  # in one file
 MAX_PIXELS = 80_000_000  # A3 at 600 dpi has 70 million
 _FORMATS = ("JPEG", "PNG", "TIFF")
 _PDF_SIDE = 2339  # the longer side of an A4 page at 200 dpi
-_LONGEST_SIDE = 3600
+_LONGEST_SIDE = 3600  # pixels; enough for two pages side by side
 
 
-class Source(NamedTuple):
+class InputPage(NamedTuple):
     """One page of one file. `id` depends only on the file's contents and the page's number."""
 
     id: str
@@ -35,12 +36,12 @@ class Source(NamedTuple):
     is_pdf: bool
 
 
-def list_pages(paths: Sequence[Path], scratch: Path, notices: list[Notice]) -> list[Source]:
+def list_pages(paths: Sequence[Path], scratch: Path, notices: list[Notice]) -> list[InputPage]:
     """Files inside zips are unpacked into `scratch`. Each file that cannot be used gets a notice."""
     for path in paths:
         if not (path.is_file() or path.is_dir()):
             raise RegquizError(f"{path} is not a file or a folder. Check its name.")
-    pages: dict[str, Source] = {}
+    pages: dict[str, InputPage] = {}
     for path in paths:
         try:
             for file in Walk(path, notices):
@@ -54,7 +55,7 @@ def list_pages(paths: Sequence[Path], scratch: Path, notices: list[Notice]) -> l
     return list(pages.values())
 
 
-def load(page: Source) -> Image.Image:
+def load(page: InputPage) -> Image.Image:
     """In grey, and no larger than reading needs."""
     with _explaining_errors(page.name):
         if page.is_pdf:
@@ -70,9 +71,10 @@ def load(page: Source) -> Image.Image:
         with Image.open(page.path, formats=_FORMATS) as image:
             image.seek(page.position)
             _check_pixels(image.size, page.name)
+            # A JPEG can be decoded at a reduced size, which is far quicker than reducing it afterwards.
             image.draft("L", (image.width * _PDF_SIDE // max(image.size), image.height * _PDF_SIDE // max(image.size)))
             grey = _grey(ImageOps.exif_transpose(image))
-        return grey.reduce(-(-max(grey.size) // _LONGEST_SIDE))
+        return grey.reduce(math.ceil(max(grey.size) / _LONGEST_SIDE))
 
 
 def _grey(image: Image.Image) -> Image.Image:
@@ -85,7 +87,7 @@ def _grey(image: Image.Image) -> Image.Image:
     return image.convert("L")
 
 
-def _pages(file: Found, scratch: Path) -> list[Source]:
+def _pages(file: Found, scratch: Path) -> list[InputPage]:
     check_size(file.size, file.source, MAX_FILE_BYTES)
     is_pdf = b"%PDF-" in file.head(1024)
     with _explaining_errors(file.source), file.opener() as stream:
@@ -107,7 +109,7 @@ def _pages(file: Found, scratch: Path) -> list[Source]:
     if count > MAX_PAGES:
         raise RegquizError(f"{file.source} has more than {MAX_PAGES:,} pages. Split it, or check that it is right.")
     names = [f"{file.source}, page {number}" for number in range(1, count + 1)] if count > 1 else [file.source]
-    return [Source(f"{digest}-{index + 1}", name, path, index, is_pdf) for index, name in enumerate(names)]
+    return [InputPage(f"{digest}-{index + 1}", name, path, index, is_pdf) for index, name in enumerate(names)]
 
 
 def _check_pixels(size: tuple[int, int], name: str) -> None:
