@@ -108,6 +108,18 @@ def test_a_roster_keeps_its_students_and_its_kind_of_id(tmp_path, text, new_id):
     assert (kept, added.id, added.name) == (before, new_id, "B L")
 
 
+def test_a_roster_with_its_own_headings_and_encoding_keeps_both_names_and_headings(school):
+    root = school.course.root
+    write(root / "course.toml", 'roster_columns = {id = "Číslo", name = "Jméno"}\nroster_encoding = "windows-1250"')
+    (root / "roster.csv").write_bytes("Jméno;Číslo\nJiří Dvořák;s1\nLuboš Čech;s2\n".encode("cp1250"))
+    school.lms.enrol("u4", name="Łucja Żak", lis_person_sourcedid="s4")
+    school.connection.fetch_roster()
+    assert school.connection.add_newcomers() == ["s4"]
+    names = {"s1": "Jiří Dvořák", "s2": "Luboš Čech", "s4": "Łucja Żak"}
+    assert {each.id: each.name for _, each in school.connection.compare().matched} == names
+    assert rows(root / "roster.csv") == [{"Jméno": name, "Číslo": key} for key, name in names.items()]
+
+
 def test_two_who_give_one_id_number_both_go_without_it(tmp_path):
     members = [learner("1", id_number="7", username="a"), learner("2", id_number="7")]
     first, second = add_to_roster(tmp_path / "roster.csv", members)

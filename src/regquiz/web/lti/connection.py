@@ -115,7 +115,8 @@ class Connection:
             members = [each for each in self.compare().newcomers if accounts is None or each.account.code in accounts]
             if not members:
                 return []
-            ids = add_to_roster(self.course.roster_file, members)
+            settings = self.course.settings
+            ids = add_to_roster(self.course.roster_file, members, settings.roster_columns, settings.roster_encoding)
             pairs = zip(members, ids, strict=True)
             self.records.add(*(Match(member.account, student=new_id) for member, new_id in pairs), author=by)
         return ids

@@ -1,15 +1,16 @@
 """Adding a platform's learners to the course's roster, under the headings that it already has."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from regquiz.collect.identity import ID_KINDS, clean_id, fold
+from regquiz.collect.naming import ROSTER_ROLES, NamedColumns
 from regquiz.collect.roster import read_roster
 from regquiz.collect.roster_columns import RosterTable, find_roster
 from regquiz.errors import RegquizError
 from regquiz.files.reading import read_bytes
-from regquiz.files.tables import parse_table, write_csv
+from regquiz.files.tables import parse_sheets, write_csv
 from regquiz.files.workbooks import is_workbook
 from regquiz.files.writing import explaining_write_errors
 from regquiz.web.lti.matching import identifiers
@@ -18,14 +19,19 @@ from regquiz.web.lti.records import Member
 _NEW_ROSTER = b"student_id,name,email"
 
 
-def add_to_roster(path: Path, members: Sequence[Member]) -> list[str]:
-    """Returns their student ids. Every cell that the file holds is kept."""
+def add_to_roster(
+    path: Path, members: Sequence[Member], headings: Mapping[str, str] | None = None, encoding: str | None = None
+) -> list[str]:
+    """Returns their student ids. Every cell that the file holds is kept, and it is saved as UTF-8.
+
+    `headings` and `encoding` say how to read the file, as for `read_roster`.
+    """
     data = read_bytes(path) if path.exists() else _NEW_ROSTER
     if is_workbook(data):
         raise RegquizError(f"regquiz cannot add to the workbook {path}. Save it as CSV, and name that in course.toml.")
-    before = [each.id for each in read_roster(path).students] if path.exists() else []
-    rows = parse_table(data, str(path))
-    table = find_roster({str(path): rows})
+    before = [each.id for each in read_roster(path, headings, encoding).students] if path.exists() else []
+    (rows,) = parse_sheets(data, str(path), encoding).values()
+    table = find_roster({str(path): NamedColumns(headings or {}, ROSTER_ROLES).apply(rows)})
     assert table  # or read_roster would have refused it
     body, columns = table.body, table.columns
     in_use = [kind for kind in ID_KINDS if kind in columns and any(row.cell(columns[kind]) for row in body)]
@@ -38,7 +44,7 @@ def add_to_roster(path: Path, members: Sequence[Member]) -> list[str]:
     draft = target.with_name(f".{target.name}.new")
     try:
         write_csv(draft, [*(row.cells for row in rows), *added], bom=True, durable=True)
-        if [each.id for each in read_roster(draft).students] != before + ids:
+        if [each.id for each in read_roster(draft, headings).students] != before + ids:
             raise RegquizError(f"Rows cannot be added safely at the end of {path}. Add these students by hand.")
         with explaining_write_errors(path):
             draft.replace(target)
