@@ -1,6 +1,7 @@
 """Random runs of intake, review, amendment, undo and kill, against a model simple enough to check by eye."""
 
 import csv
+import itertools
 import os
 import random
 import signal
@@ -71,13 +72,14 @@ def killed(act, after):
         os.waitpid(child, 0)
         return
     signal.alarm(60)  # a lock that another thread held at the fork would stop it for ever
-    left = [after]
+    calls = itertools.count()
 
     def watch(frame, event, function):
-        if event == "c_call" and function.__name__ in ("execute", "executemany", "__exit__", "replace", "open"):
-            left[0] -= function.__name__ != "replace" or function.__module__ == "posix"
-            if left[0] < 0:
-                os.kill(os.getpid(), signal.SIGKILL)
+        if event != "c_call":
+            return
+        is_counted = function is os.replace or function.__name__ in ("execute", "executemany", "__exit__", "open")
+        if is_counted and next(calls) >= after:
+            os.kill(os.getpid(), signal.SIGKILL)
 
     try:
         sys.setprofile(watch)

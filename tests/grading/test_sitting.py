@@ -130,7 +130,7 @@ def test_a_flawed_statement_is_found_by_its_words_on_shuffled_papers(tmp_path):
         amend(out, "accept", "pool.a", answer="B", reason="Arguable")
     totals = amend(out, "accept", "pool.a", option="Doubtful", reason="Arguable").totals
     assert {key: total.marks for key, total in totals.items()} == {
-        key: text in ("sound", "doubtful") for key, text in chosen.items()
+        key: 1 if text in ("sound", "doubtful") else 0 for key, text in chosen.items()
     }
 
 

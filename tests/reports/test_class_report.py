@@ -67,7 +67,8 @@ def test_false_alarms_stay_rare_even_when_a_questions_cells_move_together():
                 name: (Cell(key, np.nan if key == given else given, 0),) * 4 for name, (key, given) in draws.items()
             }
             results.append(Result(Total(Student(str(number)), "marked", 0, 1), str(number), "", (None,), (), cells))
-        alarms += bool(_fitting_other_papers(results))
+        if _fitting_other_papers(results):
+            alarms += 1
     assert alarms <= 5
 
 
