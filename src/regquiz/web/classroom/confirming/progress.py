@@ -8,6 +8,7 @@ from regquiz.course.assessment import Assessment, Standing
 from regquiz.scanning.lookup import pages_of
 from regquiz.scanning.problems import ScriptProblems, script_problems
 from regquiz.scanning.readings import reading_rows
+from regquiz.web.classroom.confirming.saving import audit_tally
 
 
 class PaperProgress(NamedTuple):
@@ -15,6 +16,8 @@ class PaperProgress(NamedTuple):
 
     to_confirm: dict[str, str]
     automatic: dict[str, str]  # their readings stand, and no person has looked at them
+    audited: int
+    corrected: int  # of those audited
     unsure: int  # how many boxes wait, including those that have not been scanned
     has_answers: bool
     pages: list[tuple[int, str]]  # the number and id of each scan that counts, in order
@@ -27,16 +30,19 @@ def class_progress(exam: Assessment) -> list[tuple[Standing, PaperProgress]]:
 
 def paper_progress(exam: Assessment, standing: Standing) -> PaperProgress:
     seat, sitting, script = standing.seat, exam.sitting, exam.script(standing)
-    pages = pages_of(sitting, seat)
+    pages, file = pages_of(sitting, seat), sitting.file(seat)
     written = {part.id for part in script.parts.values() if part.part.key.needs_marker}
     statuses = defaultdict(set)
-    for row in reading_rows(exam.folder, exam.copy(seat).paper, pages, sitting.file(seat), script):
+    for row in reading_rows(exam.folder, exam.copy(seat).paper, pages, file, script):
         if row.box not in written:
             statuses[row.box].add(row.status)
     automatic = [box for box, found in statuses.items() if found == {"read"} and box not in script.unsure]
+    audited, corrected = audit_tally(file)
     return PaperProgress(
         to_confirm={box: script.numbers[box] for box in statuses if box in script.unsure},
         automatic={box: script.numbers[box] for box in automatic},
+        audited=audited,
+        corrected=corrected,
         unsure=len(script.unsure),
         has_answers=script.total.status not in ("absent", "trial"),
         pages=sorted(((page.code.page, page.id) for page in pages if page.code), key=lambda page: page[0]),

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from regquiz.course.assessment import Assessment
-from regquiz.grading.answers import count_answers, unretracted
+from regquiz.grading.answers import StudentFile, count_answers, unretracted
 from regquiz.model.exam import Seat
 from regquiz.scanning.filing import boxes_on_paper
 from regquiz.store.entries import Response
@@ -52,11 +52,12 @@ def save_box(exam: Assessment, seat: Seat, box: str, text: str, seen: int, task:
     return SavedBox(text, next((each.id for each in stored if each.intake.number == batch.number), 0))
 
 
-def audit_tally(exam: Assessment) -> tuple[int, int]:
-    """How many automatic readings have been audited, and how many of those were corrected."""
+def audit_tally(file: StudentFile) -> tuple[int, int]:
+    """How many of a student's automatic readings have been audited, and how many of those were corrected."""
     verdicts = {
-        (each.entry.student, *each.entry.answers): each.entry.origin
-        for each in exam.sitting.ledger.read(Response)
+        box: each.entry.origin
+        for each in unretracted(file.entries)
         if each.entry.origin in (_AGREED, _CORRECTED)
+        for box in each.entry.answers
     }
     return len(verdicts), list(verdicts.values()).count(_CORRECTED)

@@ -18,7 +18,6 @@ from regquiz.web.classroom.confirming import boxes
 from regquiz.web.classroom.confirming.cuttings import Cutting, Scissors
 from regquiz.web.classroom.confirming.naming import as_shown, identify, known_students, misgiving
 from regquiz.web.classroom.confirming.progress import class_progress
-from regquiz.web.classroom.confirming.saving import audit_tally
 from regquiz.web.classroom.pages import done, page
 
 pages = Blueprint("confirming", __name__, url_prefix="/staff/exams/<exam>/scripts")
@@ -37,7 +36,8 @@ def overview(exam: Assessment, problem: str = "", asks_if_sure: bool = False) ->
         scanned=scanned,
         found=page_problems(exam.sitting, scanned, {standing.student: own.problems for standing, own in rows}),
         waiting=sum(len(own.to_confirm) for _, own in rows),
-        audit=audit_tally(exam),
+        audited=sum(own.audited for _, own in rows),
+        corrected=sum(own.corrected for _, own in rows),
         rows=rows,
         students=known_students(exam),
         as_shown=as_shown,
