@@ -1,12 +1,16 @@
 function startQuestion(form) {
-  const reading = startReading(form), saving = startSaving(form, () => (showStatus(saving), reading.soon()));
-  // The server's last word on each piece: one that has not changed keeps its ticks and open panels.
+  const reading = startReading(form);
+  const saving = startSaving(form, () => {
+    showStatus(saving);
+    reading.soon();
+  });
+  // Each piece as the server last sent it. One that comes back the same is left alone, with its ticks and open panels.
   const sent = new Map(all(".feedback, #ending").map((piece) => [piece.id, piece.outerHTML]));
   const remarks = (pieces) => pieces.flatMap((piece) => all("[data-say]", piece)).map((each) => each.textContent);
   let queue = Promise.resolve();
 
   function swapIn(html) {
-    const reply = Object.assign(document.createElement("template"), { innerHTML: html });
+    const reply = element("template", { innerHTML: html });
     const changed = [...reply.content.children].filter((piece) => sent.get(piece.id) !== piece.outerHTML);
     for (const piece of changed) {
       sent.set(piece.id, piece.outerHTML);
@@ -30,13 +34,13 @@ function startQuestion(form) {
       html = await ask(location.href, { method: "POST", body });
     } catch (error) {
       const failure = { id: "failure", className: "notice", role: "alert", textContent: error.message };
-      document.getElementById(place).append(Object.assign(document.createElement("p"), failure));
+      document.getElementById(place).append(element("p", failure));
       return;
     }
     const focused = document.activeElement, changed = swapIn(html);
     const pieces = place === "ending" ? changed : [document.getElementById(place), one("#ending")];
     if (!focused.isConnected || focused.matches(":disabled")) pieces[0]?.focus();
-    // A reply like the last one must still be seen to arrive.
+    // The verdict flashes, so that one which is the same as the last is still seen to arrive.
     one(".verdict", document.getElementById(place))?.animate({ boxShadow: ["0 0 0 4px var(--tone)", "none"] }, 600);
     say(remarks(pieces).join(" ") || "The worked solution is shown.");
   }
@@ -64,7 +68,8 @@ function startQuestion(form) {
     // Browsers offer no clipboard to a site that a class reaches over plain HTTP.
     if (navigator.clipboard) await navigator.clipboard.writeText(link.value);
     else document.execCommand("copy");
-    say((one("#copy").textContent = "Copied"));
+    one("#copy").textContent = "Copied";
+    say("Copied");
   });
   saving.show();
   saving.sync();

@@ -4,30 +4,33 @@ function startSaving(form, onChange = () => {}) {
   const SAVE_MS = 2000, POLL_MS = 20000, BATCH_CHARACTERS = 40000;
   const store = browserStore(`regquiz unsent ${form.dataset.form} `), unsent = new Map(), names = boxNames(form);
   const most = Number(form.dataset.most);
-  let state = JSON.parse(form.dataset.state), ahead = state.now - Date.now() / 1000;
+  let state = JSON.parse(form.dataset.state);
+  let ahead = state.now - Date.now() / 1000; // by how many seconds the server's clock leads this browser's
   let queue = Promise.resolve(), busy = 0, lastSent = 0, failure = "", refused = [];
   const now = () => Date.now() / 1000 + ahead;
   const tooLong = () => [...unsent.keys()].filter((name) => unsent.get(name).text.length > most);
   const timeIsUp = () => state.deadline !== null && now() >= state.deadline;
 
-  function standing(name) {
+  // A box's latest edit, whether or not the server has it yet.
+  function latest(name) {
     const saved = state.boxes[name] ?? { text: "", at: 0 };
     return unsent.get(name)?.at > saved.at ? unsent.get(name) : saved;
   }
 
   function record(name) {
-    const edit = { text: textOf(name), at: Math.max(now(), standing(name).at + 0.001) };
+    const edit = { text: textOf(name), at: Math.max(now(), latest(name).at + 0.001) };
     unsent.set(name, edit);
     store.write(name, edit);
   }
 
+  // Takes up the edits that other tabs, or an earlier visit, left in storage.
   function gather() {
     for (const [name, edit] of store.read()) if (edit.at > (unsent.get(name)?.at ?? 0)) unsent.set(name, edit);
   }
 
   function show() {
     for (const name of names) {
-      if (!refused.includes(name) && !fieldsOf(name)[0].matches(":disabled")) setText(name, standing(name).text);
+      if (!refused.includes(name) && !fieldsOf(name)[0].matches(":disabled")) setText(name, latest(name).text);
     }
     onChange();
   }
@@ -80,7 +83,7 @@ function startSaving(form, onChange = () => {}) {
 
   // What was typed before this script ran. A value that the browser put back must not replace a saved answer.
   for (const name of names) {
-    const saved = standing(name).text;
+    const saved = latest(name).text;
     if (textOf(name) !== saved && (!saved || document.activeElement.name === name)) record(name);
   }
   gather();
@@ -89,12 +92,16 @@ function startSaving(form, onChange = () => {}) {
     record(target.name);
     onChange();
   });
-  store.onChange(() => (gather(), show()));
+  store.onChange(() => {
+    gather();
+    show();
+  });
   setInterval(() => {
     const urgent = unsent.size || timeIsUp(), waited = performance.now() - lastSent;
     if (busy || state.closed || (document.hidden && !urgent)) return;
     // The last answers go at once, so that they arrive in time.
-    if (waited > (urgent ? SAVE_MS : POLL_MS) || (unsent.size > tooLong().length && !failure && timeIsUp())) sync();
+    const hasLastAnswers = timeIsUp() && !failure && unsent.size > tooLong().length;
+    if (hasLastAnswers || waited > (urgent ? SAVE_MS : POLL_MS)) sync();
   }, 250);
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden) sync();

@@ -35,7 +35,10 @@ function startSitting(form) {
     one("#clock").textContent = hours >= 48 ? `${Math.floor(hours / 24)} days` : face;
     one(".clock").classList.toggle("late", minutes < 5);
     const warning = [1, 5].find((limit) => seconds <= 60 * limit);
-    if (warning < warned) say(`Less than ${(warned = warning)} min left.`);
+    if (warning && warning < warned) {
+      warned = warning;
+      say(`Less than ${warning} min left.`);
+    }
   }
 
   async function handIn(anyway) {

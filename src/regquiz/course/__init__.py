@@ -1,1 +1,1 @@
-"""Getting started: a course folder, a new question, and the demo."""
+"""A course: its settings, people, assessments and grades. Also the starter files and the demo."""

@@ -39,7 +39,7 @@ def as_person(student: Student) -> Person:
 
 
 class Secret(Entry, frozen=True, tag="secret"):
-    """Every link is made from it."""
+    """The course's secret, from which every private link is derived."""
 
     value: str
 
@@ -83,8 +83,10 @@ class Accounts:
     """Any thread may use it, and it sees what other processes have written."""
 
     def __init__(self, folder: Path) -> None:
-        self._ledger, self._lock = Ledger(folder / "accounts.sqlite", one_connection=True), threading.RLock()
-        self._read_to, self._secret, self._address = 0, "", ""
+        self._ledger = Ledger(folder / "accounts.sqlite", one_connection=True)
+        self._lock = threading.RLock()
+        self._read_to = 0  # the id of the last entry taken in
+        self._secret, self._address = "", ""
         self._reissues: dict[str, int] = {}
         self._sessions: dict[str, SignedIn] = {}
         self._markers: dict[str, bool] = {}
@@ -97,7 +99,7 @@ class Accounts:
             self._ledger.close()
 
     def link_tokens(self, people: Iterable[Person]) -> list[str]:
-        """They are the same each time, until reissued."""
+        """The secret part of each person's link. It is the same each time, until the link is reissued."""
         self._catch_up()
         return [_token(self._secret, each.account, self._reissues.get(each.account, 0)) for each in people]
 
@@ -109,7 +111,7 @@ class Accounts:
         self._append(by, Reissued(person.account))
 
     def start_session(self, person: Person, now: float, *, vouched: bool = False) -> str:
-        """The token for the browser to keep."""
+        """Returns the token for the browser to keep."""
         token = secrets.token_urlsafe(32)
         self._append(person.id, SignedIn(_hashed(token), person, now, vouched))
         return token
@@ -173,7 +175,7 @@ class Accounts:
 
 @cache
 def _token(secret: str, account: str, reissues: int) -> str:
-    """128 bits."""
+    """It is derived and not stored, so the same link can be shown again. 128 bits are too many to guess."""
     return hmac.digest(secret.encode(), f"{reissues}:{account}".encode(), "sha256")[:16].hex()
 
 

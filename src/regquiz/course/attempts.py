@@ -19,7 +19,7 @@ def start(exam: Assessment, student: str, attempt: int, now: float) -> None:
     with exam.writing("student", "started an attempt", student) as batch:
         standing = exam.standing(student, now)
         if standing and standing.may_start and attempt == standing.work.progress.attempts + 1:
-            # With an empty response, a student who writes nothing has no marks, and is not absent.
+            # The empty response gives a student who then writes nothing a mark of zero, and not an absence.
             batch.add(Started(now, student=standing.student), site_response(standing.seat, {}))
 
 
@@ -52,7 +52,7 @@ def rule_on_late(exam: Assessment, student: str, seen: float, by: str, now: floa
 
 
 def accepting(seat: Seat, late: Mapping[str, LateAnswer]) -> list[Entry]:
-    """They count as made when they were typed."""
+    """The entries that make late answers count. They are dated when they were typed, not when they arrived."""
     typed = {box: each.typed for box, each in late.items()}
     return saving(seat, {box: each.text for box, each in late.items()}, typed, max(typed.values()))
 

@@ -23,7 +23,7 @@ from regquiz.store.folder import ExamFolder
 _HOMEWORK = "demo-homework"
 _WRITTEN_BOX, _NUMBER_BOX = "why-a-penalty.why", "ridge-one-feature.slope"
 _YET_TO_START = 4  # the first on the roster, so that a visitor can sit the homework as one of them
-_GIVING_UP = 0.25
+_GIVING_UP = 0.25  # the share of students who make no real attempt at the written answer
 
 
 def add_course(root: Path, roster: Path, workers: int | None) -> None:

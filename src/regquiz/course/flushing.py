@@ -13,11 +13,13 @@ from regquiz.files.writing import explaining_write_errors
 
 
 class Flusher:
-    """For a ledger that is not `durable` by itself."""
+    """For a ledger opened with `durable=False`. One flush covers every intake that was committed before it began."""
 
     def __init__(self, ledger_file: Path) -> None:
         self._log = Path(f"{ledger_file}-wal")  # SQLite commits by appending to it
-        self._lock, self._latest, self._flushed = threading.Lock(), 0, 0
+        self._lock = threading.Lock()
+        self._latest = 0  # the last intake known to be committed
+        self._flushed = 0  # and the last known to be on the disk
 
     def flush(self, intake: int) -> None:
         """Return once that intake, which has been committed, would survive a power cut."""

@@ -31,8 +31,12 @@ class Score(NamedTuple):
 
     @property
     def remarks(self) -> list[str]:
-        applies = {self.status: self.status != "marked", "late penalty": self.penalised, "dropped": self.dropped}
-        return [remark for remark, does in applies.items() if does]
+        remarks: list[str] = [] if self.status == "marked" else [self.status]
+        if self.penalised:
+            remarks.append("late penalty")
+        if self.dropped:
+            remarks.append("dropped")
+        return remarks
 
 
 @dataclass(frozen=True)
@@ -130,10 +134,12 @@ def unbuilt_exams(course: Course) -> list[str]:
 
 
 class _Scorer:
+    """Gives each student's scores, having found once who is excused and which exams anybody has sat."""
+
     def __init__(self, settings: CourseFile, exams: Mapping[str, Assessment], now: float) -> None:
         self._exams, self._now = exams, now
         self._excused = {(exam, fold(each)) for exam, students in settings.excused.items() for each in students}
-        self._held = {name for name, exam in exams.items() if any(each.has_finished for each in exam.standings(now))}
+        self._sat = {name for name, exam in exams.items() if any(each.has_finished for each in exam.standings(now))}
 
     def component(self, component: Component, student: str) -> ComponentGrade:
         resit = None
@@ -153,12 +159,12 @@ class _Scorer:
         stage = standing.stage if standing else None
         if standing and (standing.has_finished or stage == "sitting"):
             total = exam.total(standing)
-            if total.marks is not None and not total.out_of:  # every part was dropped
-                return Score(name, "excused")
             if total.marks is not None:
+                if not total.out_of:  # every part was dropped
+                    return Score(name, "excused")
                 status: Literal["marked", "provisional"] = "marked" if total.status == "marked" else "provisional"
                 return Score(name, status, HUNDRED * total.marks / total.out_of, bool(total.penalty))
         offered = exam.schedule.published and stage in ("not open", "open")
-        if offered or (name not in self._held and stage != "missed"):
+        if offered or (name not in self._sat and stage != "missed"):
             return Score(name, "to come")
         return Score(name, "absent", Fraction(0))

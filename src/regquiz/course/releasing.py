@@ -14,7 +14,7 @@ MOST_APPEAL_CHARACTERS = 2000
 
 
 def release(exam: Assessment, choice: Release, by: str, now: float) -> None:
-    """Releasing marks publishes an exam that was not, though not for sitting on the site."""
+    """Releasing the marks of an unpublished exam publishes it, but does not open it for sitting on the site."""
     with exam.writing("staff", "released the marks" if choice.marks else "withdrew the marks", by) as batch:
         batch.add(choice)
         if choice.marks and not exam.schedule.published:
@@ -42,7 +42,7 @@ def visible_total(exam: Assessment, standing: Standing) -> Total | None:
 
 
 def sees_solutions(exam: Assessment, standing: Standing) -> bool:
-    """Never while the student could still copy them into an attempt."""
+    """Solutions are never shown while the student could still copy them into an attempt."""
     released = exam.release
     if not (released.marks and sees_marks(exam, standing)) or standing.may_yet_work or released.solutions == "held":
         return False

@@ -10,8 +10,8 @@ from regquiz.model.paper import Paper, Part
 from regquiz.parsing import DecimalMark
 from regquiz.store.folder import ExamFolder
 
-_HARDNESS = {"easy": -1.3, "medium": -0.5, "hard": 0.3}
-_BLANK, _FORESEEN = 0.12, 0.55  # shares of the answers that are not right
+_HARDNESS = {"easy": -1.3, "medium": -0.5, "hard": 0.3}  # the ability that has an even chance of being right
+_BLANK, _NAMED_MISTAKE = 0.12, 0.55  # their shares of the answers that are not right
 
 
 def simulated_answers(paper: Paper, rng: Random, decimal: DecimalMark = "auto") -> dict[str, str]:
@@ -30,7 +30,7 @@ def _wrong(part: Part, rng: Random, decimal: DecimalMark) -> list[str]:
     key, roll = part.key, rng.random()
     if roll < _BLANK or key.needs_marker:
         return [""] * part.box_count
-    if roll < _BLANK + _FORESEEN and part.mistakes:
+    if roll < _BLANK + _NAMED_MISTAKE and part.mistakes:
         return part.typed(rng.choice(part.mistakes), decimal)
     return key.slip(rng, decimal)
 

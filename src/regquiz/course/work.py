@@ -21,21 +21,21 @@ class AppealThread(NamedTuple):
 
 @dataclass(frozen=True)
 class Work:
-    """`answers` holds only what was typed on the site, so the form never shows an answer from a file of the staff's."""
+    """`answers` holds only what was typed on the site, so the form never shows one that staff gave in a file."""
 
     progress: Progress = field(default_factory=Progress)
     answers: Mapping[str, str] = field(default_factory=dict)
     by_code: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # the answers on each paper they have had
-    typed: Mapping[str, float] = field(default_factory=dict)  # when each box was
-    elsewhere: frozenset[int] = frozenset()  # the entries that came from a file, a scan or a marker
-    appeals: Mapping[int, AppealThread] = field(default_factory=dict)  # by entry
+    typed: Mapping[str, float] = field(default_factory=dict)  # the time at which each box was last typed in
+    elsewhere: frozenset[int] = frozenset()  # the ids of the entries that came from a file, a scan or a marker
+    appeals: Mapping[int, AppealThread] = field(default_factory=dict)  # by the id of the appeal's entry
 
     @property
     def appeals_waiting(self) -> int:
         return sum(each.reply is None for each in self.appeals.values())
 
     def on(self, seat: Seat) -> "Work":
-        """A student who is assigned another paper starts it blank."""
+        """With the answers for that seat's paper. A student who is assigned another paper starts it blank."""
         answers = self._answers_on(seat.code)
         return self if answers is self.answers else replace(self, answers=answers)
 
@@ -44,6 +44,7 @@ class Work:
         return self.by_code.get(code, self.by_code.get("", {}))
 
     def after(self, record: Recorded[Entry]) -> "Work":
+        """With one more of the student's entries taken in."""
         match entry := record.entry:
             case Response() if entry.origin == SITE:
                 answers = {**self._answers_on(entry.code), **entry.answers}

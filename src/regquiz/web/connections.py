@@ -1,4 +1,4 @@
-"""Waitress, made fit for a crowd: idle connections neither slow it down nor lock anyone out."""
+"""A waitress server for a large class, in which idle connections neither slow requests down nor lock anyone out."""
 
 import socket
 import sys
@@ -11,7 +11,8 @@ from waitress.channel import HTTPChannel
 from waitress.server import TcpWSGIServer
 
 _MOST_CONNECTIONS = 480  # Windows can wait on no more than 512
-_KEPT_ALIVE = 32  # waitress looks at every open connection several times for each request
+# Beyond this many, a connection is closed after its reply, since waitress visits every open one for each request.
+_KEPT_ALIVE = 32
 _IDLE_SECONDS = 0.25  # for a new connection to send its request, before it may be closed to make room
 
 
@@ -45,7 +46,7 @@ class CrowdServer(TcpWSGIServer):
 
 
 def _open_file_limit() -> int:
-    """After raising it, if the system allows. macOS starts a program with 256."""
+    """Raise the limit on open files as far as is useful and allowed, and return it. On macOS it starts at 256."""
     wanted = 4096
     if sys.platform == "win32":
         return wanted

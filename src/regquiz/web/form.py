@@ -21,7 +21,7 @@ from regquiz.model.paper import Paper, Question
 from regquiz.parsing import DecimalMark, is_blank
 from regquiz.web.reading import decoded, is_readable, parts_by_box
 
-_INSTANT = 0.001
+_INSTANT = 0.001  # seconds; enough to make one edit later than another
 
 
 class Edit(Frozen, frozen=True):
@@ -105,7 +105,7 @@ class AnswerForm:
         ]
 
     def receive(self, now: float) -> Posted:
-        """Read the current request. Store the result before replying, under the lock that `saved` was read under."""
+        """Read the current request. The caller stores the result before replying, with no write since `saved`."""
         message = decoded(_Message) if request.is_json else self._plain_post(now)
         if message.form != self.id:
             abort(409, "This page belongs to another paper, or to someone who has signed out. Reload it.")
@@ -129,6 +129,7 @@ class AnswerForm:
         return Posted(edits, {}, message.hand_in and not queried)
 
     def _plain_post(self, now: float) -> _Message:
+        """What a browser with no script sent. A box is an edit only if it differs from what the page showed."""
         fields = request.form
         try:
             shown = msgspec.json.decode(fields.get("shown", "{}"), type=dict[str, int])
@@ -158,5 +159,5 @@ class AnswerForm:
 
 
 def _digest(text: str) -> int:
-    """Zero for an empty box."""
+    """It is zero for an empty box, so `digests` need not list those."""
     return zlib.crc32(text.encode())

@@ -41,7 +41,7 @@ def guard(app: Flask, *, shared: bool, names: Iterable[str]) -> None:
 
     @app.before_request
     def admit() -> None:
-        # Another site can point its own name at this machine, but cannot make a browser send ours.
+        # Another site can point its own name at this machine (DNS rebinding), but the browser then sends that name.
         host = re.sub(r":\d+$", "", request.host).strip("[]").lower()
         if not (is_loopback(host) or (shared and (host in known or _address(host)))):
             abort(400, "This site does not answer to that name. Whoever runs it can add the name with --allow-host.")
@@ -71,7 +71,7 @@ def _is_foreign() -> bool:
 
 
 def _policy() -> str:
-    """Scripts come from the site, but for the base page's own. MathML carries inline styles."""
+    """Scripts must come from the site, except those within the base template. MathML needs inline styles."""
     scripts = re.findall(r"<script>(.*?)</script>", render("html/base.html"), re.DOTALL)
     hashes = [f"'sha256-{base64.b64encode(hashlib.sha256(each.encode()).digest()).decode()}'" for each in scripts]
     return (

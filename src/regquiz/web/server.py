@@ -40,13 +40,16 @@ def host_names(host: str, allowed: Iterable[str]) -> list[str]:
 
 
 def address(host: str, listener: socket.socket) -> str:
-    shown = socket.gethostname() if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
-    return f"http://{shown}:{listener.getsockname()[1]}/"
+    if host in _EVERY_ADDRESS:
+        host = socket.gethostname()
+    elif ":" in host:  # IPv6
+        host = f"[{host}]"
+    return f"http://{host}:{listener.getsockname()[1]}/"
 
 
 def run(app: Flask, listener: socket.socket, *, threads: int, browse: str | None = None) -> None:
     """Serve until interrupted. `browse` is an address to open in the user's browser."""
-    # Drawing a question takes far longer than marking one. Short turns and spare threads let marking overtake.
+    # Threads take short turns, so that a quick request, such as a save, is not kept waiting behind a slow one.
     sys.setswitchinterval(0.0005)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server = CrowdServer(

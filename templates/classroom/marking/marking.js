@@ -1,8 +1,8 @@
-// Marking by keyboard. A key works whichever control has it as its data-key. The forms also work without this script.
+// Marking by keyboard. A key presses the control that has it as its data-key. The forms also work without this script.
 "use strict";
 const desk = one("#desk");
 const opened = new Set(); // the folds that the marker keeps open from one answer to the next
-let asShown = "";
+let asShown = ""; // the form's fields as they were when the answer arrived
 let busy = false;
 
 const form = () => one("#decision");
@@ -10,7 +10,7 @@ const entered = () => (form() ? new URLSearchParams(new FormData(form())).toStri
 const isUnsaved = () => entered() !== asShown;
 const isText = (target) => target.matches("textarea, input[type=text]");
 const commentLines = () => form().elements.comment.value.split("\n").map((line) => line.trim()).filter(Boolean);
-const settle = () => one("#first").focus({ preventScroll: true });
+const focusFirst = () => one("#first").focus({ preventScroll: true });
 
 function trouble(message) {
   Object.assign(one("#trouble"), { textContent: message, hidden: !message });
@@ -23,7 +23,7 @@ function arrive() {
   asShown = entered();
   if (form()) showComments();
   scrollTo(0, 0);
-  settle();
+  focusFirst();
 }
 
 // Nothing moves on until the site has stored the decision, so a failure leaves the form as it was.
@@ -100,6 +100,7 @@ desk.addEventListener("input", (event) => {
 });
 
 desk.addEventListener("submit", (event) => {
+  // A decision made for an appeal leads to another page, so it is an ordinary post.
   if ("leaves" in form().dataset) {
     asShown = entered();
     return;
@@ -108,7 +109,11 @@ desk.addEventListener("submit", (event) => {
   load(form().action, { method: "POST", body: new URLSearchParams(new FormData(form(), event.submitter)) });
 });
 
-desk.addEventListener("toggle", ({ target }) => target.id && opened[target.open ? "add" : "delete"](target.id), true);
+function rememberFold({ target }) {
+  if (target.open) opened.add(target.id);
+  else opened.delete(target.id);
+}
+desk.addEventListener("toggle", rememberFold, { capture: true }); // the event does not bubble
 
 desk.addEventListener("click", (event) => {
   const control = event.target.closest("a[data-panel], [data-comment], #all-points, summary");
@@ -125,7 +130,7 @@ desk.addEventListener("click", (event) => {
     clearOthers(points[0]);
   } else if (control.dataset.comment) toggleComment(control.dataset);
   // Enter must go on meaning "save", and not press this control again.
-  if (event.detail || !control.matches("summary")) settle();
+  if (event.detail || !control.matches("summary")) focusFirst();
   refresh();
 });
 
@@ -135,7 +140,7 @@ function escape(target) {
   if (form()) refresh();
 }
 
-// Whether the key is the focused control's own.
+// Whether the focused control needs the key for itself, so that it is not a shortcut.
 function isTaken(target, key, shifted) {
   if (key === "enter") return target.matches("a, button, summary") || (shifted && target.matches("textarea"));
   return isText(target) && !(key.startsWith("arrow") && !target.value);

@@ -69,6 +69,7 @@ def may_visit(endpoint: str) -> bool:
 
 
 def identify() -> None:
+    """Find who is signed in, for `visitor` and `person` to give."""
     g.person = None
     token = request.cookies.get(cookie_name())
     if session := token and course().accounts.session(token, time.time()):
@@ -83,7 +84,8 @@ def admit() -> None:
     if request.endpoint is None or request.view_args is None:
         return
     if not may_visit(request.endpoint):
-        abort(403, f"This page is not for {person().role}s.")
+        role = person().role  # a stranger is asked to sign in instead
+        abort(403, f"This page is not for {role}s.")
     if "exam" in request.view_args:
         request.view_args["exam"] = course().assessment(request.view_args["exam"]) or no_such_exam()
 

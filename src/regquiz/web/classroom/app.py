@@ -2,7 +2,8 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 from flask import Flask
@@ -11,13 +12,23 @@ from werkzeug.exceptions import HTTPException
 from regquiz.course.folder import Course, log
 from regquiz.errors import RegquizError
 from regquiz.web.app import new_app
-from regquiz.web.classroom import entrance, feedback, grades, people, plugins, staff, students
+from regquiz.web.classroom import entrance, feedback, grades, people, staff, students
 from regquiz.web.classroom.access import admit, for_anyone, identify, visitor
+from regquiz.web.classroom.confirming import sorting
+from regquiz.web.classroom.idle import IdleMarker
 from regquiz.web.classroom.limits import Meter, limit_requests
+from regquiz.web.classroom.marking import amending, appeals, doubts, marking
 from regquiz.web.classroom.pages import frame
 from regquiz.web.classroom.practice import add_practice
+from regquiz.web.lti import arrival_pages, staff_pages
+from regquiz.web.lti.tool import Tool
 from regquiz.web.pages import Problem, problem, refusal
 
+_PAGES = (
+    *(entrance, students, feedback, staff, people, grades),
+    *(sorting, marking, doubts, amending, appeals),
+    *(arrival_pages, staff_pages),
+)
 _PROBLEM_PAGE = "classroom/problem.html"
 _HEADINGS = {401: "Sign in first", 403: "Not for you", 409: "Not just now", 429: "Slow down"}
 
@@ -30,19 +41,32 @@ def create_app(course: Course, *, shared: bool = False, names: Iterable[str] = (
     # Flask's own session carries only the message that follows a form.
     app.config.update(SIGN_IN_COOKIE=cookie, SESSION_COOKIE_NAME=f"{cookie}-news", SESSION_COOKIE_SAMESITE="Lax")
     app.secret_key = secrets.token_bytes(32)
-    app.extensions.update({"course": course, "meter": Meter(), "first link": entrance.FirstLink()})
+    app.extensions |= {
+        "course": course,
+        "meter": Meter(),
+        "first link": entrance.FirstLink(),
+        "desks": {},
+        "idle marker": IdleMarker(app, course),
+        "lti": Tool(course),
+    }
     for step in (identify, limit_requests, admit):
         app.before_request(step)
     app.teardown_request(lambda _: course.close_own_connections())
 
     for_anyone(app.view_functions["form_script"])
-    for module in (entrance, students, feedback, staff, people, grades):
+    for module in _PAGES:
         app.register_blueprint(module.pages)
     add_practice(app, course)
-    plugins.register(app, course)
     app.register_error_handler(HTTPException, _refused)
     app.register_error_handler(RegquizError, _failed)
     return app
+
+
+@contextmanager
+def background_work(app: Flask) -> Iterator[None]:
+    """Within the block, scripts are marked ahead of time and released marks are sent to any LMS."""
+    with app.extensions["idle marker"].running(), app.extensions["lti"].sender.running():
+        yield
 
 
 def _refused(error: HTTPException) -> Problem:

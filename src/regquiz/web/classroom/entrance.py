@@ -27,7 +27,8 @@ class FirstLink:
 
     def __init__(self) -> None:
         self.token, self.claim = secrets.token_hex(16), secrets.token_hex(16)
-        self._expires, self._unclaimed = time.time() + 60 * FIRST_LINK_MINUTES, threading.Semaphore()
+        self._expires = time.time() + 60 * FIRST_LINK_MINUTES
+        self._unclaimed = threading.Semaphore()  # the first browser takes it, and it is never given back
 
     def matches(self, token: str) -> bool:
         return hmac.compare_digest(token.encode(), self.token.encode())

@@ -9,7 +9,7 @@ from werkzeug.exceptions import TooManyRequests
 
 from regquiz.web.classroom.access import visitor
 
-# In a minute. Fast typing makes about 230 requests.
+# Each limit is for one minute. Fast typing makes about 230 requests in that time.
 MOST_REQUESTS = {"student": 600, "marker": 3000, "instructor": 3000}
 MOST_FROM_STRANGERS = 6000  # at one address
 MOST_WRONG_LINKS = 30  # at one address; a right link always works

@@ -8,13 +8,12 @@ from urllib.parse import urlsplit
 from regquiz.course.folder import USUAL_PORT, Course, log
 from regquiz.course.links import link_to
 from regquiz.web import server
-from regquiz.web.classroom import plugins
-from regquiz.web.classroom.app import create_app
+from regquiz.web.classroom.app import background_work, create_app
 from regquiz.web.classroom.entrance import FIRST_LINK_MINUTES
 from regquiz.web.classroom.practice import MOST_AT_ONCE
 from regquiz.web.guards import is_loopback
 
-_THREADS = MOST_AT_ONCE + 12
+_THREADS = MOST_AT_ONCE + 12  # some are left for exams however busy practice is
 
 
 def classroom(
@@ -28,12 +27,12 @@ def classroom(
     """Serve a course's class site until interrupted. With no `port`, it takes the one that it had last time."""
     names = list(allow_hosts)
     with closing(Course(course)) as opened:
-        # Never just any free port: the links that students hold lead to this one.
-        usual = urlsplit(opened.accounts.last_address()).port or USUAL_PORT
+        earlier = opened.accounts.last_address()
+        # It never falls back on any free port, since the links that students hold lead to this one.
+        usual = urlsplit(earlier).port or USUAL_PORT
         with server.listen(host, usual if port is None else port, usual) as listener:
             app = create_app(opened, shared=bool(names) or not is_loopback(host), names=server.host_names(host, names))
             address = server.address(host, listener)
-            earlier = opened.accounts.last_address()
             opened.accounts.remember_address(address)
             if earlier not in ("", address) and not opened.settings.address:
                 log.warning("warning: the site was at %s before, so links written then do not lead here.", earlier)
@@ -47,5 +46,5 @@ def classroom(
                 "Press Ctrl+C to stop.",
                 flush=True,
             )
-            with plugins.running(app):
+            with background_work(app):
                 server.run(app, listener, threads=_THREADS, browse=first_link if open_browser else None)

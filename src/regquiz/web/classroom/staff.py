@@ -22,7 +22,6 @@ from regquiz.web.classroom.access import course, for_instructors, named_standing
 from regquiz.web.classroom.pages import done, page
 
 pages = Blueprint("staff", __name__, url_prefix="/staff/exams/<exam>")
-Outcome = Response | tuple[str, int]
 
 
 def home() -> str:
@@ -68,7 +67,7 @@ def schedule(exam: Assessment, problem: str = "") -> str:
 
 @pages.post("/schedule")
 @for_instructors
-def set_schedule(exam: Assessment) -> Outcome:
+def set_schedule(exam: Assessment) -> Response | tuple[str, int]:
     publishing = request.form.get("do") == "publish"
     try:
         chosen = forms.read_schedule(request.form, published=publishing)
@@ -110,7 +109,7 @@ def student(exam: Assessment, problem: str = "") -> str:
 
 @pages.post("/student/extend")
 @for_instructors
-def extend(exam: Assessment) -> Outcome:
+def extend(exam: Assessment) -> Response | tuple[str, int]:
     standing = named_standing(exam)
     try:
         extension = forms.read_extension(request.form, standing.timing.schedule, standing.student)
@@ -123,7 +122,7 @@ def extend(exam: Assessment) -> Outcome:
 
 @pages.post("/student/reopen")
 @for_instructors
-def reopen(exam: Assessment) -> Outcome:
+def reopen(exam: Assessment) -> Response | tuple[str, int]:
     standing = named_standing(exam)
     if not standing.work.progress.started:
         return student(exam, "This student has not started. Give them their own times instead."), 422

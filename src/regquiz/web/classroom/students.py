@@ -85,10 +85,10 @@ def read(exam: Assessment) -> dict[str, dict[str, object]]:
 
 
 def _begun(exam: Assessment, now: float) -> Standing:
-    """Answers are kept even if the exam is hidden again while they are being typed."""
+    """The exam need not be published, so that hiding it loses no answer that is being typed."""
     standing = exam.standing(person().id, now)
     if not (standing and standing.work.progress.started):
-        own_standing(exam, now)
+        own_standing(exam, now)  # an exam that is not published gets a 404, so as not to reveal that it exists
         abort(409, "You have not started this assessment. Reload the page.")
     return standing
 
@@ -96,9 +96,10 @@ def _begun(exam: Assessment, now: float) -> Standing:
 def _form(exam: Assessment, standing: Standing) -> AnswerForm:
     work, copy = standing.work, exam.copy(standing.seat)
     saved = {box: Edit(text, work.typed[box]) for box, text in work.answers.items()}
-    # A declined answer stays among them while the form is closed, so that the browser does not send it again.
-    apart = work.progress.late if standing.stage == "sitting" else {**work.progress.declined, **work.progress.late}
-    for box, late in apart.items():
+    # Late answers are shown as saved, so that the browser does not send them again. So are declined ones, unless
+    # the student can work again and would then expect them to count.
+    declined = {} if standing.stage == "sitting" else work.progress.declined
+    for box, late in {**declined, **work.progress.late}.items():
         if box not in saved or late.typed > saved[box].at:
             saved[box] = Edit(late.text, late.typed)
     identity = f"{standing.student}\0{standing.seat.code}\0{work.progress.attempts}"

@@ -24,8 +24,8 @@ class Practice:
     library: Library
     history: History
     audience: Audience
-    learner: Callable[[], str]
-    in_exams: Callable[[], Collection[str]]
+    learner: Callable[[], str]  # names whoever is asking
+    in_exams: Callable[[], Collection[str]]  # the families that the course's exams use
 
 
 class MockRunning(Exception):

@@ -4,9 +4,9 @@ import sqlite3
 
 from regquiz.model.codec import decode, encode
 from regquiz.web.form import Edit
-from regquiz.web.practice.records import Attempt, Exercise, Mock, Outcome, Unfinished, Work
+from regquiz.web.practice.records import Attempt, Exercise, Mock, Outcome, PartWork, Unfinished
 
-# The large, unchanging exercise has a table of its own, so that marking rewrites only a short row.
+# An exercise is large and never changes. It has a table of its own, so that marking rewrites only a short row.
 TABLES = (
     "exercises (owner TEXT, family TEXT, seed TEXT, exercise BLOB NOT NULL, PRIMARY KEY (owner, family, seed))",
     "attempts (owner TEXT, family TEXT, seed TEXT, work BLOB NOT NULL, draft BLOB NOT NULL, outcome BLOB,"
@@ -16,7 +16,7 @@ TABLES = (
 
 
 class Diary:
-    """It is used inside a transaction."""
+    """`History.of` gives one, for the length of a transaction."""
 
     def __init__(self, connection: sqlite3.Connection, owner: str) -> None:
         self._run, self.owner = connection.execute, owner
@@ -31,17 +31,18 @@ class Diary:
         exercise, work, draft, outcome = row
         return Attempt(
             decode(exercise, Exercise),
-            decode(work, tuple[Work, ...]),
+            decode(work, tuple[PartWork, ...]),
             decode(draft, dict[str, Edit]),
             outcome and decode(outcome, Outcome),
         )
 
     def begin(self, exercise: Exercise, now: float) -> Attempt:
         """An attempt already begun on this variant is kept."""
-        attempt, key = Attempt.fresh(exercise), (self.owner, exercise.question.id, exercise.seed)
-        if begun := self.attempt(*key[1:]):
+        family, seed = exercise.question.id, exercise.seed
+        if begun := self.attempt(family, seed):
             return begun
-        self._run("INSERT INTO exercises VALUES (?, ?, ?, ?)", (*key, encode(exercise)))
+        self._run("INSERT INTO exercises VALUES (?, ?, ?, ?)", (self.owner, family, seed, encode(exercise)))
+        attempt = Attempt.fresh(exercise)
         self.save(attempt, now)
         return attempt
 

@@ -23,7 +23,10 @@ def exercise_of(drawer: Drawer, seed: str) -> Exercise:
 
 
 def _spoilers(drawer: Drawer, drawn: Drawn) -> Iterator[str]:
-    """Feedback is safe if it is the same in every variant, or is filled in only from what the prompts may see."""
+    """The feedback that could give away another part's answer.
+
+    Feedback is safe if it is the same in every variant, or is filled in only from the values that prompts may show.
+    """
     private = {*drawn.variant.working, *drawn.variant.parts, "include"}
     for part in drawn.as_written.parts:
         sources = drawer.sections[part.name].mistakes

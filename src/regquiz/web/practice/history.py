@@ -68,7 +68,7 @@ class History:
                     f"{self.path} is in format {version}, and this regquiz reads format {FORMAT}. Upgrade regquiz,"
                     " or choose another file with --history."
                 )
-            # Not `exercises`: it is most of the file, and checking it would hold up a class's first page.
+            # The exercises are not checked: they are most of the file, and would hold up a class's first page.
             for table in ("attempts", "mocks"):
                 if run(f"PRAGMA quick_check({table})").fetchall() != [("ok",)]:
                     raise sqlite3.DatabaseError(f"its table of {table} is malformed")

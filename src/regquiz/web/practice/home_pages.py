@@ -1,7 +1,7 @@
 """The first page, the progress page and the revision sheet."""
 
 import io
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from flask import Blueprint, Response, abort, g, send_file
 
@@ -14,8 +14,7 @@ from regquiz.web.practice.records import Unfinished
 pages = Blueprint("home", __name__)
 
 
-@dataclass(frozen=True)
-class _SoFar:
+class _SoFar(NamedTuple):
     standings: list[progress.FamilyProgress]
     habits: list[progress.Habit]
     half_done: list[tuple[Family, Unfinished]]  # latest first
@@ -36,14 +35,17 @@ def _so_far() -> _SoFar:
 
 @pages.get("/")
 def home() -> str:
-    so_far = _so_far()
-    return page("home", topics=progress.topics(so_far.standings), **vars(so_far))
+    return _page("home")
 
 
 @pages.get("/progress")
 def show_progress() -> str:
-    so_far = _so_far()
-    return page("progress", topics=progress.topics(so_far.standings), **vars(so_far))
+    return _page("progress")
+
+
+def _page(name: str) -> str:
+    standings, habits, half_done = _so_far()
+    return page(name, topics=progress.topics(standings), standings=standings, habits=habits, half_done=half_done)
 
 
 @pages.get("/sheet.<any(html, md, pdf):suffix>")

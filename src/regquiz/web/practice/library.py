@@ -32,7 +32,7 @@ class Library:
             from regquiz.authoring.drawing import Drawer
             from regquiz.web.practice.exercises import exercise_of
 
-            self.faulty.add(family_id)
+            self.faulty.add(family_id)  # it stays there if the draw raises
             if family_id not in self._drawers:
                 self._drawers[family_id] = Drawer(self.bank[family_id])
             exercise = exercise_of(self._drawers[family_id], seed)
@@ -40,7 +40,7 @@ class Library:
             return exercise
 
     def mock_paper(self, families: Iterable[Family], minutes: int) -> list[Exercise]:
-        """From as many of their topics as there is time for. Raises RegquizError if they cannot fill the time."""
+        """It covers as many of the families' topics as fit. Raises RegquizError if they cannot fill the time."""
         with self._one_at_a_time:
             from regquiz.exams.blueprint import fit_to_time, is_written
 

@@ -11,7 +11,7 @@ from regquiz.model.codec import decode
 from regquiz.web.form import Edit
 from regquiz.web.practice import steps
 from regquiz.web.practice.diary import TABLES, Diary
-from regquiz.web.practice.records import Attempt, Exercise, Mock, Outcome, Work
+from regquiz.web.practice.records import Attempt, Exercise, Mock, Outcome, PartWork
 
 _LONG_AGO = 1.0  # for what format 1 did not date
 
@@ -73,7 +73,7 @@ def from_format_1(connection: sqlite3.Connection) -> None:
 
 def _attempt(exercise: Exercise, old_work: tuple[_Work, ...], old: _Outcome | None) -> Attempt:
     work = tuple(
-        Work(tuple(_mark(each, part.marks) for each in done.tries), hinted=done.hinted, revealed=done.revealed)
+        PartWork(tuple(_mark(each, part.marks) for each in done.tries), hinted=done.hinted, revealed=done.revealed)
         for part, done in zip(exercise.question.parts, old_work, strict=True)
     )
     attempt = steps.trace_follow_through(Attempt(exercise, work))

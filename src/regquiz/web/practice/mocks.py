@@ -11,7 +11,7 @@ from regquiz.model.marking import mark_question
 from regquiz.web.form import Posted
 from regquiz.web.practice import steps
 from regquiz.web.practice.diary import Diary
-from regquiz.web.practice.records import Attempt, Exercise, Mock, Work
+from regquiz.web.practice.records import Attempt, Exercise, Mock, PartWork
 
 
 def start(diary: Diary, exercises: Sequence[Exercise], minutes: int, topics: Iterable[str], now: float) -> Mock:
@@ -50,7 +50,7 @@ def _mark(diary: Diary, mock: Mock, ended: float) -> None:
     """Each question becomes a finished attempt, so a mock also shapes what practice offers next."""
     earned, typed = Fraction(0), {box: edit.text for box, edit in mock.answers.items()}
     for stored in diary.paper(mock):
-        work = tuple(Work((mark,), revealed=True) for mark in mark_question(stored.question, typed))
+        work = tuple(PartWork((mark,), revealed=True) for mark in mark_question(stored.question, typed))
         attempt = steps.trace_follow_through(Attempt(stored.exercise, work))
         diary.save(steps.with_outcome(Attempt.fresh(stored.exercise), attempt, ended), ended)
         earned += attempt.earned

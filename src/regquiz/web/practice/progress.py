@@ -107,17 +107,21 @@ def not_skipped(families: Sequence[Family], unfinished: Sequence[Unfinished], no
 
 def most_needed(standings: Sequence[FamilyProgress]) -> Family:
     """The weakest that is due, or else an easy new one from the weakest topic, or else the weakest of all."""
+    # The family that was just answered is not asked again at once, unless it is due or there is no other.
     latest = max(standings, key=lambda standing: standing.last)
     others = [each for each in standings if each is not latest or each.due or not each.attempts] or [latest]
     strength = {topic.name: topic.mastery for topic in topics(standings)}
 
     def urgency(each: FamilyProgress) -> tuple[float, ...]:
+        """The least comes first. It begins with 0 for a family that is due, 1 for a new one, and 2 for any other."""
         if each.attempts:
             return (0 if each.due else 2, each.mastery)
         about = each.family.about
-        return 1, _DIFFICULTIES.index(about.difficulty), about.mode == "code", strength[each.family.topic]
+        needs_computer = about.mode == "code"
+        return 1, _DIFFICULTIES.index(about.difficulty), needs_computer, strength[each.family.topic]
 
-    return min(random.sample(others, len(others)), key=urgency).family
+    random.shuffle(others)  # to break ties
+    return min(others, key=urgency).family
 
 
 def habits(families: Iterable[Family], outcomes: Sequence[Outcome]) -> list[Habit]:
@@ -130,11 +134,12 @@ def habits(families: Iterable[Family], outcomes: Sequence[Outcome]) -> list[Habi
         for mistake in dict.fromkeys((slip.letter, slip.name) for slip in outcome.slips)
     )
     latest = {(outcome.family, slip.letter, slip.name): slip for outcome in outcomes for slip in outcome.slips}
-    return [
-        Habit(known[family], letter, name, slip.feedback, count, slip.title or _title_now(known[family], slip))
-        for (family, letter, name), count in times.most_common()
-        for slip in [latest[family, letter, name]]
-    ]
+    found = []
+    for (family, letter, name), count in times.most_common():
+        slip = latest[family, letter, name]
+        title = slip.title or _title_now(known[family], slip)
+        found.append(Habit(known[family], letter, name, slip.feedback, count, title))
+    return found
 
 
 def _title_now(family: Family, slip: Slip) -> str:

@@ -40,8 +40,8 @@ class Exercise(Frozen, frozen=True, rename={"slider": "model"}):
     slider: SliderData | None = None
 
 
-class Work(Frozen, frozen=True):
-    """What a student has done on one part. `tries` has the first and the latest, and `forgotten` counts the rest.
+class PartWork(Frozen, frozen=True):
+    """What a student has done on one part. `tries` has the first and the latest few; `forgotten` counts the rest.
 
     `follow_through` says whether the last try was credited for following from an earlier part, and whether that
     part's answer has changed since.
@@ -109,13 +109,13 @@ class Attempt(Frozen, frozen=True):
     """`draft` is what stands in each box, checked or not."""
 
     exercise: Exercise
-    work: tuple[Work, ...]
+    work: tuple[PartWork, ...]
     draft: dict[str, Edit] = {}  # noqa: RUF012 - msgspec copies the default
     outcome: Outcome | None = None
 
     @classmethod
     def fresh(cls, exercise: Exercise) -> "Attempt":
-        return cls(exercise, (Work(),) * len(exercise.question.parts))
+        return cls(exercise, (PartWork(),) * len(exercise.question.parts))
 
     @property
     def question(self) -> Question:
@@ -128,7 +128,7 @@ class Attempt(Frozen, frozen=True):
 
     @property
     def begun(self) -> bool:
-        return any(work != Work() for work in self.work) or any(edit.text for edit in self.draft.values())
+        return any(work != PartWork() for work in self.work) or any(edit.text for edit in self.draft.values())
 
     @property
     def finished(self) -> bool:

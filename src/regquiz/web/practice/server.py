@@ -43,5 +43,5 @@ def serve(
 
 def _warm_up(library: Library) -> None:
     library.warm_up()
-    # Each full collection would otherwise stop every request for a tenth of a second to search the libraries.
+    # The garbage collector stops every request while it runs, so it is told to pass over the libraries' objects.
     gc.freeze()

@@ -43,7 +43,7 @@ class Weight:
 
 
 @dataclass(frozen=True)
-class Frame:
+class SliderFrame:
     """One position. Every number is already text."""
 
     lam: str
@@ -62,7 +62,7 @@ def offsets(data: SliderData) -> range:
 @lru_cache(maxsize=64)
 def sweep(data: SliderData) -> Sweep:
     X, y = _features(data, data.train), data.train.y
-    centre, decades = data.lam or 1.0, 3.0
+    centre, decades = data.lam or 1.0, 3.0  # the slider runs that many powers of ten each way
     if data.method == "lasso":
         # Nothing moves once every weight is zero, so the slider ends just beyond there.
         top = solver.lambda_max(X, y, data.intercept, data.standardize) / data.factor
@@ -82,7 +82,7 @@ def sweep(data: SliderData) -> Sweep:
 
 
 @lru_cache(maxsize=256)
-def frame(data: SliderData, offset: int) -> Frame:
+def frame(data: SliderData, offset: int) -> SliderFrame:
     swept, position = sweep(data), offsets(data).index(offset)
     lam, values = _text(swept.strengths[position]), swept.weights[position]
     names = data.names or [f"{data.weight}{number + 1}" for number in range(len(values))]
@@ -93,7 +93,7 @@ def frame(data: SliderData, offset: int) -> Frame:
             data, swept, position, swept.weights.T, Axis("weights")
         ),
     }
-    return Frame(
+    return SliderFrame(
         lam,
         {name: _text(errors[position]) for name, errors in swept.errors.items()},
         None if data.intercept == "none" else _text(swept.intercepts[position]),

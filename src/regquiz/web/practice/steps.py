@@ -9,9 +9,9 @@ from regquiz.kinds import Mark
 from regquiz.model.marking import mark_part, mark_question
 from regquiz.model.paper import Part
 from regquiz.web.form import Edit
-from regquiz.web.practice.records import Attempt, Outcome, Slip, Work
+from regquiz.web.practice.records import Attempt, Outcome, PartWork, Slip
 
-_TRIES_KEPT = 20
+_LATER_TRIES_KEPT = 19
 Queries = dict[int, str]  # by part: why its answer was handed back unmarked
 
 
@@ -30,13 +30,18 @@ def check(attempt: Attempt, positions: Sequence[int]) -> tuple[Attempt, Queries]
         if query := _query(part, work, mark):
             queries[at] = query
             continue
-        tries = (*work.tries[:1], *work.tries[1:][2 - _TRIES_KEPT :], mark)
-        forgotten = work.forgotten + len(work.tries) + 1 - len(tries)
-        attempt = trace_follow_through(_with(attempt, at, replace(work, tries=tries, forgotten=forgotten)))
+        attempt = trace_follow_through(_with(attempt, at, _with_try(work, mark)))
     return attempt, queries
 
 
-def _query(part: Part, work: Work, mark: Mark) -> str:
+def _with_try(work: PartWork, mark: Mark) -> PartWork:
+    """The first try is always kept, since it is the one that earns marks."""
+    first, *later = *work.tries, mark
+    kept = later[-_LATER_TRIES_KEPT:]
+    return replace(work, tries=(first, *kept), forgotten=work.forgotten + len(later) - len(kept))
+
+
+def _query(part: Part, work: PartWork, mark: Mark) -> str:
     if mark.verdict == "blank":
         return "There is no answer here yet."
     if mark.verdict == "review" and not part.key.needs_marker:
@@ -84,7 +89,7 @@ def self_mark(attempt: Attempt, at: int, met: Iterable[int]) -> Attempt:
     return _with(attempt, at, replace(work, tries=(Mark((box,), part.marks),), revealed=True))
 
 
-def _with(attempt: Attempt, at: int, work: Work) -> Attempt:
+def _with(attempt: Attempt, at: int, work: PartWork) -> Attempt:
     return replace(attempt, work=(*attempt.work[:at], work, *attempt.work[at + 1 :]))
 
 

@@ -98,12 +98,13 @@ def _asked_for(exam: Assessment) -> Case:
 
 
 def _last_reply(exam: Assessment, case: Case) -> int:
+    """Its entry's id, or 0. The form sends it back, so that a reply never replaces one that its author has not seen."""
     replies = exam.sitting.ledger.read(AppealAnswer, student=case.standing.student)
     return max((each.id for each in replies if each.entry.appeal == case.id), default=0)
 
 
 def _new_marks(exam: Assessment, case: Case) -> list[Amendment]:
-    """None if the marks were left as they are, so that later amendments still reach them."""
+    """An override, or nothing if the marks were left as they are, so that later amendments still reach them."""
     marks, part = number_in(request.form, "marks", "the marks"), case.thread.part
     marked = exam.script(case.standing).parts.get(part)
     if marks is None or (marked and marked.mark.verdict != "review" and marks_text(marks) == marks_text(marked.marks)):
@@ -111,7 +112,7 @@ def _new_marks(exam: Assessment, case: Case) -> list[Amendment]:
     if marked and marked.dropped:
         raise RegquizError("this part is dropped, so it has no marks to change.")
     if marked and marks_text(marks) == marks_text(marked.out_of):
-        marks = marked.out_of  # as it is shown, rounded
+        marks = marked.out_of  # full marks, which the page shows rounded
     student, by = case.standing.student, person().id
     return [
         make_amendment(exam.sitting, "override", part, reason="After an appeal", student=student, marks=marks, by=by)

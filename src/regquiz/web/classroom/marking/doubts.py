@@ -30,7 +30,7 @@ class Doubtful(NamedTuple):
     earned: list[tuple[Submission, Fraction | None]]
     differing: list[str]
     other_papers: list[Seat]
-    seen: int
+    seen: int  # the id of the student's last response or pick
 
 
 @pages.get("")
@@ -66,7 +66,8 @@ def settle(exam: Assessment) -> Reply:
     standing = named_standing(exam)
     student, doubtful, paper = standing.student, _doubtful(exam, standing), request.form.get("paper", "")
     picked, offered = request.form.get("pick", type=int), [each.id for each, _ in doubtful.earned]
-    if not (paper or picked in offered or (picked == 0 and len(offered) < 2)):
+    leaves_as_is = picked == 0 and len(offered) < 2  # offered only where there is nothing to choose between
+    if not (paper or picked in offered or leaves_as_is):
         abort(422, "Choose one of the submissions.")
     try:
         with exam.writing("staff", f"said what counts for {student}", person().id) as batch:

@@ -67,17 +67,17 @@ def targets(exam: Assessment) -> dict[str, Target]:
     return found
 
 
-class Tally(NamedTuple):
+class PartTally(NamedTuple):
     """How many students have each verdict on one part, and made each of its named mistakes."""
 
     verdicts: Counter[str]
     mistakes: Counter[str]
 
 
-def tally(exam: Assessment, target: Target) -> Tally:
+def tally(exam: Assessment, target: Target) -> PartTally:
     scripts = (exam.summary(verdicts, each) for each in exam.standings(time.time()) if each.has_finished)
     found = [each[target.name] for each in scripts if target.name in each]
-    return Tally(Counter(verdict for verdict, _ in found), Counter(mistake for _, mistake in found))
+    return PartTally(Counter(verdict for verdict, _ in found), Counter(mistake for _, mistake in found))
 
 
 def verdicts(exam: Assessment, standing: Standing) -> dict[str, tuple[str, str]]:
