@@ -58,22 +58,21 @@ def measure(folder: Path, size: int = STUDENTS) -> Iterator[Row]:
         def post(address: str, **fields: str) -> tuple[float, str]:
             return _timed(lambda: client.post(address, data=fields, headers={"X-Fragment": "1"}, follow_redirects=True))
 
-        opening, panel = _timed(lambda: client.get(f"{SITE}/marking/next?part={PART}"))
+        _, panel = _timed(lambda: client.get(f"{SITE}/marking/next?part={PART}"))
         times = []
         for _ in range(min(DECISIONS, size - 1)):
             address, seen = re.findall(r'id="decision".*?action="(.*?)".*?name="seen" value="(.*?)"', panel, re.S)[0]
             seconds, panel = post(html.unescape(address), seen=seen, point="0")
             times.append(1000 * seconds)
-        listing, _ = _timed(lambda: client.get(f"{SITE}/marking/list?part={PART}"))
-        previewing, _ = post(f"{SITE}/amendments/new", part=PART, action="credit", reason="A trial")
 
     slow = statistics.quantiles(times, n=20)[-1]
-    yield Row(f"Marking {size:,} scripts: the first page after the site starts", f"{opening:.1f} s", "")
     figure = f"{statistics.median(times):.0f} ms; {slow:.0f} ms"
     yield Row(
-        "Marking: saving and getting the next answer, median; 95th percentile", figure, "under 100 ms", slow < 100
+        f"Marking {size:,} scripts: saving and getting the next answer, median; 95th percentile",
+        figure,
+        "under 100 ms",
+        slow < 100,
     )
-    yield Row("Marking: listing a part's answers; previewing an amendment", f"{listing:.1f} s; {previewing:.1f} s", "")
 
 
 if __name__ == "__main__":

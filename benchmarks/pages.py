@@ -32,6 +32,7 @@ from regquiz.course.folder import Course
 from regquiz.course.links import private_links
 from regquiz.scanning.lookup import all_pages
 from regquiz.web.classroom.app import create_app
+from regquiz.web.classroom.garbage import short_collections
 from regquiz.web.practice import app as practice_site
 from regquiz.web.practice.history import History
 from regquiz.web.practice.learners import only_learner
@@ -119,7 +120,7 @@ class Site:
 
 @contextmanager
 def _started(root: Path, times: Times) -> Iterator[Site]:
-    with closing(Course(root)) as course:
+    with closing(Course(root)) as course, short_collections():
         yield Site(course, create_app(course), times)
 
 

@@ -67,6 +67,13 @@ def test_a_slip_is_explained_and_the_form_is_kept(instructor, action, fields, me
     assert all(f'value="{text}"' in refused.html for text in fields.values())
 
 
+@pytest.mark.parametrize("action", ["accept", "rekey"])
+def test_a_mistake_is_shown_by_its_wording_and_not_its_name(instructor, action):
+    shown = preview(instructor, SLOPE, action, mistake="no_penalty")
+    assert "the mistake “Left out the penalty”" in shown.text
+    assert not re.search("no.penalty", shown.text + shown.send(do="confirm").text)
+
+
 def test_confirming_twice_amends_once_and_a_stale_preview_is_shown_again(root, instructor):
     shown = preview(instructor, SLOPE, "credit")
     amend(root / "quiz", "accept", SLOPE, answer="0.45", reason="Meanwhile", workers=1)

@@ -1,14 +1,24 @@
 """The site marks a script again only when its marks may have changed, and marks ahead while it is idle."""
 
+import gc
 import time
+import weakref
 
 import pytest
 from marking_desk import ESSAY, EXAM, SLOPE, hand_in, start
 
 from regquiz import assign, grade
 from regquiz.course import assessment
+from regquiz.web.classroom.garbage import short_collections
 
-CLASS_PAGES = ["results", "marking", f"marking/list?part={ESSAY}", "amendments", f"amendments/new?part={SLOPE}"]
+CLASS_PAGES = [
+    "results",
+    "marking",
+    f"marking/list?part={ESSAY}",
+    "scripts",
+    "amendments",
+    f"amendments/new?part={SLOPE}",
+]
 
 
 @pytest.fixture
@@ -72,6 +82,18 @@ def test_releasing_sharing_out_and_assigning_do_not_mark_the_class_again(essays,
     assign(root / "quiz", "id-dee", "spare-1", workers=1)
     read_class_pages(instructor)
     assert marked == ["id-dee"]
+
+
+def test_a_script_that_the_collector_has_set_aside_is_still_freed(essays, site):
+    exam = site.course.assessment("quiz")
+    with short_collections():
+        script = exam.script(exam.standing("id-ann", time.time()))
+        watched = [weakref.ref(each) for each in (script, *script.parts.values())]
+        gc.collect()
+        assert gc.get_freeze_count()
+        del script
+        assessment._shelf.cache_clear()
+        assert not any(each() for each in watched)
 
 
 def test_one_students_real_answers_end_everybodys_trial(root, site, instructor):

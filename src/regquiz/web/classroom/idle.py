@@ -10,11 +10,12 @@ from flask import Flask
 from regquiz.course.assessment import Assessment
 from regquiz.course.folder import Course, log
 from regquiz.errors import RegquizError
+from regquiz.web.classroom.confirming.progress import paper_progress
 from regquiz.web.classroom.marking.desk import left_to_do
 from regquiz.web.classroom.marking.results import box_results
 from regquiz.web.classroom.marking.targets import verdicts
 
-_SUMMARIES = (left_to_do, box_results, verdicts)
+_SUMMARIES = (left_to_do, box_results, verdicts, paper_progress)
 _LOOK_SECONDS = 2
 _GIVE_WAY_SECONDS = 0.02
 

@@ -10,6 +10,7 @@ from regquiz.course.links import link_to
 from regquiz.web import server
 from regquiz.web.classroom.app import background_work, create_app
 from regquiz.web.classroom.entrance import FIRST_LINK_MINUTES
+from regquiz.web.classroom.garbage import short_collections
 from regquiz.web.classroom.practice import MOST_AT_ONCE
 from regquiz.web.guards import is_loopback
 
@@ -46,5 +47,5 @@ def classroom(
                 "Press Ctrl+C to stop.",
                 flush=True,
             )
-            with background_work(app):
+            with short_collections(), background_work(app):
                 server.run(app, listener, threads=_THREADS, browse=first_link if open_browser else None)

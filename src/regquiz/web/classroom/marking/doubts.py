@@ -14,6 +14,7 @@ from regquiz.grading.assigning import make_assignment
 from regquiz.grading.script import Script, mark_script
 from regquiz.grading.submissions import Submission
 from regquiz.model.exam import Seat
+from regquiz.scanning.owners import add_assignment
 from regquiz.store.entries import Pick, Response
 from regquiz.web.classroom.access import course, for_instructors, named_standing, person
 from regquiz.web.classroom.marking.desk import desk_of
@@ -54,7 +55,7 @@ def assign(exam: Assessment) -> Reply:
         abort(422, f"{student.id} already has answers. If they did sit {paper}, say so with `regquiz assign`.")
     try:
         with exam.writing("staff", f"assign {student.id}", person().id) as batch:
-            batch.add(make_assignment(exam.sitting, student.id, paper, student))
+            add_assignment(exam.sitting, batch, make_assignment(exam.sitting, student.id, paper, student))
     except RegquizError as error:
         abort(422, str(error))
     return done(f"{student.name or student.id} has {paper}.", ".doubts", exam=exam.slug)
@@ -73,9 +74,10 @@ def settle(exam: Assessment) -> Reply:
         with exam.writing("staff", f"said what counts for {student}", person().id) as batch:
             # A pick settles all that has come in, so it must not cover what its author never saw.
             if request.form.get("seen") == str(_latest(exam, student)):
-                batch.add(
-                    make_assignment(exam.sitting, student, paper) if paper else Pick(picked or 0, student=student)
-                )
+                if paper:
+                    add_assignment(exam.sitting, batch, make_assignment(exam.sitting, student, paper))
+                else:
+                    batch.add(Pick(picked or 0, student=student))
     except RegquizError as error:
         abort(422, str(error))
     news = f"Settled for {student}." if batch.entries else f"What is on record for {student} had changed. Look again."
