@@ -7,7 +7,7 @@ from regquiz import amend, grade
 from regquiz.cli import main
 from regquiz.course.entries import Release
 from regquiz.course.releasing import release
-from regquiz.web.lti.marks import Progress, progress_by_exam, send_marks
+from regquiz.web.lti.marks import DeliveryCounts, progress_by_exam, send_marks
 from regquiz.web.lti.network import LmsError
 from regquiz.web.lti.services import Services
 
@@ -85,10 +85,10 @@ def test_a_refused_mark_is_reported_and_sent_the_next_time(released, status, arr
 def test_marks_that_arrived_before_a_failure_are_not_sent_again(released):
     released.lms.failing["u2"] = 500
     assert send_marks(released.connection).sent == 1
-    assert progress_by_exam(released.connection.records.known()) == {"exam": Progress(confirmed=1, waiting=1)}
+    assert progress_by_exam(released.connection.records.known()) == {"exam": DeliveryCounts(confirmed=1, waiting=1)}
     released.lms.failing.clear()
     assert send_marks(released.connection).sent == 1
-    assert progress_by_exam(released.connection.records.known()) == {"exam": Progress(confirmed=2, waiting=0)}
+    assert progress_by_exam(released.connection.records.known()) == {"exam": DeliveryCounts(confirmed=2, waiting=0)}
 
 
 def test_a_mark_whose_confirmation_was_lost_is_still_put_right(released, monkeypatch):

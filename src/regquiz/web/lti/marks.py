@@ -189,16 +189,16 @@ class Sender:
 
 
 @dataclass
-class Progress:
+class DeliveryCounts:
     """How many of an exam's scores the linked courses have confirmed, and how many they have yet to."""
 
     confirmed: int = 0
     waiting: int = 0
 
 
-def progress_by_exam(known: Known) -> dict[str, Progress]:
+def progress_by_exam(known: Known) -> dict[str, DeliveryCounts]:
     learners = {(member.course, member.account) for each in known.linked for member in known.learners(each)}
-    exams: defaultdict[str, Progress] = defaultdict(Progress)
+    exams: defaultdict[str, DeliveryCounts] = defaultdict(DeliveryCounts)
     for each in known.deliveries.values():
         if (each.course, each.account) not in learners:
             continue
