@@ -25,7 +25,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from flask import Flask
 from harness import Row, regquiz
-from simulated_term import NUMBER, WRITTEN, fill_history, make_course
+from simulated_term import NUMBER, WRITTEN, end_term, fill_history, make_course
 from werkzeug.test import TestResponse
 
 from regquiz.course.folder import Course
@@ -360,9 +360,12 @@ def time_pages(folder: Path) -> dict[str, float]:
 def time_commands(folder: Path) -> dict[str, float]:
     """As whole processes."""
     root = folder / "course"
+    end_term(root)
     return {
         "`links`": regquiz("links", root, "-o", folder / "links.csv").seconds,
-        "`gradebook` of a course": regquiz("gradebook", root, "--to", "moodle", "-o", folder / "grades.csv").seconds,
+        "`gradebook` of a course with two exams": regquiz(
+            "gradebook", root, "--to", "moodle", "-o", folder / "grades.csv"
+        ).seconds,
     }
 
 

@@ -23,6 +23,7 @@ from regquiz.course.entries import Appeal, Release
 from regquiz.course.folder import Course
 from regquiz.course.simulation import simulated_answers
 from regquiz.course.work import saving, site_response
+from regquiz.grading.amendments import Amendment
 from regquiz.grading.deadlines import HandedIn, LateAnswers, Schedule, Started
 from regquiz.grading.sitting import Sitting
 from regquiz.model.exam import Seat
@@ -131,6 +132,17 @@ def _scan_midterm(folder: ExamFolder, students: list[str]) -> None:
                 copies.append(replace(page, id=f"{page.id}{student}", student=student, script=student))
                 os.link(image_file(folder, page), image_file(folder, copies[-1]))
         file_pages(sitting, batch, copies)
+
+
+def end_term(root: Path) -> None:
+    """Make the course grades final, as a gradebook needs: the test closes, and nothing waits for a marker."""
+    with closing(Course(root)) as course:
+        for exam in course.assessments():
+            with exam.writing("staff", "benchmark", "benchmark") as batch:
+                batch.add(Schedule(published=True, closes=time.time() - 60))
+                if exam.name == "homework":
+                    batch.add(Amendment("credit", WRITTEN, "The term is over"))
+    (root / "course.toml").write_text('[[components]]\nexams = ["homework", "test"]\nweight = 1')
 
 
 def fill_history(path: Path, learner: str, size: int) -> None:

@@ -82,6 +82,17 @@ def test_a_grade_is_not_final_while_anything_is_to_come(root, site, instructor, 
     assert gradebook(root, "canvas", root / "book.csv").left_out == {"s2": "provisional", "s3": "absent"}
 
 
+def test_the_gradebook_follows_what_the_site_took_in_after_the_last_grade(root, site, instructor):
+    write(root / "course.toml", COURSE_TOML + '[[components]]\nexams = ["quiz"]\nweight = 1\n')
+    instructor.publish("quiz", attempts="2")
+    student = site.visitor("s1")
+    student.sit("quiz", {"1a": "3/7"})
+    grade(root / "quiz", workers=1)
+    student.sit("quiz", attempt=2)
+    gradebook(root, "moodle", root / "book.csv", out_of=13)
+    assert [row["Test course"] for row in rows(root / "book.csv")] == ["10"]
+
+
 def test_a_course_with_no_scheme_or_a_mistyped_excuse_is_refused(root):
     with pytest.raises(RegquizError, match="does not say how"):
         gradebook(root, "canvas", root / "book.csv")

@@ -4,17 +4,21 @@ import time
 from collections.abc import Sequence
 from contextlib import closing
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
+from regquiz.course.assessment import Assessment
 from regquiz.course.course_file import COURSE_FILE
 from regquiz.course.folder import Course
-from regquiz.course.grades import ComponentGrade, CourseGrade, course_grades, unbuilt_exams
+from regquiz.course.grades import ComponentGrade, CourseGrade, TotalOf, course_grades, unbuilt_exams
 from regquiz.decimals import marks_text
 from regquiz.errors import RegquizError
 from regquiz.exports.gradebooks import Gradebook, exam_gradebook, write_gradebook
 from regquiz.grading.review import take_sheet
+from regquiz.reports.results import current_results
 from regquiz.store.folder import ExamFolder
 from regquiz.store.outputs import Output
+from regquiz.store.totals import Total
 
 
 def gradebook(
@@ -43,8 +47,19 @@ def gradebook(
             )
         for exam in course.assessments():
             take_sheet(exam.sitting)
-        totals = [grade.total for grade in course_grades(course, time.time())]
-        return write_gradebook(totals, column or course.title, to, output, out_of)
+        grades = course_grades(course, time.time(), total_of=_as_grade_finds(workers))
+        return write_gradebook([each.total for each in grades], column or course.title, to, output, out_of)
+
+
+def _as_grade_finds(workers: int | None) -> TotalOf:
+    """Totals for which each exam is marked as `grade` marks it: on every core, and only where its results are stale."""
+
+    @cache
+    def totals(exam: Assessment) -> dict[str, Total]:
+        return {each.total.student.id: each.total for each in current_results(exam.sitting, workers)}
+
+    # A student who was given a paper in the meantime is marked alone.
+    return lambda exam, standing: totals(exam).get(standing.student) or exam.total(standing)
 
 
 def breakdown(course: Course, grades: Sequence[CourseGrade]) -> list[list[str]]:

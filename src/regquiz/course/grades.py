@@ -1,12 +1,12 @@
 """The course grade: weighted components, with the lowest dropped, absences excused and resits capped."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from regquiz.collect.identity import fold
-from regquiz.course.assessment import Assessment
+from regquiz.course.assessment import Assessment, Standing
 from regquiz.course.course_file import COURSE_FILE, Component, CourseFile
 from regquiz.course.folder import Course
 from regquiz.decimals import exact
@@ -15,6 +15,7 @@ from regquiz.model.exam import Student
 from regquiz.store.totals import Status, Total
 
 HUNDRED = Fraction(100)
+TotalOf = Callable[[Assessment, Standing], Total]
 
 
 class Score(NamedTuple):
@@ -94,8 +95,10 @@ def component_grade(component: Component, scores: Sequence[Score], resit: Score 
     return ComponentGrade(component, shown, resit, percent, capped)
 
 
-def course_grades(course: Course, now: float, students: Iterable[Student] | None = None) -> list[CourseGrade]:
-    """Everyone's, unless some `students` are given."""
+def course_grades(
+    course: Course, now: float, students: Iterable[Student] | None = None, total_of: TotalOf = Assessment.total
+) -> list[CourseGrade]:
+    """Everyone's, unless some `students` are given. `total_of` gives one student's total in one exam."""
     settings = course.settings
     if not settings.components:
         raise RegquizError(
@@ -106,7 +109,7 @@ def course_grades(course: Course, now: float, students: Iterable[Student] | None
         enrolled = {fold(each.id) for each in course.students()} if excused else set()
         if unknown := next((each for each in excused if fold(each) not in enrolled), ""):
             raise RegquizError(f"{COURSE_FILE} excuses {unknown!r} from {exam}, but nobody has that id. Correct it.")
-    scorer = _Scorer(settings, {each.name: each for each in course.assessments()}, now)
+    scorer = _Scorer(settings, {each.name: each for each in course.assessments()}, now, total_of)
     return [
         CourseGrade(student, [scorer.component(each, student.id) for each in settings.components])
         for student in (course.students() if students is None else students)
@@ -136,8 +139,8 @@ def unbuilt_exams(course: Course) -> list[str]:
 class _Scorer:
     """Gives each student's scores, having found once who is excused and which exams anybody has sat."""
 
-    def __init__(self, settings: CourseFile, exams: Mapping[str, Assessment], now: float) -> None:
-        self._exams, self._now = exams, now
+    def __init__(self, settings: CourseFile, exams: Mapping[str, Assessment], now: float, total_of: TotalOf) -> None:
+        self._exams, self._now, self._total_of = exams, now, total_of
         self._excused = {(exam, fold(each)) for exam, students in settings.excused.items() for each in students}
         self._sat = {name for name, exam in exams.items() if any(each.has_finished for each in exam.standings(now))}
 
@@ -158,7 +161,7 @@ class _Scorer:
         standing = exam.standing(student, self._now)
         stage = standing.stage if standing else None
         if standing and (standing.has_finished or stage == "sitting"):
-            total = exam.total(standing)
+            total = self._total_of(exam, standing)
             if total.marks is not None:
                 if not total.out_of:  # every part was dropped
                     return Score(name, "excused")
