@@ -176,6 +176,13 @@ def test_an_unreadable_page_is_listed_and_placed_by_hand(scanned):
     assert "soft-threshold.ridge" not in script(scanned, "s2").unsure
 
 
+def test_each_of_a_students_pages_is_linked_in_order(scanned):
+    marker = scanned.visitor("Marker A")
+    links = html.fromstring(marker.get(SCRIPTS).text).xpath("//tr[contains(th, 's1')]//a[@class='page-number']")
+    assert [link.text for link in links] == ["2", "3"]
+    assert all(f"It counts as page {link.text} of s1" in marker.read(link.get("href")) for link in links)
+
+
 def test_a_missing_page_can_be_typed_in_instead(scanned):
     marker = scanned.visitor("Marker A")
     to_do = cards(marker, "type?id=s2")
