@@ -57,7 +57,7 @@
 {% endmacro %}
 
 {% macro bullets(block, question) %}
-#bullets({% for line in block.lines %}{{ line.text | inline(question) }}{% if line.marks %} + " " + note({{ "[" ~ line.marks ~ "]" }}){% endif %}, {% endfor %})
+#list({% for line in block.lines %}[#{{ line.text | inline(question) }}{% if line.marks %} #note({{ "[" ~ line.marks ~ "]" }}){% endif %}], {% endfor %})
 {% endmacro %}
 
 {% macro scheme(block, question) %}

@@ -182,8 +182,6 @@
 // Isolated, so that a right-to-left name keeps its own order and leaves its neighbours alone.
 #let as-written(words) = "\u{2068}" + words + "\u{2069}"
 
-// A list made here, and not in the document's own source, has a layout that Typst can reuse for the next student.
-#let bullets(..lines) = list(..lines)
 #let worked(body) = block(width: 100%, inset: (left: 0.8em, y: 0.2em), stroke: (left: 1.5pt + accent-colour.lighten(55%)), body)
 
 // ---- Options and tables of answers. The places to write in are in areas.typ.

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from functools import cache
 from io import BytesIO
+from pathlib import Path
 
 import pypdfium2
 import pytest
@@ -236,3 +237,10 @@ def test_each_document_gets_the_styles_and_files_of_its_own_folder(tmp_path):
         text = text_of(pdf.render("pdf/solutions.typ", tuple(str(tmp_path / each) for each in names), copy=copy()))
         assert ("Seite 1" if "words" in names else "Page 1") in text
         assert ("Shrink wisely" in text) == ("logo" in names)
+
+
+@pytest.mark.parametrize("document", ["paper", "solutions"])
+def test_a_copy_of_the_first_releases_style_file_still_works(document):
+    own = Path(__file__).parents[1] / "fixtures" / "templates-0.1.0"
+    text = text_of(pdf.render(f"pdf/{document}.typ", (str(own),), copy=copy(*map(drawn, FIVE))))
+    assert all(drawn(each).title in text for each in FIVE)
