@@ -15,6 +15,7 @@ import classroom
 import copying
 import interfaces
 import marking_online
+import pages
 import practice
 import scanning
 from harness import Row, Run, build, keep_bytecode, python, regquiz
@@ -149,6 +150,7 @@ SECTIONS = {
     "classroom": classroom.measure,
     "marking-online": marking_online.measure,
     "interfaces": interfaces.measure,
+    "pages": pages.measure,
     "scanning": scanning.measure,
     "scaling": scaling,
     "copying": copying.measure,

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import asdict, replace
@@ -36,6 +37,10 @@ class _Slot:
     entry: QuestionTable
     drawer: Drawer
     sample: Question
+
+    @cached_property
+    def layout(self) -> object:
+        return self.sample.layout()
 
 
 class Composer:
@@ -130,7 +135,7 @@ def _question(slot: _Slot, secret: str, owner: str, seen: Collection[str]) -> Qu
     rng, seed = generator("exam", secret, owner, slot.label), f"of {owner}"
     for _ in range(RESIT_DRAWS):
         question = _adjusted(slot.drawer.draw(rng, seed, label=slot.label).question, slot.entry)
-        if question.layout() != slot.sample.layout():
+        if question.layout() != slot.layout:
             raise AuthoringError(
                 f"{slot.drawer.family.path}, seed {seed}: this variant's answer boxes or marks differ from another's."
                 " Give every variant the same parts, sizes and marks."
