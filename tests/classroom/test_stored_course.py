@@ -68,6 +68,8 @@ def test_after_any_sequence_of_acts_the_site_agrees_with_a_fresh_reading(site, i
         lambda who: ask("late", who, do=rng.choice(["accept", "decline"]), seen=time.time()),
         lambda who: instructor.release("quiz"),
         lambda who: main(["amend", str(root / "quiz"), "credit", "fixed.why", "--student", who, "--reason", "Lost"]),
+        lambda who: main(["amend", str(root / "quiz"), rng.choice(["credit", "drop"]), "1a", "--reason", "Unclear"]),
+        lambda who: main(["assign", str(root / "quiz"), who, rng.choice(sorted(students))]),
         lambda who: main(["undo", str(root / "quiz"), str(rng.randint(1, site.course.assessment("quiz").revision))]),
     ]
     for act in [acts[0], *rng.choices(acts, k=60)]:
