@@ -18,6 +18,7 @@ def run(*command, **options):
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
+@pytest.mark.slow
 def test_an_installed_package_works(route, tmp_path):
     source, site, work = tmp_path / "source", tmp_path / "site", tmp_path / "work"
     for name in ("src", "templates", "question_bank"):
