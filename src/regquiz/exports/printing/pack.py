@@ -10,7 +10,7 @@ from regquiz.errors import RegquizError
 from regquiz.exports.printing.merging import merge_pdfs
 from regquiz.exports.printing.plan import Contents, PlannedFile, plan_pack
 from regquiz.exports.printing.publishing import check_replaceable, print_folder, publish
-from regquiz.exports.printing.typesetting import Document, Typesetter
+from regquiz.exports.printing.typesetting import PrintJob, Typesetter
 from regquiz.files.tables import write_csv
 from regquiz.files.writing import staging
 from regquiz.grading.sitting import Sitting
@@ -86,13 +86,13 @@ def _check_copies(copies: int | None, seats: Sequence[Seat]) -> None:
         )
 
 
-def _documents(file: PlannedFile, scratch: Path) -> list[Document]:
+def _documents(file: PlannedFile, scratch: Path) -> list[PrintJob]:
     groups = [file.printouts] if file.contents == "sign-in" else [[each] for each in file.printouts]
-    return [Document(file.contents, group, scratch / str(at)) for at, group in enumerate(groups)]
+    return [PrintJob(file.contents, group, scratch / str(at)) for at, group in enumerate(groups)]
 
 
 def _layout_rows(
-    folder: ExamFolder, documents: dict[str, list[Document]], layout_ids: dict[Path, str | None]
+    folder: ExamFolder, documents: dict[str, list[PrintJob]], layout_ids: dict[Path, str | None]
 ) -> Iterator[Sequence[object]]:
     yield _LAYOUT_COLUMNS
     for name, listed in documents.items():

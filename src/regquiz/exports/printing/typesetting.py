@@ -15,7 +15,7 @@ from regquiz.store.folder import ExamFolder
 from regquiz.store.layouts import keep_layout
 
 
-class Document(NamedTuple):
+class PrintJob(NamedTuple):
     """One paper, key or list. Each goes to a file of its own, so that memory does not grow with the class."""
 
     contents: Contents
@@ -31,7 +31,7 @@ class Typesetter:
         self._last_was_padded = False
         self._versions: dict[str, TypesetPaper] = {}
 
-    def __call__(self, document: Document) -> str | None:
+    def __call__(self, document: PrintJob) -> str | None:
         """Write the document. For a paper, return the id of its layout."""
         settings, templates = self._exam.settings, self._exam.templates
         if document.contents == "sign-in":
