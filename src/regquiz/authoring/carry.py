@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import SupportsFloat
 
 from regquiz import parsing
@@ -79,9 +80,16 @@ def lift(value: SupportsFloat) -> Expr:
 
 
 def apply(op: str, *operands: SupportsFloat) -> Expr:
-    args = tuple(lift(operand) for operand in operands)
-    values = {str(position): arg.value for position, arg in enumerate(args)}
-    return Expr(parsing.evaluate(Node(op, tuple(map(parsing.symbol, values))), values), op, args)
+    args = tuple(map(lift, operands))
+    step, names = _one_step(op, len(args))
+    return Expr(parsing.evaluate(step, {name: arg.value for name, arg in zip(names, args, strict=True)}), op, args)
+
+
+@cache
+def _one_step(op: str, count: int) -> tuple[Node, list[str]]:
+    """The operator applied to so many symbols, and their names. Keys are then worked out just as rules are."""
+    names = [str(position) for position in range(count)]
+    return Node(op, tuple(map(parsing.symbol, names))), names
 
 
 def sqrt(value: SupportsFloat) -> Expr:

@@ -17,7 +17,7 @@ def polynomial_features(x: ArrayLike, degree: int) -> Floats:
         raise SolverError(f"x has {column.shape[1]} columns. Polynomial features are made from one.")
     if not isinstance(degree, int | np.integer) or degree < 1:
         raise SolverError(f"The degree is {degree!r}. Use a whole number, 1 or more.")
-    return column ** np.arange(1, degree + 1)
+    return np.float_power(column, np.arange(1, degree + 1))
 
 
 @dataclass(frozen=True, eq=False)
