@@ -19,7 +19,7 @@ from regquiz.errors import RegquizError
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_LARGEST_BATCH = 16
+_LARGEST_BATCH = 24
 _QUIET_SECONDS = 1.5  # a job that ends sooner shows no progress
 _BATCHES_AHEAD = 3  # for each worker
 _MOST_WORKERS = 61  # Windows refuses a pool of more
@@ -99,7 +99,7 @@ def _batches(tasks: Sequence[Task], workers: int, largest: int) -> Iterator[Sequ
     """They shrink towards the end, so that the workers finish together."""
     start = 0
     while start < len(tasks):
-        size = max(1, min(largest, (len(tasks) - start) // (4 * workers)))
+        size = max(1, min(largest, (len(tasks) - start) // (2 * workers)))
         yield tasks[start : start + size]
         start += size
 
