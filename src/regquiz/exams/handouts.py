@@ -10,11 +10,11 @@ from regquiz.render.starters import starters
 from regquiz.store.folder import ExamFolder
 from regquiz.store.layouts import keep_layout
 
+Handout = tuple[Path, Callable[[], bytes]]  # its place within the exam's folder, and how to make it
 
-def handouts(
-    copy: Copy, suffixes: Sequence[str], templates: tuple[str, ...], staging: ExamFolder
-) -> Iterator[tuple[Path, Callable[[], bytes]]]:
-    """Each file's place within the exam's folder, and how to make it. A printed paper's geometry goes to `staging`."""
+
+def handouts(copy: Copy, suffixes: Sequence[str], templates: tuple[str, ...], staging: ExamFolder) -> Iterator[Handout]:
+    """A printed paper's geometry goes to `staging`."""
 
     def printed(large_print: bool) -> bytes:
         from regquiz.render.paper_pdf import typeset_paper

@@ -1,7 +1,8 @@
 """Producing one student's files. This is the work that a build spreads over the cores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from regquiz.exams.composer import Composer
 from regquiz.exams.exam_file import ExamFile
-from regquiz.exams.handouts import handouts
+from regquiz.exams.handouts import Handout, handouts
 from regquiz.exams.resit import EarlierSittings
 from regquiz.exams.seating import paper_code
 from regquiz.files.writing import write_staged
@@ -50,18 +51,28 @@ class Producer:
 
     def __call__(self, seats: Sequence[Seat]) -> list[Produced]:
         papers = self._papers(seats)
-        return [self._produce(seat, *papers[seat.paper]) for seat in seats]
-
-    def _produce(self, seat: Seat, paper: Paper, paper_sum: str) -> Produced:
-        seat = replace(seat, code=seat.code or paper_code(self.secret, seat.paper, paper_sum))
-        copy = Copy(self.exam_file.settings, seat, paper)
-        for path, contents in handouts(copy, self.suffixes, self.exam_file.templates, self.staging):
-            if seat.paper not in self.built.checksums or not (self.folder.root / path).exists():
+        copies = [self._copy(seat, *papers[seat.paper]) for seat in seats]
+        # One kind of file is made for everybody before the next, which is quicker than a student at a time.
+        for same_kind in zip_longest(*map(self._missing_files, copies)):
+            for path, contents in filter(None, same_kind):
                 write_staged(self.staging.root / path, contents())
+        return [Produced(copy.seat.code, papers[copy.seat.paper][1], self._answers(copy.paper)) for copy in copies]
+
+    def _copy(self, seat: Seat, paper: Paper, paper_sum: str) -> Copy:
+        seat = replace(seat, code=seat.code or paper_code(self.secret, seat.paper, paper_sum))
+        return Copy(self.exam_file.settings, seat, paper)
+
+    def _missing_files(self, copy: Copy) -> Iterator[Handout]:
+        is_new = copy.seat.paper not in self.built.checksums
+        for path, contents in handouts(copy, self.suffixes, self.exam_file.templates, self.staging):
+            if is_new or not (self.folder.root / path).exists():
+                yield path, contents
+
+    def _answers(self, paper: Paper) -> list[str]:
         answers: dict[str, str] = {}
         for question in paper.questions:
             answers |= right_answers(question, self.built.settings.decimal)
-        return Produced(seat.code, paper_sum, [answers.get(box, "") for box in self.built.boxes])
+        return [answers.get(box, "") for box in self.built.boxes]
 
     def _papers(self, seats: Sequence[Seat]) -> dict[str, tuple[Paper, str]]:
         """Each seat's paper and its checksum."""
