@@ -16,6 +16,7 @@ from regquiz.render.markup import SPANS
 # Marks the sign of a printed number until `settle_signs` has seen what stands around it.
 MINUS = "\N{SMALL HYPHEN-MINUS}"
 _SPAN_OR_MINUS = re.compile(f"{SPANS}|{MINUS}", re.DOTALL)
+_STARTS_WITH_NUMBER = re.compile(rf"\$?{MINUS}?\d")
 _FRACTION = r"\\frac\{\d+\}\{\d+\}"
 _NEEDS_BRACKETS = re.compile(
     rf"(?P<operator>(?:[-+*/)\d]|\\times|\\cdot|\\div|\\pm)\s*)(?P<negative>{MINUS}(?:{_FRACTION}|[\d.]*\d))"
@@ -131,7 +132,7 @@ def table(header: Sequence[object], *columns: Iterable[object]) -> str:
     cells = [[show(cell) for cell in column] for column in columns]
     if len(header) != len(cells):
         raise ValueError(f"the table has {len(header)} headings but {len(cells)} columns")
-    rule = ["--:" if all(re.match(rf"\$?{MINUS}?\d", cell) for cell in column) else ":--" for column in cells]
+    rule = ["--:" if all(map(_STARTS_WITH_NUMBER.match, column)) else ":--" for column in cells]
     return _lines([[show(cell) for cell in header], rule, *zip(*cells, strict=True)])
 
 
