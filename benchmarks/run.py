@@ -22,7 +22,7 @@ from harness import Row, Run, build, keep_bytecode, python, regquiz
 
 from regquiz.course.simulation import simulate_class
 
-REPEATS = 3
+REPEATS, BUILD_REPEATS = 3, 5
 TEXT2QTI = Path(__file__).with_name("text2qti_exam.py")
 BUILD_TARGETS = {"html": 16, "pdf": 4}  # times as fast as text2qti
 EXPORTS = {"quiz.xml": "moodle", "quiz.mbz": "moodle", "canvas.zip": "canvas", "qti21.zip": "qti21"}
@@ -31,7 +31,7 @@ EXPORTS = {"quiz.xml": "moodle", "quiz.mbz": "moodle", "canvas.zip": "canvas", "
 def builds(folder: Path) -> Iterator[Row]:
     """The programs take turns, since a shared machine's speed drifts from minute to minute."""
     times: dict[str, list[float]] = defaultdict(list)
-    for _ in range(REPEATS):
+    for _ in range(BUILD_REPEATS):
         times["text2qti"].append(python(TEXT2QTI, 200, tempfile.mkdtemp(dir=folder)).seconds)
         for formats in BUILD_TARGETS:
             times[formats].append(build(folder, "exam", 200, "--format", formats)[1].seconds)

@@ -1,6 +1,7 @@
 """What `-o` may replace and where it may write, for every command that has it."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from course_files import contents, fixed_exam, roster, table, write
@@ -132,3 +133,14 @@ def test_an_empty_file_and_a_moved_output_are_replaced_but_a_folder_is_not(tmp_p
     assert contents(tmp_path) == {"b.csv": b"second"}
     with pytest.raises(RegquizError, match="folder"):
         Output(tmp_path, "gradebook", force=True)
+
+
+def test_a_stored_receipt_of_version_1_is_honoured(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "regquiz.store.outputs.user_state_path", lambda *_, **__: Path(__file__).parents[1] / "fixtures"
+    )
+    written = tmp_path / "grades.csv"
+    written.write_bytes(b"student_id,marks\n")
+    Output(written, "gradebook")
+    with pytest.raises(RegquizError, match="--force"):
+        Output(written, "revision sheet")
