@@ -73,7 +73,7 @@ def decode(views: Sequence[Frames]) -> Rivals | None:
     others = sorted((text for text in costs if costs[text] < limit and text != best), key=costs.__getitem__)
     close = [text for text in others if costs[text] - costs[best] < _close_limit(best, text, unclear)]
     remote = [text for text in others if costs[text] - costs[best] < _remote_limit(best, text, unclear)]
-    remote = [*remote[:_MOST_RIVALS], *_with_other_points(best), *_with_like_characters(best)]
+    remote = [*remote[:_MOST_RIVALS], *unseen_rivals(best)]
     remote = [text for text in dict.fromkeys(remote) if text not in close]
     return Rivals(best, tuple(close), tuple(remote), illegible=misfit > _ILLEGIBLE)
 
@@ -88,14 +88,20 @@ def _remote_limit(best: str, rival: str, unclear: float) -> float:
     return _REMOTE + unclear
 
 
-def _with_like_characters(text: str) -> list[str]:
-    """The text with one character changed to a look-alike, or with a 1 doubled, since two can run together."""
-    changes = (
-        text[:at] + other + text[at + 1 :]
-        for at, character in enumerate(text)
-        for other in (*_MISTAKEN_FOR.get(character, ""), *(["11"] if character == "1" else []))
-    )
-    return list(filter(_NUMBER.fullmatch, changes))
+def unseen_rivals(text: str) -> list[str]:
+    """What else the ink may be, however sure the recogniser is."""
+    # Two 1s can run together, and a point beside them is then lost as well.
+    doubled = [f"{text[:at]}1{text[at:]}" for at, character in enumerate(text) if character == "1"]
+    repointed = [other for each in (text, *doubled) for other in _with_other_points(each)]
+    return list(filter(_NUMBER.fullmatch, [*repointed, *_with_like_characters(text), *doubled]))
+
+
+def _with_like_characters(text: str) -> Iterator[str]:
+    """The text with a character changed to a look-alike: once, or throughout, since a hand writes it the same way."""
+    for at, character in enumerate(text):
+        for other in _MISTAKEN_FOR.get(character, ""):
+            yield text[:at] + other + text[at + 1 :]
+            yield text.replace(character, other)
 
 
 def _with_other_points(text: str) -> list[str]:
