@@ -3,6 +3,8 @@
 import pytest
 
 from regquiz.scanning.decoding import unseen_rivals
+
+
 @pytest.mark.parametrize(
     ("read", "written"),
     [("14.14", "44.44"), ("-7.07", "-1.01"), ("3.15", "3.45"), ("13", "11.3"), ("21", "2.11"), ("-1.5", "-11.5")],
