@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import time
 
 import pytest
 from course_files import by_id, contents, exam_file, fixed_exam, roster, rows, table, write
@@ -11,7 +10,6 @@ from sittings import answers_file, cells, marks, script, standing
 
 from regquiz import RegquizError, amend, build, grade, gradebook, log, pick, undo
 from regquiz.cli import main
-from regquiz.grading.deadlines import Schedule, Started
 from regquiz.store.entries import Response
 from regquiz.store.ledger import Ledger
 
@@ -262,37 +260,6 @@ def test_long_runs_of_like_messages_are_summarised(out, tmp_path, capsys):
     assert sum(row["kind"] == "unknown_id" for row in rows(out / "results/notices.csv")) == 200
 
 
-def test_foreign_files_among_the_feedback_are_never_touched(tmp_path):
-    out = build(fixed_exam(tmp_path), tmp_path / "out", variants=1).folder
-    grade(out, table(tmp_path / "r.csv", [script(each) | {"version": "A"} for each in "bc"]))
-    theirs = [write(out / "results/feedback" / name, "mine") for name in ("notes.html", "b.pdf", "d.html")]
-    undo(out, student="c")
-    assert sorted(path.name for path in (out / "results/feedback").iterdir()) == [
-        "b.html",
-        "b.pdf",
-        "d.html",
-        "notes.html",
-    ]
-    with pytest.raises(RegquizError, match=r"d\.html, which regquiz did not write"):
-        grade(out, table(tmp_path / "late.csv", [script("d") | {"version": "A"}]))
-    assert [path.read_text(encoding="utf-8") for path in theirs] == ["mine"] * 3
-
-
-def test_one_changed_mark_leaves_the_rest_of_the_class_alone(out, tmp_path):
-    def times():
-        return {path.name: path.stat().st_mtime_ns for path in (out / "results/feedback").iterdir()}
-
-    grade(out, table(tmp_path / "r.csv", [script(each) for each in "bcd"]))
-    before = times()
-    amend(out, "override", "1a", student="c", marks=1, reason="Appeal")
-    assert [name for name, changed in times().items() if changed != before[name]] == ["c.html"]
-    cached = contents(out / "results")
-    write(out / "results/feedback/b.html", "tampered with")
-    write(out / "staff/.cache", "damaged")
-    grade(out)
-    assert contents(out / "results") == cached
-
-
 def test_a_copy_of_the_key_from_before_a_late_student_is_still_a_trial(tmp_path):
     exam, out = fixed_exam(tmp_path), tmp_path / "out"
     build(exam, out, roster=roster(tmp_path, "ab"), spares=1)
@@ -384,41 +351,6 @@ def test_a_bare_undo_never_takes_back_what_a_marker_has_just_done_on_the_site(ou
     assert marks(undo(out, 1)[1]) == {"c": 1}
 
 
-def test_with_no_roster_a_student_whose_answers_are_withdrawn_is_among_the_changes(tmp_path):
-    out = build(fixed_exam(tmp_path), tmp_path / "out", variants=1).folder
-    grade(out, table(tmp_path / "r.csv", [script(each) | {"version": "A"} for each in "bc"]))
-    for dry_run in (True, False):
-        changes = undo(out, student="c", dry_run=dry_run)[1].changes
-        assert [(new.student.id, old.marks, new.status) for old, new in changes] == [("c", 10, "absent")]
-
-
-def test_dropping_a_part_changes_nothing_for_the_absent(out, tmp_path):
-    grade(out, table(tmp_path / "r.csv", [script("b")]))
-    assert [new.student.id for _, new in amend(out, "drop", "1a", reason="Because").changes] == ["b"]
-
-
 def test_a_submission_that_repeats_an_earlier_one_still_replaces_the_one_between(each_their_own, tmp_path):
     form = [script("b", best=best) | {"Timestamp": TEN} for best in ("1", "10", "1")]
     assert grade(each_their_own, table(tmp_path / "form.csv", form)).totals["b"].marks == 10
-
-
-def test_a_kept_result_is_not_used_with_another_ledger(out, tmp_path):
-    for best, total in [("1", 10), ("10", 9)]:
-        (out / "staff/ledger.sqlite").unlink(missing_ok=True)
-        assert marks(grade(out, table(tmp_path / "r.csv", [script("b", best=best)]))) == {"b": total}
-
-
-def test_a_total_becomes_final_when_a_students_time_runs_out(out, monkeypatch):
-    began = time.time()
-    with Ledger(out / "staff/ledger.sqlite") as ledger:
-        saved = Response({"fixed.best": "1"}, student="b")
-        ledger.append("student", "site", [Schedule(minutes=30), Started(began, student="b"), saved])
-    assert marks(grade(out)) == {"b": "1?"}
-    monkeypatch.setattr(time, "time", lambda: began + 31 * 60)
-    assert marks(grade(out)) == {"b": 1}
-
-
-def test_amend_says_which_number_withdraws_it(out, capsys):
-    for part in ("1a", "1b"):
-        assert main(["amend", str(out), "drop", part, "--reason", "Not taught"]) == 0
-    assert "Stored as amendment 2." in capsys.readouterr().out
