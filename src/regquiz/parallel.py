@@ -110,6 +110,7 @@ def _with_progress(batches: Iterable[list[Result]], total: int, doing: str) -> I
         yield result
         if time.monotonic() > quiet_until:
             yield from _progress_bar(results, done, total, doing)
+            return
 
 
 def _progress_bar(results: Iterable[Result], done: int, total: int, doing: str) -> Iterable[Result]:

@@ -8,7 +8,7 @@ from regquiz.render.templates import fill, new_environment
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(template_cache, "user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr(template_cache, "user_cache_path", lambda *_, **__: tmp_path / "cache")
     (tmp_path / "page.html").write_text("{{ text }} {{ 'a' | twist }}")
     return tmp_path / "cache"
 

@@ -19,7 +19,7 @@ class TemplateCache(BytecodeCache):
     """
 
     def __init__(self, purpose: str) -> None:
-        self._folder = user_cache_path("regquiz") / "templates" / purpose
+        self._folder = user_cache_path("regquiz", appauthor=False) / "templates" / purpose
 
     def get_source_checksum(self, source: str) -> str:
         return super().get_source_checksum(_installation() + source)
